@@ -1,0 +1,6 @@
+//! Bayesian inference over programs: likelihoods, posteriors, sampling and parameter fitting.
+//!
+//! Internal to Ostend: use the `ostend` crate. This crate may use `ostend-scene`, `ostend-lang` and `ostend-search`.
+
+pub mod likelihood;
+pub mod weights;
