@@ -14,6 +14,26 @@ pub enum Label {
     Class(Arc<str>),
 }
 
+/// The words for a positive and for a negative example.
+const TRUTH_WORDS: [(&str, &str); 5] =
+    [("true", "false"), ("positive", "negative"), ("pos", "neg"), ("yes", "no"), ("pass", "fail")];
+
+impl Label {
+    /// The truth that a word such as `yes` or `FAIL` stands for.
+    pub fn truth_of(word: &str) -> Option<bool> {
+        TRUTH_WORDS.iter().find_map(|(yes, no)| {
+            let is_yes = word.eq_ignore_ascii_case(yes);
+            (is_yes || word.eq_ignore_ascii_case(no)).then_some(is_yes)
+        })
+    }
+
+    /// A truth for a word such as `yes`, or for 1 or 0; else the class of that name.
+    pub fn parse(word: &str) -> Self {
+        let bit = || word.parse().ok().filter(|&bit: &f64| bit == 0.0 || bit == 1.0).map(|bit| bit == 1.0);
+        Self::truth_of(word).or_else(bit).map_or_else(|| Self::Class(word.into()), Self::Truth)
+    }
+}
+
 impl fmt::Display for Label {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {

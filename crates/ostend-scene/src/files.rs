@@ -1,0 +1,97 @@
+//! Reading text, listing folders and writing files whole.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Read, Write};
+use std::path::{Path, PathBuf};
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use crate::{Error, Result};
+
+/// The largest file that is read into memory whole.
+pub const MAX_FILE_BYTES: u64 = 8 << 30;
+
+/// Opens a text file; a byte-order mark is obeyed and dropped.
+pub(crate) fn open_text(path: &Path) -> Result<impl Read + Send + use<>> {
+    let file = File::open(path).map_err(|error| Error::reading(path, &error))?;
+    Ok(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(file))
+}
+
+/// Reads a whole text file; a byte-order mark is obeyed and dropped.
+pub fn read_text(path: &Path) -> Result<String> {
+    read_rest(path, open_text(path)?)
+}
+
+/// Reads all that `source`, which was opened on `path`, still holds.
+pub(crate) fn read_rest(path: &Path, source: impl Read) -> Result<String> {
+    let too_large = || Error::new(path, format_args!("larger than {} GiB", MAX_FILE_BYTES >> 30)).cure("split it");
+    let size = fs::metadata(path).map_or(0, |metadata| metadata.len());
+    if size > MAX_FILE_BYTES {
+        return Err(too_large());
+    }
+    let mut text = String::with_capacity(size as usize);
+    source.take(MAX_FILE_BYTES + 1).read_to_string(&mut text).map_err(|error| Error::reading(path, &error))?;
+    if text.len() as u64 > MAX_FILE_BYTES { Err(too_large()) } else { Ok(text) }
+}
+
+/// Replaces the file at `path` with `contents`, or leaves it as it was.
+pub fn write_atomic(path: impl AsRef<Path>, contents: impl AsRef<[u8]>) -> Result<()> {
+    write_atomic_with(path, |out| out.write_all(contents.as_ref()))
+}
+
+/// Replaces the file at `path` with what `write` writes, or leaves it as it was.
+///
+/// A link is followed, so that it stays a link. A device or pipe is written to directly.
+pub fn write_atomic_with(path: impl AsRef<Path>, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    let path = path.as_ref();
+    replace(path, write).map_err(|error| Error::writing(path, &error))
+}
+
+fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    let fill = |file: &File| {
+        let mut out = BufWriter::new(file);
+        write(&mut out)?;
+        out.flush()
+    };
+    let existing = fs::metadata(path).ok();
+    match &existing {
+        Some(metadata) if !metadata.is_file() => return fill(&File::create(path)?),
+        Some(metadata) if metadata.permissions().readonly() => return Err(io::ErrorKind::PermissionDenied.into()),
+        _ => {}
+    }
+    let target = if existing.is_some() { fs::canonicalize(path)? } else { path.to_owned() };
+    // Created like any file, so that it gets the user's usual permissions and not a temporary file's.
+    let temporary =
+        tempfile::Builder::new().prefix(".ostend").make_in(folder_of(&target), |at| File::create_new(at))?;
+    if let Some(metadata) = existing {
+        temporary.as_file().set_permissions(metadata.permissions())?;
+    }
+    fill(temporary.as_file())?;
+    temporary.persist(&target).map_err(|failure| failure.error)?;
+    Ok(())
+}
+
+/// The folder that holds `path`; `.` for a bare name.
+pub(crate) fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// The last part of `path`.
+pub(crate) fn name_of(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// Whether a system or tool, not a person, made the file or folder of this name.
+pub(crate) fn is_hidden(name: &str) -> bool {
+    name.starts_with('.')
+        || ["__MACOSX", "Thumbs.db", "desktop.ini", "@eaDir"].iter().any(|junk| junk.eq_ignore_ascii_case(name))
+}
+
+/// What `folder` holds that is not hidden, in bytewise order.
+pub(crate) fn visible_entries(folder: &Path) -> Result<Vec<PathBuf>> {
+    let entries = fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let mut entries: Vec<PathBuf> = entries.map_err(|error| Error::reading(folder, &error))?;
+    entries.retain(|entry| !is_hidden(&name_of(entry)));
+    entries.sort_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
+    Ok(entries)
+}

@@ -1,0 +1,111 @@
+//! `schema.json`: the names behind a task file's integers, and the size of its images.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use crate::files::folder_of;
+use crate::{Attribute, Error, Kind, Result, Schema, read_text, write_atomic};
+
+const VERSION: u64 = 1;
+const SHAPE: &str = r#"a schema looks like {"width": 640, "height": 480, "attributes": [{"name": "size", "values": ["small", "large"], "ordered": true}]}"#;
+
+/// A schema and, if known, the size of the images that it describes.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct SchemaFile {
+    /// The attributes, in the order of a task file's columns.
+    pub schema: Schema,
+    /// The images' width and height in pixels.
+    pub size: Option<(f32, f32)>,
+}
+
+#[derive(Deserialize)]
+struct Versioned {
+    version: Option<u64>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    version: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    width: Option<f32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    height: Option<f32>,
+    attributes: Vec<StoredAttribute>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredAttribute {
+    name: String,
+    #[serde(default)]
+    values: Vec<String>,
+    #[serde(default)]
+    ordered: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    kind: Option<Kind>,
+}
+
+impl StoredAttribute {
+    fn into_attribute(self) -> Result<Attribute, String> {
+        let name = self.name;
+        match self.kind.unwrap_or(if self.ordered { Kind::Ordered } else { Kind::Categorical }) {
+            Kind::Numeric => Ok(Attribute::numeric(name)),
+            Kind::Flag => Ok(Attribute::flag(name)),
+            _ if self.values.is_empty() => Err(format!(r#"`{name}` needs "values", or "kind": "numeric" or "flag""#)),
+            kind => match repeated(self.values.iter()) {
+                Some(value) => Err(format!("`{name}` lists the value `{value}` twice")),
+                None => Ok(Attribute { name, kind, values: self.values }),
+            },
+        }
+    }
+}
+
+fn repeated<'a>(mut names: impl Iterator<Item = &'a String>) -> Option<&'a String> {
+    let mut seen = HashSet::new();
+    names.find(|name| !seen.insert(*name))
+}
+
+impl SchemaFile {
+    /// Reads a schema file.
+    pub fn read(path: &Path) -> Result<Self> {
+        let text = read_text(path)?;
+        let invalid = |error| Error::json(path, &error).cure(SHAPE);
+        let Versioned { version } = serde_json::from_str(&text).map_err(invalid)?;
+        if let Some(version) = version.filter(|&version| version > VERSION) {
+            return Err(Error::newer_version(path, version, VERSION));
+        }
+        let stored: Stored = serde_json::from_str(&text).map_err(invalid)?;
+        if let Some(name) = repeated(stored.attributes.iter().map(|attribute| &attribute.name)) {
+            return Err(Error::new(path, format_args!("two attributes are named `{name}`")).cure("rename one"));
+        }
+        let size = match (stored.width, stored.height) {
+            (None, None) => None,
+            (Some(width), Some(height)) if width > 0.0 && height > 0.0 => Some((width, height)),
+            _ => return Err(Error::new(path, "`width` and `height` must both be above 0").cure(SHAPE)),
+        };
+        let attributes: Result<_, _> = stored.attributes.into_iter().map(StoredAttribute::into_attribute).collect();
+        Ok(Self { schema: Schema::new(attributes.map_err(|cause| Error::new(path, cause))?), size })
+    }
+
+    /// The `schema.json` beside a task file or one folder up.
+    pub fn find(task: &Path) -> Option<PathBuf> {
+        let folder = folder_of(task);
+        let above = if folder.file_name().is_some() { folder_of(folder).to_owned() } else { folder.join("..") };
+        [folder, &above].into_iter().map(|folder| folder.join("schema.json")).find(|path| path.is_file())
+    }
+
+    /// Writes a schema file.
+    pub fn write(&self, path: &Path) -> Result<()> {
+        let attributes = self.schema.attributes.iter().map(|attribute| StoredAttribute {
+            name: attribute.name.clone(),
+            values: attribute.values.clone(),
+            ordered: attribute.kind == Kind::Ordered,
+            kind: matches!(attribute.kind, Kind::Numeric | Kind::Flag).then_some(attribute.kind),
+        });
+        let (width, height) = self.size.unzip();
+        let stored = Stored { version: Some(VERSION), width, height, attributes: attributes.collect() };
+        let text = serde_json::to_string_pretty(&stored).map_err(|error| Error::json(path, &error))?;
+        write_atomic(path, text + "\n")
+    }
+}
