@@ -1,0 +1,25 @@
+//! From images to scenes: the [`Extractor`] trait, its implementations and the extraction cache.
+//!
+//! Internal to Ostend: use the `ostend` crate. This crate uses `ostend-scene` and `ostend-neural`.
+
+mod batch;
+mod cache;
+pub mod demo;
+mod digest;
+pub mod drawing;
+mod error;
+mod extractor;
+mod open;
+mod picture;
+mod shapes;
+mod thumbnail;
+
+pub use batch::{Batch, Extraction, Progress, extract_image};
+pub use cache::{CACHE_VARIABLE, Cache, CacheUsage};
+pub use error::{Error, Result};
+pub use extractor::{Extractor, Identity};
+pub use image::RgbImage;
+pub use open::{CHOICES, Reopened, open, open_default, reopen};
+pub use picture::{MAX_PIXELS, decode_image, load_image};
+pub use shapes::{Shapes, is_flat_drawing};
+pub use thumbnail::{Thumbnail, thumbnail};

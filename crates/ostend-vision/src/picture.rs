@@ -1,0 +1,99 @@
+//! Image files, decoded to what a viewer shows.
+
+use std::fs;
+use std::io::Cursor;
+use std::path::Path;
+
+use image::metadata::Orientation;
+use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits, RgbImage, RgbaImage};
+
+use crate::{Error, Result};
+
+/// The most pixels that an image may have: above a 200-megapixel camera.
+pub const MAX_PIXELS: u64 = 250_000_000;
+
+/// Reads an image file; see [`decode_image`].
+pub fn load_image(path: &Path) -> Result<RgbImage> {
+    decode_image(&fs::read(path).map_err(Error::reading(path))?, path)
+}
+
+/// Decodes an image by its content, turns it upright and fills its transparent parts. `path` names it in errors.
+pub fn decode_image(bytes: &[u8], path: &Path) -> Result<RgbImage> {
+    let format = image::guess_format(bytes).ok().filter(ImageFormat::reading_enabled);
+    let format = format.ok_or_else(|| Error::NotAnImage { path: path.to_owned() })?;
+    let failed = |error: ImageError| match error {
+        ImageError::Unsupported(_) | ImageError::Limits(_) => {
+            Error::UnsupportedImage { path: path.to_owned(), cause: error.to_string() }
+        }
+        _ => Error::DamagedImage { path: path.to_owned(), cause: error.to_string().trim().to_owned() },
+    };
+    let damaged = |cause: &str| Error::DamagedImage { path: path.to_owned(), cause: cause.to_owned() };
+
+    let mut limits = Limits::default();
+    limits.max_alloc = Some(MAX_PIXELS * 8);
+    let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
+    reader.limits(limits);
+    let mut decoder = reader.into_decoder().map_err(failed)?;
+    let (width, height) = decoder.dimensions();
+    if u64::from(width) * u64::from(height) > MAX_PIXELS {
+        return Err(Error::TooManyPixels { path: path.to_owned(), width, height });
+    }
+    if width == 0 || height == 0 {
+        return Err(damaged("it has no pixels"));
+    }
+    if format == ImageFormat::Jpeg && !jpeg_is_whole(bytes) {
+        return Err(damaged("the JPEG data stops before its end marker"));
+    }
+    // Viewers show a picture whose metadata is unreadable as it is stored.
+    let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
+    let mut image = DynamicImage::from_decoder(decoder).map_err(failed)?;
+    image.apply_orientation(orientation);
+    Ok(if image.color().has_alpha() { flatten(image.into_rgba8()) } else { image.into_rgb8() })
+}
+
+/// Whether the markers lead to an end of image. The decoder fills a cut-off JPEG with gray and reports nothing.
+fn jpeg_is_whole(bytes: &[u8]) -> bool {
+    let mut rest = bytes;
+    while let Some(start) = rest.iter().position(|&byte| byte == 0xFF) {
+        let skip = match rest[start + 1..] {
+            [0xD9, ..] => return true,
+            // Stuffing, restarts, the start of image and padding have no length.
+            [0x00 | 0x01 | 0xD0..=0xD8 | 0xFF, ..] => 1,
+            // A segment is skipped whole, as it may hold a thumbnail with an end marker of its own.
+            [_, high, low, ..] => 2 + usize::from(u16::from_be_bytes([high, low])),
+            _ => return false,
+        };
+        rest = rest.get(start + skip..).unwrap_or_default();
+    }
+    false
+}
+
+/// Lays the image on white, or on another colour if white would hide part of it.
+fn flatten(image: RgbaImage) -> RgbImage {
+    let opaque = image.as_chunks::<4>().0.iter().fold(u8::MAX, |alpha, pixel| alpha & pixel[3]) == u8::MAX;
+    let mut flat = RgbImage::new(image.width(), image.height());
+    let pairs = flat.as_chunks_mut::<3>().0.iter_mut().zip(image.as_chunks::<4>().0);
+    if opaque {
+        pairs.for_each(|(out, &[r, g, b, _])| *out = [r, g, b]);
+    } else {
+        let matte = matte(&image);
+        for (out, pixel) in pairs {
+            let alpha = u32::from(pixel[3]);
+            let blend = |c: usize| (u32::from(pixel[c]) * alpha + u32::from(matte[c]) * (255 - alpha) + 127) / 255;
+            *out = std::array::from_fn(|c| blend(c) as u8);
+        }
+    }
+    flat
+}
+
+/// The first of a few quiet colours that the fewest solid pixels resemble.
+fn matte(image: &RgbaImage) -> [u8; 3] {
+    const MATTES: [[u8; 3]; 4] = [[255; 3], [176; 3], [0; 3], [60, 90, 100]];
+    let mut hidden = [0_usize; MATTES.len()];
+    for pixel in image.pixels().filter(|pixel| pixel[3] >= 128) {
+        for (count, matte) in hidden.iter_mut().zip(&MATTES) {
+            *count += usize::from((0..3).all(|c| pixel[c].abs_diff(matte[c]) < 40));
+        }
+    }
+    MATTES.into_iter().zip(hidden).min_by_key(|&(_, count)| count).map_or(MATTES[0], |(matte, _)| matte)
+}
