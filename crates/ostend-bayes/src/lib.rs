@@ -2,5 +2,8 @@
 //!
 //! Internal to Ostend: use the `ostend` crate. This crate may use `ostend-scene`, `ostend-lang` and `ostend-search`.
 
+pub mod fit;
 pub mod likelihood;
+pub mod mcmc;
+pub mod statistics;
 pub mod weights;
