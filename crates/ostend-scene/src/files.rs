@@ -81,6 +81,11 @@ pub(crate) fn name_of(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
+/// Whether `path` ends in one of these extensions, in any letter case.
+pub(crate) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|found| extensions.iter().any(|extension| found.eq_ignore_ascii_case(extension)))
+}
+
 /// Whether a system or tool, not a person, made the file or folder of this name.
 pub(crate) fn is_hidden(name: &str) -> bool {
     name.starts_with('.')

@@ -21,6 +21,24 @@ impl BoundingBox {
         Self { x0, y0, x1, y1 }
     }
 
+    /// The smallest box around these points, if there are any.
+    pub fn around(points: impl IntoIterator<Item = (f32, f32)>) -> Option<Self> {
+        let boxes = points.into_iter().map(|(x, y)| Self::new(x, y, x, y));
+        boxes.reduce(|a, b| Self::new(a.x0.min(b.x0), a.y0.min(b.y0), a.x1.max(b.x1), a.y1.max(b.y1)))
+    }
+
+    /// The box of this centre and size.
+    pub fn centred((x, y): (f32, f32), width: f32, height: f32) -> Self {
+        Self::new(x - width / 2.0, y - height / 2.0, x + width / 2.0, y + height / 2.0)
+    }
+
+    /// The part of this box within an image of this size.
+    #[must_use]
+    pub fn clipped(&self, width: f32, height: f32) -> Self {
+        let clip = |edge: f32, most: f32| edge.max(0.0).min(most);
+        Self::new(clip(self.x0, width), clip(self.y0, height), clip(self.x1, width), clip(self.y1, height))
+    }
+
     /// The extent along x.
     #[inline]
     pub fn width(&self) -> f32 {
@@ -80,6 +98,11 @@ impl Value {
     #[inline]
     pub fn number(number: f32) -> Self {
         Self(number)
+    }
+
+    /// The finite number that `text` spells.
+    pub(crate) fn parse_number(text: &str) -> Option<Self> {
+        text.parse().ok().filter(|number: &f32| number.is_finite()).map(Self)
     }
 
     /// Whether there is no value.

@@ -32,6 +32,15 @@ impl Label {
         let bit = || word.parse().ok().filter(|&bit: &f64| bit == 0.0 || bit == 1.0).map(|bit| bit == 1.0);
         Self::truth_of(word).or_else(bit).map_or_else(|| Self::Class(word.into()), Self::Truth)
     }
+
+    /// This label, as a truth if it is a class named by a word for one. Two labels agree if these are equal.
+    #[must_use]
+    pub fn as_truth_if_any(self) -> Self {
+        match self {
+            Self::Class(name) => Self::parse(&name),
+            truth => truth,
+        }
+    }
 }
 
 impl fmt::Display for Label {

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::files::{name_of, visible_entries};
+use crate::files::{has_extension, name_of, visible_entries};
 use crate::{Error, Label, Result};
 
 const TASK_EXTENSIONS: [&str; 5] = ["json", "jsonl", "ndjson", "csv", "tsv"];
@@ -72,8 +72,7 @@ impl Suite {
 }
 
 fn is_task_file(path: &Path) -> bool {
-    let extension = path.extension().unwrap_or_default();
-    TASK_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known)) && name_of(path) != "schema.json"
+    has_extension(path, &TASK_EXTENSIONS) && name_of(path) != "schema.json"
 }
 
 /// Whether these entries of `support/` are the class folders of one task: a task's folder holds folders, not images.

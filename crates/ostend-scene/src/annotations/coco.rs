@@ -1,0 +1,239 @@
+//! COCO: instances files, and the results lists that detectors write.
+
+use std::borrow::Cow;
+use std::path::Path;
+
+use rustc_hash::FxHashMap;
+use serde::Deserialize;
+use serde_json::value::RawValue;
+use smallvec::SmallVec;
+
+use super::draft::{Draft, around_pairs, checked_score, rotated};
+use crate::files::{folder_of, has_extension, visible_entries};
+use crate::json::{Fields, Key, Scalar, for_each_element};
+use crate::{BoundingBox, Error, Format, Result, Value, read_text};
+
+const CROWD: &str = "iscrowd";
+
+/// All of an instances file but its annotations, which are streamed.
+#[derive(Default, Deserialize)]
+struct Catalogue<'a> {
+    #[serde(borrow)]
+    images: Vec<Image<'a>>,
+    #[serde(borrow)]
+    categories: Vec<Category<'a>>,
+}
+
+#[derive(Deserialize)]
+#[serde(expecting = "an image with `id` and `file_name`")]
+struct Image<'a> {
+    id: Id,
+    #[serde(borrow, default)]
+    file_name: Scalar<'a>,
+    #[serde(borrow, default)]
+    coco_url: Scalar<'a>,
+    #[serde(borrow, default)]
+    width: Scalar<'a>,
+    #[serde(borrow, default)]
+    height: Scalar<'a>,
+}
+
+#[derive(Deserialize)]
+#[serde(expecting = "a category with `id` and `name`")]
+struct Category<'a> {
+    id: Id,
+    #[serde(borrow)]
+    name: Scalar<'a>,
+}
+
+#[derive(Deserialize)]
+#[serde(expecting = "an annotation with `image_id`, `category_id` and `bbox`")]
+struct Annotation<'a> {
+    image_id: Id,
+    category_id: Id,
+    #[serde(borrow)]
+    bbox: Option<SmallVec<[Scalar<'a>; 4]>>,
+    #[serde(borrow)]
+    segmentation: Option<&'a RawValue>,
+    #[serde(borrow, default)]
+    score: Scalar<'a>,
+    #[serde(borrow, default)]
+    iscrowd: Scalar<'a>,
+    #[serde(borrow, default)]
+    attributes: Fields<'a, serde_json::Value>,
+    // Some detectors name the image and the category in each result.
+    #[serde(borrow, default)]
+    file_name: Scalar<'a>,
+    #[serde(borrow, default)]
+    category_name: Scalar<'a>,
+}
+
+/// An id, equal whether it was written 7, 7.0 or "7".
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+enum Id {
+    Number(i64),
+    Text(String),
+}
+
+impl<'de> Deserialize<'de> for Id {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        match Scalar::deserialize(deserializer)? {
+            Scalar::Integer(number) => Ok(Self::Number(number)),
+            other => {
+                let text = other.text().ok_or_else(|| serde::de::Error::custom("an id is null"))?;
+                Ok(text
+                    .parse()
+                    .ok()
+                    .filter(|number: &i64| number.to_string() == text)
+                    .map_or_else(|| Self::Text(text.into_owned()), Self::Number))
+            }
+        }
+    }
+}
+
+impl std::fmt::Display for Id {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Number(number) => number.fmt(f),
+            Self::Text(text) => text.fmt(f),
+        }
+    }
+}
+
+pub(super) fn add_instances(draft: &mut Draft, path: &Path, text: &str) -> Result<()> {
+    let catalogue = serde_json::from_str(text).map_err(|error| {
+        Error::json(path, &error).cure("a COCO file has lists of `images`, `categories` and `annotations`")
+    })?;
+    add_annotations(draft, path, text, &catalogue, Format::Coco)
+}
+
+/// A results list has only ids. Their names come from `names`, else from an instances file nearby that has them all.
+pub(super) fn add_results(draft: &mut Draft, path: &Path, text: &str, names: Option<&Path>) -> Result<()> {
+    #[derive(Deserialize)]
+    struct Mention {
+        image_id: Id,
+    }
+    let mentions: Vec<Mention> = serde_json::from_str(text).map_err(|error| Error::json(path, &error))?;
+    let folder = folder_of(path);
+    let nearby =
+        [folder.to_owned(), folder.join("annotations")].into_iter().flat_map(|at| visible_entries(&at)).flatten();
+    let nearby = nearby.filter(|other| has_extension(other, &["json"]) && other.file_name() != path.file_name());
+    for candidate in names.map(Path::to_owned).into_iter().chain(nearby).filter(|other| other.is_file()) {
+        let Ok(other) = read_text(&candidate) else { continue };
+        let Ok(catalogue) = serde_json::from_str::<Catalogue<'_>>(&other) else { continue };
+        let ids: rustc_hash::FxHashSet<_> = catalogue.images.iter().map(|image| &image.id).collect();
+        if mentions.iter().all(|mention| ids.contains(&mention.image_id)) {
+            return add_annotations(draft, path, text, &catalogue, Format::CocoResults);
+        }
+    }
+    add_annotations(draft, path, text, &Catalogue::default(), Format::CocoResults)
+}
+
+fn add_annotations(
+    draft: &mut Draft,
+    path: &Path,
+    text: &str,
+    catalogue: &Catalogue<'_>,
+    format: Format,
+) -> Result<()> {
+    let twice = |what, id| Error::new(path, format_args!("two {what} have the id {id}")).cure("give each its own");
+    let first_entry = draft.entries.len();
+    let mut images = FxHashMap::default();
+    for image in &catalogue.images {
+        let name = image.file_name.text().or(image.coco_url.text()).unwrap_or_else(|| image.id.to_string().into());
+        let entry = draft.add_image(path, &name, image.width.number(), image.height.number());
+        if images.insert(image.id.clone(), entry).is_some() {
+            return Err(twice("images", &image.id));
+        }
+    }
+    let names: Vec<_> = catalogue.categories.iter().map(|category| category.name.text().unwrap_or_default()).collect();
+    let values = draft.list_classes(names.iter().map(Cow::as_ref)).map_err(|cause| Error::new(path, cause))?;
+    let mut classes = FxHashMap::<&Id, Value>::default();
+    for (category, value) in catalogue.categories.iter().zip(values) {
+        if classes.insert(&category.id, value).is_some_and(|earlier| earlier != value) {
+            return Err(twice("categories", &category.id));
+        }
+    }
+
+    let mut crowds = Vec::new();
+    let mut count = 0;
+    let add = |annotation: Annotation<'_>| {
+        let Annotation { image_id, category_id, .. } = &annotation;
+        count += 1;
+        let place = format_args!("{}, annotation {count}: image {image_id}, category {category_id}", path.display());
+        let image = match images.get(image_id) {
+            Some(&image) => image,
+            None if format == Format::CocoResults => {
+                let name = annotation.file_name.text().unwrap_or_else(|| image_id.to_string().into());
+                *images.entry(image_id.clone()).or_insert(draft.add_image(path, &name, None, None))
+            }
+            None => {
+                draft.warnings.note("annotations of an unknown image id, dropped", place);
+                return Ok(());
+            }
+        };
+        let Some(bounds) = annotation.bounds()? else {
+            draft.warnings.note("annotations with neither box nor polygon, dropped", place);
+            return Ok(());
+        };
+        let mut object = match (classes.get(category_id), annotation.category_name.text()) {
+            (Some(&class), _) => draft.object_of(bounds, class)?,
+            (None, Some(name)) => draft.object(bounds, &name)?,
+            (None, None) => {
+                let what = if classes.is_empty() && format == Format::CocoResults {
+                    "results whose class is a number, because no COCO file of these images lies beside them"
+                } else {
+                    "boxes of an unknown category id, whose class is that number"
+                };
+                draft.warnings.note(what, place);
+                draft.object(bounds, &category_id.to_string())?
+            }
+        };
+        if let Some(score) = annotation.score.text().filter(|_| annotation.score.number().is_none()) {
+            return Err(format!("the score `{score}` is not a number"));
+        }
+        object.score = checked_score(annotation.score.number().unwrap_or(1.0))?;
+        draft.set_fields(&mut object, &annotation.attributes)?;
+        if annotation.iscrowd.number() == Some(1.0) {
+            crowds.push((image, draft.entries[image].scene.objects.len()));
+        }
+        draft.add_object(image, object);
+        Ok(())
+    };
+    for_each_element(text, "annotations", add).map_err(|error| Error::json(path, &error))?;
+    flag_crowds(draft, first_entry, crowds).map_err(|cause| Error::new(path, cause))
+}
+
+/// Most files write `iscrowd: 0` throughout, so it becomes an attribute only where some box is a crowd.
+fn flag_crowds(draft: &mut Draft, first_entry: usize, mut crowds: Vec<(usize, usize)>) -> Result<(), String> {
+    if crowds.is_empty() {
+        return Ok(());
+    }
+    crowds.sort_unstable();
+    for image in first_entry..draft.entries.len() {
+        let mut objects = std::mem::take(&mut draft.entries[image].scene.objects);
+        for (at, object) in objects.iter_mut().enumerate() {
+            draft.set(object, CROWD, if crowds.binary_search(&(image, at)).is_ok() { "true" } else { "false" })?;
+        }
+        draft.entries[image].scene.objects = objects;
+    }
+    Ok(())
+}
+
+impl Annotation<'_> {
+    fn bounds(&self) -> Result<Option<BoundingBox>, String> {
+        let bounds = match self.bbox.as_deref().unwrap_or_default() {
+            [] => {
+                let polygons = self.segmentation.and_then(|raw| serde_json::from_str::<Vec<Vec<f32>>>(raw.get()).ok());
+                return Ok(polygons.and_then(|polygons| around_pairs(&polygons.concat())));
+            }
+            [x, y, width, height] => match [x, y, width, height].map(Scalar::number) {
+                [Some(x), Some(y), Some(width), Some(height)] => BoundingBox::new(x, y, x + width, y + height),
+                _ => return Err("`bbox` holds something that is not a number".into()),
+            },
+            other => return Err(format!("`bbox` has {} numbers, not the four of [x, y, width, height]", other.len())),
+        };
+        let rotation = self.attributes.0.iter().find(|(Key(name), _)| name == "rotation");
+        Ok(Some(rotated(bounds, rotation.and_then(|(_, degrees)| degrees.as_f64()).unwrap_or(0.0) as f32)))
+    }
+}

@@ -1,0 +1,199 @@
+//! Annotations while they are read: every value is text until the whole input shows what kind its attribute is.
+
+use std::collections::{HashMap, HashSet};
+use std::path::Path;
+
+use super::{Entry, Size};
+use crate::growing::GrowingSchema;
+use crate::json::{Fields, Key};
+use crate::{Attribute, BoundingBox, Conformer, Kind, Label, Object, Scene, Schema, Value, Warnings};
+
+/// The attribute that every format's category becomes.
+const CLASS: &str = "class";
+/// What tools write for a missing number or flag.
+const BLANKS: [&str; 8] = ["na", "n/a", "#n/a", "nan", "null", "none", "-", "?"];
+/// Fields that say how a box was drawn or stored, and nothing about the thing in it.
+const BOOKKEEPING: [&str; 4] = ["track_id", "keyframe", "rotation", "outside"];
+
+#[derive(Debug, Default)]
+pub(crate) struct Draft {
+    schema: GrowingSchema,
+    /// Attributes whose values are names even if they look like numbers.
+    named: HashSet<String>,
+    /// Attributes whose values are listed by the input, not sorted.
+    listed: HashMap<String, Kind>,
+    pub(super) entries: Vec<Entry>,
+    pub warnings: Warnings,
+}
+
+impl Draft {
+    /// Adds the image that `file` calls `name`, and gives its position in the entries.
+    pub fn add_image(&mut self, file: &Path, name: &str, width: Option<f32>, height: Option<f32>) -> usize {
+        let location = file.with_file_name("").join(name.replace('\\', "/"));
+        let known = width.zip(height).filter(|&(width, height)| width > 0.0 && height > 0.0);
+        let (width, height) = known.unwrap_or((1.0, 1.0));
+        let scene = Scene { id: name.to_owned(), width, height, objects: Vec::new() };
+        let size = if known.is_some() { Size::Given } else { Size::Unknown };
+        self.entries.push(Entry { scene, size, location, label: None });
+        self.entries.len() - 1
+    }
+
+    /// Adds the one image that `file` is about. Such files are renamed with their images, while the name inside goes
+    /// stale, so the file's own name is matched first.
+    pub fn add_own_image(&mut self, file: &Path, name: Option<&str>, width: Option<f32>, height: Option<f32>) -> usize {
+        let own_name = crate::files::name_of(file);
+        let image = self.add_image(file, name.filter(|name| !name.is_empty()).unwrap_or(&own_name), width, height);
+        self.entries[image].location = file.to_owned();
+        image
+    }
+
+    pub fn add_object(&mut self, image: usize, object: Object) {
+        self.entries[image].scene.objects.push(object);
+    }
+
+    /// Lists an attribute's values ahead of any object, in the order that they are to keep.
+    pub fn list_values<'a>(
+        &mut self,
+        name: &str,
+        kind: Kind,
+        values: impl IntoIterator<Item = &'a str>,
+    ) -> Result<Vec<Value>, String> {
+        let attribute = self.attribute(name)?;
+        self.listed.insert(name.to_owned(), kind);
+        self.keep_as_names(name);
+        Ok(values.into_iter().map(|value| self.schema.intern(attribute, value.trim())).collect())
+    }
+
+    /// Lists the classes, and gives the value of each for [`Self::object_of`].
+    pub fn list_classes<'a>(&mut self, names: impl IntoIterator<Item = &'a str>) -> Result<Vec<Value>, String> {
+        self.list_values(CLASS, Kind::Categorical, names)
+    }
+
+    pub fn keep_as_names(&mut self, attribute: &str) {
+        if !self.named.contains(attribute) {
+            self.named.insert(attribute.to_owned());
+        }
+    }
+
+    /// An object of a listed class.
+    pub fn object_of(&mut self, bounds: BoundingBox, class: Value) -> Result<Object, String> {
+        let mut object = Object::new(bounds, []);
+        object.set(self.attribute(CLASS)?, class);
+        Ok(object)
+    }
+
+    /// An object of the class of this name.
+    pub fn object(&mut self, bounds: BoundingBox, class: &str) -> Result<Object, String> {
+        let mut object = Object::new(bounds, []);
+        self.set(&mut object, CLASS, class)?;
+        Ok(object)
+    }
+
+    /// Gives an object a value; an empty one stays missing.
+    pub fn set(&mut self, object: &mut Object, name: &str, value: &str) -> Result<(), String> {
+        let (name, value) = (name.trim(), value.trim());
+        if !value.is_empty() && !BOOKKEEPING.contains(&name) {
+            let mut attribute = self.attribute(name)?;
+            // A tool's own attribute may share the category's name.
+            if name == CLASS && !object.value(attribute).is_missing() {
+                attribute = self.attribute("class_attribute")?;
+            }
+            object.set(attribute, self.schema.intern(attribute, value));
+        }
+        Ok(())
+    }
+
+    /// Gives an object each of these fields that holds one value.
+    pub fn set_fields(&mut self, object: &mut Object, fields: &Fields<'_, serde_json::Value>) -> Result<(), String> {
+        for (Key(name), value) in &fields.0 {
+            match value {
+                serde_json::Value::String(text) => {
+                    self.keep_as_names(name);
+                    self.set(object, name, text)?;
+                }
+                serde_json::Value::Bool(_) | serde_json::Value::Number(_) => {
+                    self.set(object, name, &value.to_string())?
+                }
+                serde_json::Value::Null => {}
+                _ => self.warnings.note("attributes that hold a list or an object, left out", name),
+            }
+        }
+        Ok(())
+    }
+
+    fn attribute(&mut self, name: &str) -> Result<usize, String> {
+        self.schema.attribute(name, || Attribute::categorical(name, [""; 0]))
+    }
+
+    /// Decides each attribute's kind, and restates the objects to suit.
+    pub(super) fn finish(mut self) -> (Schema, Vec<Entry>, Warnings) {
+        let written = self.schema.schema().clone();
+        let settled = Schema::new(written.attributes.iter().map(|attribute| self.settle(attribute)).collect());
+        if settled != written {
+            let conformer = Conformer::new(&written, &settled);
+            self.entries.iter_mut().for_each(|entry| conformer.apply(&mut entry.scene));
+        }
+        (settled, self.entries, self.warnings)
+    }
+
+    fn settle(&mut self, written: &Attribute) -> Attribute {
+        let name = &written.name;
+        let is_named = name == CLASS || self.named.contains(name);
+        let filled =
+            || written.values.iter().filter(|value| !BLANKS.iter().any(|blank| value.eq_ignore_ascii_case(blank)));
+        let is_flag = |value: &String| {
+            ["true", "false", "yes", "no"].iter().any(|word| value.eq_ignore_ascii_case(word))
+                || (!is_named && value.parse::<f32>().is_ok() && matches!(Label::parse(value), Label::Truth(_)))
+        };
+        let (numbers, words): (Vec<_>, Vec<_>) = filled().partition(|value| Value::parse_number(value).is_some());
+        if name != CLASS && filled().next().is_some() && filled().all(is_flag) {
+            return Attribute::flag(name);
+        }
+        if !is_named && !numbers.is_empty() {
+            match words.first() {
+                None => return Attribute::numeric(name),
+                Some(word)
+                    if numbers.len() >= words.len() || word.starts_with(|first: char| first.is_ascii_digit()) =>
+                {
+                    let what = "attributes read as names because some of their values are not plain numbers";
+                    self.warnings.note(what, format_args!("{name} = {word}"));
+                }
+                Some(_) => {}
+            }
+        }
+        let mut spellings = HashMap::new();
+        for value in &written.values {
+            if let Some(other) = spellings.insert(value.to_lowercase(), value) {
+                let what = "values that differ only in letter case, kept apart";
+                self.warnings.note(what, format_args!("{name} = {other}, {value}"));
+            }
+        }
+        let mut attribute = written.clone();
+        match self.listed.get(name) {
+            Some(&kind) => attribute.kind = kind,
+            None => attribute.values.sort(),
+        }
+        attribute
+    }
+}
+
+/// The upright box around `bounds` turned by `degrees` about its centre.
+pub(super) fn rotated(bounds: BoundingBox, degrees: f32) -> BoundingBox {
+    if degrees == 0.0 {
+        return bounds;
+    }
+    let (sin, cos) = degrees.to_radians().sin_cos();
+    let across = |along: f32, other: f32| (along * cos).abs() + (other * sin).abs();
+    let (width, height) = (bounds.width(), bounds.height());
+    BoundingBox::centred(bounds.centre(), across(width, height), across(height, width))
+}
+
+/// The box around a flat list of x and y.
+pub(super) fn around_pairs(numbers: &[f32]) -> Option<BoundingBox> {
+    BoundingBox::around(numbers.chunks_exact(2).map(|pair| (pair[0], pair[1])))
+}
+
+/// A detector's confidence, which must be a probability.
+pub(super) fn checked_score(score: f32) -> Result<f32, String> {
+    if (0.0..=1.0).contains(&score) { Ok(score) } else { Err(format!("the score {score} is not from 0 to 1")) }
+}

@@ -1,0 +1,79 @@
+//! Image files, as far as they can be known without decoding them.
+
+use std::collections::HashMap;
+use std::fs::{self, File};
+use std::hash::{DefaultHasher, Hasher};
+use std::io::BufReader;
+use std::path::{Path, PathBuf};
+
+use crate::files::has_extension;
+use crate::{Error, Label, Result};
+
+pub(crate) const IMAGE_EXTENSIONS: [&str; 10] =
+    ["png", "jpg", "jpeg", "jpe", "jfif", "webp", "bmp", "gif", "tif", "tiff"];
+/// Pictures that no extractor opens.
+pub(crate) const FOREIGN_EXTENSIONS: [&str; 10] =
+    ["heic", "heif", "avif", "jxl", "svg", "dng", "cr2", "nef", "arw", "dcm"];
+
+/// An image whose objects are yet to be found.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ImageFile {
+    /// The path as given or found.
+    pub id: String,
+    /// Where to open it.
+    pub path: PathBuf,
+    /// What a person said about it.
+    pub label: Option<Label>,
+}
+
+impl ImageFile {
+    pub(crate) fn found(path: PathBuf, label: Option<Label>) -> Self {
+        Self { id: path.to_string_lossy().into_owned(), path, label }
+    }
+}
+
+pub(crate) fn is_image(path: &Path) -> bool {
+    has_extension(path, &IMAGE_EXTENSIONS)
+}
+
+/// The width and height at which the image is shown, from its header.
+pub(crate) fn shown_size(path: &Path) -> Option<(f32, f32)> {
+    let size = imagesize::size(path).ok().filter(|size| size.width > 0 && size.height > 0)?;
+    let (width, height) = (size.width as f32, size.height as f32);
+    Some(if matches!(orientation(path), Some(5..=8)) { (height, width) } else { (width, height) })
+}
+
+fn orientation(path: &Path) -> Option<u32> {
+    let exif = exif::Reader::new().read_from_container(&mut BufReader::new(File::open(path).ok()?)).ok()?;
+    exif.get_field(exif::Tag::Orientation, exif::In::PRIMARY)?.value.get_uint(0)
+}
+
+/// Refuses an image that is in two classes, under any names. Only files of equal length are read.
+pub(crate) fn check_no_image_in_two_classes(images: &[ImageFile]) -> Result<()> {
+    let length = |image: &ImageFile| fs::metadata(&image.path).map_or(0, |metadata| metadata.len());
+    let mut by_length: Vec<_> = images.iter().map(|image| (length(image), image)).collect();
+    // An empty or unreadable file is the decoder's to report.
+    by_length.retain(|&(length, _)| length > 0);
+    by_length.sort_by_key(|&(length, _)| length);
+    for group in by_length.chunk_by(|a, b| a.0 == b.0) {
+        if group.iter().all(|(_, image)| image.label == group[0].1.label) {
+            continue;
+        }
+        let mut seen = HashMap::new();
+        for &(_, image) in group {
+            let mut hasher = DefaultHasher::new();
+            hasher.write(&fs::read(&image.path).map_err(|error| Error::reading(&image.path, &error))?);
+            let first = *seen.entry(hasher.finish()).or_insert(image);
+            if first.label != image.label {
+                return Err(in_two_classes(first, image));
+            }
+        }
+    }
+    Ok(())
+}
+
+pub(crate) fn in_two_classes(first: &ImageFile, second: &ImageFile) -> Error {
+    let [one, other] = [first, second].map(|image| image.label.as_ref().map(Label::to_string).unwrap_or_default());
+    let cause = format!("this image is in both classes: `{other}` here and `{one}` as {}", first.path.display());
+    Error::new(&second.path, cause).cure("keep it in one")
+}

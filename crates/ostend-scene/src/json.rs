@@ -1,0 +1,216 @@
+//! Pieces for reading JSON without copying or holding more of it than is needed.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::marker::PhantomData;
+
+use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use smallvec::SmallVec;
+
+/// A JSON value that is neither a list nor an object.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) enum Scalar<'a> {
+    #[default]
+    Null,
+    Flag(bool),
+    Integer(i64),
+    Number(f64),
+    Text(Cow<'a, str>),
+}
+
+impl Scalar<'_> {
+    /// The value as it would be typed; `None` for null.
+    #[inline]
+    pub fn text(&self) -> Option<Cow<'_, str>> {
+        Some(match self {
+            Self::Null => return None,
+            Self::Flag(flag) => Cow::Borrowed(if *flag { "true" } else { "false" }),
+            Self::Integer(integer) => integer.to_string().into(),
+            Self::Number(number) => number.to_string().into(),
+            Self::Text(text) => Cow::Borrowed(text),
+        })
+    }
+
+    /// The finite number that this is or spells.
+    #[inline]
+    pub fn number(&self) -> Option<f32> {
+        let number = match self {
+            Self::Null => return None,
+            Self::Flag(flag) => f32::from(*flag),
+            Self::Integer(integer) => *integer as f32,
+            Self::Number(number) => *number as f32,
+            Self::Text(text) => text.trim().parse().ok()?,
+        };
+        number.is_finite().then_some(number)
+    }
+}
+
+impl<'de: 'a, 'a> Deserialize<'de> for Scalar<'a> {
+    #[inline]
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(ScalarVisitor)
+    }
+}
+
+struct ScalarVisitor;
+
+impl<'de> Visitor<'de> for ScalarVisitor {
+    type Value = Scalar<'de>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a string, a number, true, false or null")
+    }
+
+    fn visit_unit<E>(self) -> Result<Self::Value, E> {
+        Ok(Scalar::Null)
+    }
+
+    fn visit_bool<E>(self, flag: bool) -> Result<Self::Value, E> {
+        Ok(Scalar::Flag(flag))
+    }
+
+    fn visit_i64<E>(self, integer: i64) -> Result<Self::Value, E> {
+        Ok(Scalar::Integer(integer))
+    }
+
+    fn visit_u64<E>(self, integer: u64) -> Result<Self::Value, E> {
+        Ok(integer.try_into().map_or_else(|_| Scalar::Text(integer.to_string().into()), Scalar::Integer))
+    }
+
+    fn visit_f64<E>(self, number: f64) -> Result<Self::Value, E> {
+        Ok(Scalar::Number(number))
+    }
+
+    fn visit_borrowed_str<E>(self, text: &'de str) -> Result<Self::Value, E> {
+        Ok(Scalar::Text(text.into()))
+    }
+
+    fn visit_str<E>(self, text: &str) -> Result<Self::Value, E> {
+        Ok(Scalar::Text(text.to_owned().into()))
+    }
+}
+
+/// An object's key, borrowed unless it has escapes.
+#[derive(Debug, serde::Deserialize)]
+pub(crate) struct Key<'a>(#[serde(borrow)] pub Cow<'a, str>);
+
+/// An object's fields, in the order written.
+#[derive(Debug)]
+pub(crate) struct Fields<'a, T>(pub SmallVec<[(Key<'a>, T); 4]>);
+
+impl<T> Default for Fields<'_, T> {
+    fn default() -> Self {
+        Self(SmallVec::new())
+    }
+}
+
+impl<'de: 'a, 'a, T: Deserialize<'de>> Deserialize<'de> for Fields<'a, T> {
+    #[inline]
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_any(Self::default())
+    }
+}
+
+impl<'de: 'a, 'a, T: Deserialize<'de>> Visitor<'de> for Fields<'a, T> {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an object of names and values")
+    }
+
+    fn visit_unit<E>(self) -> Result<Self, E> {
+        Ok(self)
+    }
+
+    #[inline]
+    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
+        while let Some(field) = map.next_entry()? {
+            self.0.push(field);
+        }
+        Ok(self)
+    }
+}
+
+/// Calls `visit` on each element of a list, one at a time: the document itself, or its field `key`.
+/// A refusal from `visit` comes back with its line and column.
+pub(crate) fn for_each_element<'a, T: Deserialize<'a>>(
+    text: &'a str,
+    key: &str,
+    visit: impl FnMut(T) -> Result<(), String>,
+) -> serde_json::Result<()> {
+    let mut deserializer = serde_json::Deserializer::from_str(text);
+    (&mut Elements { key, visit, element: PhantomData }).deserialize(&mut deserializer)?;
+    deserializer.end()
+}
+
+struct Elements<'k, T, F> {
+    key: &'k str,
+    visit: F,
+    element: PhantomData<T>,
+}
+
+impl<'de, T: Deserialize<'de>, F: FnMut(T) -> Result<(), String>> DeserializeSeed<'de> for &mut Elements<'_, T, F> {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
+        deserializer.deserialize_any(self)
+    }
+}
+
+impl<'de, T: Deserialize<'de>, F: FnMut(T) -> Result<(), String>> Visitor<'de> for &mut Elements<'_, T, F> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "a list of {}", self.key)
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<(), A::Error> {
+        while let Some(element) = list.next_element()? {
+            (self.visit)(element).map_err(de::Error::custom)?;
+        }
+        Ok(())
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
+        let mut found = false;
+        while let Some(Key(key)) = map.next_key()? {
+            if key == self.key {
+                found = true;
+                map.next_value_seed(&mut *self)?;
+            } else {
+                map.next_value::<IgnoredAny>()?;
+            }
+        }
+        if found { Ok(()) } else { Err(de::Error::custom(format_args!("no list of `{}`", self.key))) }
+    }
+}
+
+/// The keys of the first object in `text`, which may be cut off or broken, up to the first that satisfies `enough`.
+pub(crate) fn first_keys(text: &str, enough: impl Fn(&str) -> bool) -> Vec<String> {
+    struct Keys<'a, F>(&'a mut Vec<String>, F);
+
+    impl<'de, F: Fn(&str) -> bool> Visitor<'de> for Keys<'_, F> {
+        type Value = ();
+
+        fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+            f.write_str("an object")
+        }
+
+        fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
+            while let Some(key) = map.next_key::<String>()? {
+                let done = self.1(&key);
+                self.0.push(key);
+                if done {
+                    break;
+                }
+                map.next_value::<IgnoredAny>()?;
+            }
+            Ok(())
+        }
+    }
+
+    let mut keys = Vec::new();
+    // Whatever stops the scan is for the format's own reader to report.
+    let _ = serde_json::Deserializer::from_str(text).deserialize_map(Keys(&mut keys, enough));
+    keys
+}

@@ -1,0 +1,82 @@
+//! CSV files of `image,label`.
+
+use std::path::Path;
+
+use csv::StringRecord;
+
+use crate::image_file::is_image;
+use crate::table::{IMAGE_HEADINGS, Table, column, heading};
+use crate::{Error, ImageFile, Label, Result, labels, write_atomic_with};
+
+const LABEL_HEADINGS: [&str; 7] = ["label", "labels", "class", "target", "category", "output", "y"];
+/// A spreadsheet takes a cell that starts with one of these for a formula.
+const FORMULA_STARTS: [char; 6] = ['=', '+', '-', '@', '\t', '\r'];
+
+/// The images that a table lists, or `None` if `text` is no such table. With `on_disk`, each must exist.
+pub(crate) fn parse(path: &Path, text: &str, on_disk: bool) -> Result<Option<Vec<ImageFile>>> {
+    let names_image = |row: &StringRecord| row.iter().position(|cell| is_image(Path::new(cell)));
+    let has_heading = |names: &[&str], row: &StringRecord| column(row, names).is_some();
+    let find = |starts: &dyn Fn(&StringRecord) -> bool| Table::find(path, text, starts);
+    let headed = find(&|row| has_heading(&IMAGE_HEADINGS, row) && has_heading(&LABEL_HEADINGS, row))
+        .or_else(|| find(&|row| has_heading(&IMAGE_HEADINGS, row) && names_image(row).is_none()));
+    let has_header = headed.is_some();
+    let Some(table) = headed.or_else(|| find(&|row| names_image(row).is_some())) else { return Ok(None) };
+
+    let first = &table.first;
+    let image = if has_header { column(first, &IMAGE_HEADINGS) } else { names_image(first) }.unwrap_or(0);
+    let mut others = (0..first.len()).filter(|&at| at != image && !first[at].is_empty());
+    let label = column(first, &LABEL_HEADINGS).filter(|_| has_header);
+    if let Some(label) = label
+        && first.iter().filter(|cell| heading(cell) == heading(&first[label])).count() > 1
+    {
+        return Err(Error::new(path, format_args!("two columns are headed `{}`", &first[label])).cure("rename one"));
+    }
+    let label = match (label, others.next(), others.next()) {
+        (None, Some(_), Some(_)) => {
+            let cause = format!("cannot tell which of the columns {:?} holds labels", first.iter().collect::<Vec<_>>());
+            let cure = "head the columns `image,label`; or `image,xmin,ymin,xmax,ymax,class` for one object a row";
+            return Err(Error::new(path, cause).cure(cure));
+        }
+        (label, only, _) => label.or(only),
+    };
+
+    let folder = path.parent().unwrap_or(Path::new(""));
+    let (mut images, mut lines) = (Vec::new(), Vec::new());
+    table.for_each_row(has_header, |row, line| {
+        let id = row.get(image).filter(|id| !id.is_empty());
+        let id = id.ok_or_else(|| Error::new(path, "names no image").cure("fill the cell or remove the row"))?;
+        let file = folder.join(id.replace('\\', "/"));
+        if on_disk && !file.is_file() {
+            return Err(Error::new(path, format_args!("the image `{id}` is not at {}", file.display()))
+                .cure("write paths relative to this file, or give boxes with --annotations"));
+        }
+        let word = label.and_then(|label| row.get(label)).filter(|word| !word.is_empty());
+        let word =
+            word.map(|word| word.strip_prefix('\'').filter(|rest| rest.starts_with(FORMULA_STARTS)).unwrap_or(word));
+        images.push(ImageFile { id: id.to_owned(), path: file, label: word.map(|word| Label::Class(word.into())) });
+        lines.push(line);
+        Ok(())
+    })?;
+    if images.is_empty() {
+        return Err(Error::new(path, "lists no images").cure("add a row of `image,label` for each"));
+    }
+    let mut settled: Vec<_> = images.iter_mut().map(|image| image.label.take()).collect();
+    labels::settle(path, &mut settled, |index| format!("line {}", lines[index]))?;
+    images.iter_mut().zip(settled).for_each(|(image, label)| image.label = label);
+    Ok(Some(images))
+}
+
+/// Writes a CSV of `image,label`. Paths are written as given, so they must be absolute or relative to the CSV.
+pub fn write_label_csv<'a>(path: &Path, rows: impl IntoIterator<Item = (&'a str, &'a Label)>) -> Result<()> {
+    let as_text =
+        |guard: &str, cell: &str| format!("{}{cell}", if cell.starts_with(FORMULA_STARTS) { guard } else { "" });
+    write_atomic_with(path, |out| {
+        let mut writer = csv::Writer::from_writer(out);
+        writer.write_record(["image", "label"])?;
+        for (image, label) in rows {
+            let image = if image.starts_with('#') { format!("./{image}") } else { as_text("./", image) };
+            writer.write_record([image, as_text("'", &label.to_string())])?;
+        }
+        writer.flush()
+    })
+}

@@ -1,0 +1,278 @@
+//! The one entry point: says what a path is, and gives its scenes or the images to find them in.
+
+use std::io::{Cursor, Read};
+use std::path::{Path, PathBuf};
+
+use serde::de::IgnoredAny;
+
+use crate::annotations::{Annotations, yolo};
+use crate::files::{has_extension, open_text, read_rest};
+use crate::folder::{Listing, are_truths, subfolder_names};
+use crate::image_file::{check_no_image_in_two_classes, is_image};
+use crate::task::parse_task;
+use crate::{
+    Conformer, Error, Format, ImageFile, Result, SceneReader, SceneSet, Schema, SchemaFile, TaskNames, Warnings,
+    label_csv, labels,
+};
+
+/// How much of a file decides whether it is a scene file, which is never held whole.
+const HEAD_BYTES: u64 = 1 << 16;
+
+/// What the user said about an input, besides its path.
+#[derive(Clone, Debug, Default)]
+pub struct ReadOptions {
+    /// A schema file: it names a task file's integers, and other scenes are restated in it.
+    pub schema: Option<PathBuf>,
+    /// An annotation file or folder that gives the objects of images.
+    pub annotations: Option<PathBuf>,
+    /// The schema of the rule or model in use.
+    pub known: Option<SchemaFile>,
+}
+
+/// What a path held.
+#[derive(Clone, Debug)]
+pub struct Input {
+    /// What it turned out to be.
+    pub format: Format,
+    /// At least one scene or image.
+    pub content: Content,
+    /// What was skipped or mended.
+    pub warnings: Warnings,
+}
+
+/// Scenes, or the images to extract them from.
+#[derive(Clone, Debug)]
+pub enum Content {
+    /// The objects are known.
+    Scenes {
+        /// The scenes and their labels.
+        set: SceneSet,
+        /// For each scene, its image if that is on disk.
+        images: Vec<Option<PathBuf>>,
+    },
+    /// An extractor must find the objects.
+    Images(Vec<ImageFile>),
+}
+
+/// An input that was opened for one pass.
+pub enum Opened {
+    /// A scene file, with values at the positions of the known schema.
+    Stream(Box<SceneReader>),
+    /// Anything else.
+    Whole(Input),
+}
+
+/// Reads inputs of every format. It reads its schema and annotations once, however many inputs follow.
+#[derive(Debug, Default)]
+pub struct Reader {
+    schema: Option<(PathBuf, SchemaFile)>,
+    annotations: Option<Annotations>,
+    known: Option<SchemaFile>,
+    prefers_images: bool,
+    warnings: Warnings,
+}
+
+impl Reader {
+    /// Reads the schema and annotations that `options` names.
+    pub fn new(options: &ReadOptions) -> Result<Self> {
+        let schema = options.schema.as_ref().map(|path| Ok((path.clone(), SchemaFile::read(path)?))).transpose()?;
+        let annotations = options.annotations.as_deref().map(Annotations::read).transpose()?;
+        let warnings = annotations.as_ref().map(|annotations| annotations.warnings.clone()).unwrap_or_default();
+        Ok(Self { schema, prefers_images: annotations.is_some(), annotations, known: options.known.clone(), warnings })
+    }
+
+    /// Reads a folder that holds both images and annotations as images: for when an extractor is named.
+    #[must_use]
+    pub fn prefer_images(mut self, prefer: bool) -> Self {
+        self.prefers_images |= prefer;
+        self
+    }
+
+    /// The schema that the options named.
+    pub fn schema(&self) -> Option<&SchemaFile> {
+        self.schema.as_ref().map(|(_, file)| file)
+    }
+
+    /// The schema of the annotations that the options named.
+    pub fn annotation_schema(&self) -> Option<&Schema> {
+        self.annotations.as_ref().map(|annotations| &annotations.schema)
+    }
+
+    /// The warnings about the annotations that the options named.
+    pub fn warnings(&self) -> &Warnings {
+        &self.warnings
+    }
+
+    /// Reads scenes or images, with labels if they have any.
+    pub fn read(&self, path: &Path) -> Result<Input> {
+        self.read_whole(path, false)
+    }
+
+    /// Reads examples to learn from: each is labelled, no class is empty, and no image is in two classes.
+    pub fn read_examples(&self, path: &Path) -> Result<Input> {
+        let input = self.read_whole(path, true)?;
+        match &input.content {
+            Content::Scenes { set, .. } => {
+                let ids = set.scenes.iter().map(|scene| scene.id.as_str());
+                labels::check_examples(path, ids.zip(set.labels.iter().map(Option::as_ref)))?;
+            }
+            Content::Images(images) => {
+                labels::check_examples(path, images.iter().map(|image| (image.id.as_str(), image.label.as_ref())))?;
+                check_no_image_in_two_classes(images)?;
+            }
+        }
+        Ok(input)
+    }
+
+    /// Like [`Self::read`], but a scene file is left to be read a line at a time.
+    pub fn stream(&self, path: &Path) -> Result<Opened> {
+        let schema = self.known.as_ref().or(self.schema()).map(|file| file.schema.clone()).unwrap_or_default();
+        self.open(path, false, &schema)
+    }
+
+    fn read_whole(&self, path: &Path, examples: bool) -> Result<Input> {
+        let schema = self.schema().map(|file| file.schema.clone()).unwrap_or_default();
+        let (set, warnings) = match self.open(path, examples, &schema)? {
+            Opened::Whole(input) => return Ok(input),
+            Opened::Stream(scenes) => scenes.read_all()?,
+        };
+        // `extract` writes each image's path as given, so it may be relative to here or to the file.
+        let folder = path.parent().unwrap_or(Path::new(""));
+        let on_disk = |id: &Path| [id.to_owned(), folder.join(id)].into_iter().find(|image| image.is_file());
+        let ids = || set.scenes.iter().map(|scene| Path::new(&scene.id));
+        let has_images = ids().take(16).any(|id| is_image(id) && on_disk(id).is_some());
+        let images = ids().map(|id| if has_images && is_image(id) { on_disk(id) } else { None }).collect();
+        self.scenes(path, Format::SceneFile, (set, images), warnings)
+    }
+
+    fn open(&self, path: &Path, examples: bool, schema: &Schema) -> Result<Opened> {
+        if path.is_dir() {
+            return self.folder(path, examples).map(Opened::Whole);
+        }
+        let image = || {
+            self.images(path, Format::Image, vec![ImageFile::found(path.into(), None)], examples, Warnings::default())
+        };
+        if is_image(path) && (self.annotations.is_some() || path.is_file()) {
+            return image().map(Opened::Whole);
+        }
+        let mut source = open_text(path)?;
+        let mut head = Vec::new();
+        (&mut source).take(HEAD_BYTES).read_to_end(&mut head).map_err(|error| Error::reading(path, &error))?;
+        if head.contains(&0) && imagesize::blob_size(&head).is_ok() {
+            return image().map(Opened::Whole);
+        }
+        let format = Format::of(&String::from_utf8_lossy(&head));
+        let is_scene_file = format == Some(Format::SceneFile)
+            || (format.is_none() && !head.is_empty() && has_extension(path, &["jsonl", "ndjson"]));
+        let source = Cursor::new(head).chain(source);
+        if is_scene_file {
+            return Ok(Opened::Stream(Box::new(SceneReader::new(path, source, schema))));
+        }
+        self.text(path, read_rest(path, source)?, examples).map(Opened::Whole)
+    }
+
+    fn text(&self, path: &Path, text: String, examples: bool) -> Result<Input> {
+        let start = text.trim_start();
+        let format = Format::of(start);
+        let is_list = start.starts_with('[') && !has_extension(path, &["csv", "tsv"]);
+        if format == Some(Format::Task) || (format.is_none() && is_list && !is_label_studio(start)) {
+            let set = parse_task(path, &text, TaskNames { given: self.schema(), fallback: self.known.as_ref() })?;
+            let content = Content::Scenes { images: vec![None; set.scenes.len()], set };
+            return Ok(Input { format: Format::Task, content, warnings: Warnings::default() });
+        }
+        if format.is_none() && !is_list && !start.starts_with(['{', '<']) && !yolo::is_description(path) {
+            let images = label_csv::parse(path, &text, self.annotations.is_none())?;
+            if let Some(images) = images {
+                return self.images(path, Format::LabelCsv, images, examples, Warnings::default());
+            }
+        }
+        let names = self.annotations.as_ref().map(|annotations| annotations.path.as_path());
+        let annotations = Annotations::parse(path, &text, names)?;
+        drop(text);
+        self.whole(annotations, &[])
+    }
+
+    fn folder(&self, path: &Path, examples: bool) -> Result<Input> {
+        let folders = subfolder_names(path)?;
+        let named = |name: &str| folders.iter().find(|folder| folder.eq_ignore_ascii_case(name));
+        if examples && let Some(support) = named("support").filter(|_| folders.len() == 1 || named("query").is_some()) {
+            return Err(Error::new(path, "this is a suite, not one task's examples")
+                .cure(format_args!("give {} or a task in it, or use `evaluate`", path.join(support).display())));
+        }
+        let listing = Listing::of(path)?;
+        let images: Vec<_> = listing.files.iter().filter(|file| is_image(file)).cloned().collect();
+        let are_images = are_truths(&folders) || ((examples || self.prefers_images) && !images.is_empty());
+        if !are_images && let Some(annotations) = Annotations::in_listing(&listing)? {
+            return self.whole(annotations, &images);
+        }
+        let (images, warnings) = listing.into_images(examples)?;
+        let is_labelled = images.iter().any(|image| image.label.is_some());
+        self.images(
+            path,
+            if is_labelled { Format::ClassFolders } else { Format::ImageFolder },
+            images,
+            examples,
+            warnings,
+        )
+    }
+
+    fn whole(&self, annotations: Annotations, images: &[PathBuf]) -> Result<Input> {
+        let (path, format) = (annotations.path.clone(), annotations.format);
+        let mut warnings = annotations.warnings.clone();
+        let scenes = annotations.into_scenes(images, &mut warnings);
+        self.scenes(&path, format, scenes, warnings)
+    }
+
+    fn images(
+        &self,
+        path: &Path,
+        format: Format,
+        images: Vec<ImageFile>,
+        examples: bool,
+        mut warnings: Warnings,
+    ) -> Result<Input> {
+        let Some(annotations) = &self.annotations else {
+            return Ok(Input { format, content: Content::Images(images), warnings });
+        };
+        let scenes = annotations.scenes_of(&images, examples, &mut warnings)?;
+        self.scenes(path, format, scenes, warnings)
+    }
+
+    fn scenes(
+        &self,
+        path: &Path,
+        format: Format,
+        (mut set, images): (SceneSet, Vec<Option<PathBuf>>),
+        mut warnings: Warnings,
+    ) -> Result<Input> {
+        if let Some((schema_path, SchemaFile { schema, .. })) = &self.schema {
+            let has_values = |at: usize| {
+                set.scenes.iter().flat_map(|scene| &scene.objects).any(|object| !object.value(at).is_missing())
+            };
+            let (kept, dropped): (Vec<_>, Vec<_>) = (set.schema.attributes.iter().enumerate())
+                .filter(|&(at, _)| has_values(at))
+                .map(|(_, attribute)| attribute.name.as_str())
+                .partition(|name| schema.position(name).is_some());
+            if kept.is_empty() && !dropped.is_empty() {
+                let cause = format!("names none of the attributes of {}, which are {dropped:?}", path.display());
+                return Err(Error::new(schema_path, cause).cure("give this input's schema, or none"));
+            }
+            dropped.iter().for_each(|name| warnings.note("attributes that the schema lacks, left out", name));
+            for name in Conformer::new(&set.schema, schema).missing_attributes() {
+                warnings.note("attributes of the schema that the input lacks", name);
+            }
+            set = set.conform(schema);
+        }
+        Ok(Input { format, content: Content::Scenes { set, images }, warnings })
+    }
+}
+
+/// Whether a JSON list is Label Studio's own export, which is to be told apart from a broken task file.
+fn is_label_studio(list: &str) -> bool {
+    #[derive(serde::Deserialize)]
+    struct Item {
+        #[serde(rename = "annotations")]
+        _annotations: IgnoredAny,
+    }
+    serde_json::from_str::<Vec<Item>>(list).is_ok_and(|items| !items.is_empty())
+}

@@ -1,0 +1,275 @@
+//! Reading scene files, a line at a time or whole.
+
+use std::borrow::Cow;
+use std::collections::{BTreeMap, HashSet};
+use std::io::{BufRead, BufReader, Read};
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+use serde_json::value::RawValue;
+
+use super::VERSION;
+use crate::files::open_text;
+use crate::growing::GrowingSchema;
+use crate::json::{Fields, Key, Scalar};
+use crate::{
+    Attribute, BoundingBox, Error, Kind, Label, Object, Result, Scene, SceneSet, Schema, Value, Warnings, labels,
+};
+
+/// The longest line of a scene file.
+pub const MAX_LINE_BYTES: u64 = 64 << 20;
+const SHAPE: &str = r#"each line is one scene, like {"id": "a.png", "width": 640, "height": 480, "objects": [{"box": [0, 0, 9, 9], "attributes": {"class": "dog"}}]}"#;
+
+#[derive(Deserialize)]
+#[serde(expecting = "a scene")]
+struct Line<'a> {
+    version: Option<u64>,
+    #[serde(borrow, default)]
+    id: Scalar<'a>,
+    width: f32,
+    height: f32,
+    #[serde(borrow, default)]
+    label: Scalar<'a>,
+    #[serde(borrow)]
+    objects: Vec<LineObject<'a>>,
+    #[serde(borrow)]
+    order: Option<&'a RawValue>,
+}
+
+#[derive(Deserialize)]
+#[serde(expecting = "an object with `box` and `attributes`")]
+struct LineObject<'a> {
+    #[serde(rename = "box")]
+    bounds: [f32; 4],
+    #[serde(borrow)]
+    attributes: Fields<'a, Scalar<'a>>,
+    score: Option<f32>,
+}
+
+#[derive(Deserialize)]
+struct Versioned {
+    version: u64,
+}
+
+/// The scenes of a scene file, one at a time. It stops after an error.
+///
+/// The schema starts as the one given and grows as new attributes and values come up, so a position keeps its meaning.
+pub struct SceneReader {
+    source: BufReader<Box<dyn Read + Send>>,
+    text: String,
+    line: usize,
+    failed: bool,
+    parser: Parser,
+}
+
+struct Parser {
+    path: PathBuf,
+    schema: GrowingSchema,
+    scenes: usize,
+    orders: BTreeMap<String, Vec<String>>,
+    last_order: String,
+    warnings: Warnings,
+}
+
+impl SceneReader {
+    /// Opens a scene file whose values are to refer to `schema`, which may be empty.
+    pub fn open(path: &Path, schema: &Schema) -> Result<Self> {
+        Ok(Self::new(path, open_text(path)?, schema))
+    }
+
+    /// Reads from `source`, which messages call `path`.
+    pub fn new(path: &Path, source: impl Read + Send + 'static, schema: &Schema) -> Self {
+        let parser = Parser {
+            path: path.to_owned(),
+            schema: GrowingSchema::starting_from(schema),
+            scenes: 0,
+            orders: BTreeMap::new(),
+            last_order: String::new(),
+            warnings: Warnings::default(),
+        };
+        let source = BufReader::with_capacity(1 << 16, Box::new(source) as Box<dyn Read + Send>);
+        Self { source, text: String::new(), line: 0, failed: false, parser }
+    }
+
+    /// The schema of the scenes read so far.
+    pub fn schema(&self) -> &Schema {
+        self.parser.schema.schema()
+    }
+
+    /// The warnings so far.
+    pub fn warnings(&self) -> &Warnings {
+        &self.parser.warnings
+    }
+
+    /// Reads all that is left. Values that the file gave no order are sorted, so the order of lines changes nothing.
+    pub fn read_all(mut self) -> Result<(SceneSet, Warnings)> {
+        let given = self.schema().attributes.len();
+        let mut set = SceneSet::default();
+        let mut lines = Vec::new();
+        while let Some((scene, label)) = self.next_as_written()? {
+            set.scenes.push(scene);
+            set.labels.push(label);
+            lines.push(self.line);
+        }
+        let Parser { path, schema, mut orders, warnings, .. } = self.parser;
+        if set.scenes.is_empty() {
+            return Err(Error::new(path, "holds no scenes").cure(SHAPE));
+        }
+        labels::settle(&path, &mut set.labels, |index| format!("line {}", lines[index]))?;
+        set.schema = schema.schema().clone();
+        let mut sorted = set.schema.clone();
+        for attribute in sorted.attributes[given..].iter_mut().filter(|found| found.kind == Kind::Categorical) {
+            let Some(order) = orders.remove(&attribute.name) else {
+                attribute.values.sort();
+                continue;
+            };
+            let listed: HashSet<_> = order.iter().collect();
+            if let Some(value) = attribute.values.iter().find(|value| !listed.contains(value)) {
+                let cause = format!("`{}` has the value `{value}`, which its `order` leaves out", attribute.name);
+                return Err(Error::new(path, cause).cure("add it to the order"));
+            }
+            *attribute = Attribute::ordered(&attribute.name, order);
+        }
+        Ok((set.conform(&sorted), warnings))
+    }
+
+    /// The next scene, with any label but a JSON `true` or `false` as a class name.
+    fn next_as_written(&mut self) -> Result<Option<(Scene, Option<Label>)>> {
+        loop {
+            self.text.clear();
+            self.line += 1;
+            let path = &self.parser.path;
+            let read = (&mut self.source).take(MAX_LINE_BYTES).read_line(&mut self.text);
+            match read.map_err(|error| Error::reading(path, &error).at_line(self.line))? as u64 {
+                0 => return Ok(None),
+                MAX_LINE_BYTES => {
+                    let error = Error::new(path, format_args!("longer than {} MiB", MAX_LINE_BYTES >> 20));
+                    return Err(error.at_line(self.line).cure(SHAPE));
+                }
+                _ => {}
+            }
+            // Files joined end to end keep their byte-order marks.
+            let text = self.text.trim_start_matches('\u{feff}').trim_end();
+            if !text.is_empty() {
+                return self.parser.scene(text, self.line).map(Some);
+            }
+        }
+    }
+}
+
+impl Iterator for SceneReader {
+    type Item = Result<(Scene, Option<Label>)>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        if self.failed {
+            return None;
+        }
+        let next = self.next_as_written().transpose()?;
+        self.failed = next.is_err();
+        Some(next.map(|(scene, label)| (scene, label.map(Label::as_truth_if_any))))
+    }
+}
+
+impl Parser {
+    fn scene(&mut self, text: &str, number: usize) -> Result<(Scene, Option<Label>)> {
+        let parsed = serde_json::from_str::<Line<'_>>(text);
+        let version = match &parsed {
+            Ok(line) => line.version,
+            Err(_) => serde_json::from_str(text).ok().map(|Versioned { version }| version),
+        };
+        if let Some(version) = version.filter(|&version| version > VERSION) {
+            return Err(Error::newer_version(&self.path, version, VERSION).at_line(number));
+        }
+        let line = parsed.map_err(|error| {
+            let place = format!("line {number} column {}", error.column());
+            let is_spread = error.is_eof() && text.len() < 3;
+            if is_spread {
+                Error::new(&self.path, "a scene spreads over several lines")
+            } else {
+                Error::json(&self.path, &error)
+            }
+            .at(place)
+            .cure(SHAPE)
+        })?;
+        if !(line.width > 0.0 && line.height > 0.0 && (line.width * line.height).is_finite()) {
+            let error = Error::new(&self.path, format_args!("the image is {} by {}", line.width, line.height));
+            return Err(error.at_line(number).cure("give its `width` and `height` in pixels"));
+        }
+        if let Some(order) = line.order.filter(|order| order.get() != self.last_order) {
+            self.add_orders(order.get()).map_err(|cause| Error::new(&self.path, cause).at_line(number))?;
+        }
+        let mut objects = Vec::with_capacity(line.objects.len());
+        for (index, object) in line.objects.iter().enumerate() {
+            let object = self.object(object, number);
+            objects.push(
+                object.map_err(|cause| Error::new(&self.path, cause).at(format!("line {number}, object {index}")))?,
+            );
+        }
+        let id = line.id.text().map_or_else(|| self.scenes.to_string(), Cow::into_owned);
+        self.scenes += 1;
+        let label = match line.label {
+            Scalar::Flag(truth) => Some(Label::Truth(truth)),
+            other => other.text().filter(|word| !word.trim().is_empty()).map(|word| Label::Class(word.trim().into())),
+        };
+        Ok((Scene { id, width: line.width, height: line.height, objects }, label))
+    }
+
+    fn add_orders(&mut self, text: &str) -> Result<(), String> {
+        let orders: BTreeMap<String, Vec<String>> =
+            serde_json::from_str(text).map_err(|_| r#"`order` must look like {"size": ["small", "large"]}"#)?;
+        for (name, values) in orders {
+            if values.iter().collect::<HashSet<_>>().len() < values.len() {
+                return Err(format!("the order of `{name}` lists a value twice"));
+            }
+            if self.orders.insert(name.clone(), values.clone()).is_some_and(|earlier| earlier != values) {
+                return Err(format!("the order of `{name}` differs from an earlier line's; give every line the same"));
+            }
+        }
+        text.clone_into(&mut self.last_order);
+        Ok(())
+    }
+
+    fn object(&mut self, written: &LineObject<'_>, line: usize) -> Result<Object, String> {
+        let [x0, y0, x1, y1] = written.bounds;
+        if !(x0 <= x1 && y0 <= y1 && (x1 - x0 + y1 - y0).is_finite()) {
+            return Err(format!(
+                "the box {:?} is inverted or too large; write left, top, right, bottom",
+                written.bounds
+            ));
+        }
+        let mut object = Object::new(BoundingBox::new(x0, y0, x1, y1), []);
+        object.score = written.score.unwrap_or(1.0);
+        if !(0.0..=1.0).contains(&object.score) {
+            return Err(format!("the score is {}; write one from 0 to 1", object.score));
+        }
+        for (Key(name), scalar) in written.attributes.0.iter().filter(|(_, scalar)| *scalar != Scalar::Null) {
+            let attribute = self.schema.attribute(name, || match scalar {
+                Scalar::Flag(_) => Attribute::flag(&**name),
+                Scalar::Text(_) => Attribute::categorical(&**name, [""; 0]),
+                _ => Attribute::numeric(&**name),
+            })?;
+            object.set(attribute, self.value(attribute, scalar, line)?);
+        }
+        Ok(object)
+    }
+
+    #[inline]
+    fn value(&mut self, attribute: usize, scalar: &Scalar<'_>, line: usize) -> Result<Value, String> {
+        let text = || scalar.text().unwrap_or_default();
+        let Attribute { name, kind, .. } = &self.schema.schema().attributes[attribute];
+        let misfit = |kind| format!("`{name}` is `{}` here but {kind} elsewhere; write one kind, or null", text());
+        match kind {
+            Kind::Categorical => Ok(self.schema.intern(attribute, &text())),
+            Kind::Numeric => scalar.number().map(Value::number).ok_or_else(|| misfit("a number")),
+            Kind::Flag => match Label::parse(&text()) {
+                Label::Truth(truth) => Ok(Value::named(truth.into())),
+                Label::Class(_) => Err(misfit("true or false")),
+            },
+            Kind::Ordered => Ok(self.schema.find(attribute, &text()).unwrap_or_else(|| {
+                let place = format_args!("{}, line {line}: {name} = {}", self.path.display(), text());
+                self.warnings.note("values with no place in their attribute's order, read as missing", place);
+                Value::MISSING
+            })),
+        }
+    }
+}

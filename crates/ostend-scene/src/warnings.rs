@@ -1,0 +1,67 @@
+//! Faults that reading went on past, counted by kind.
+
+use std::fmt;
+
+/// One kind of fault, how often it came up, and where first.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Warning {
+    /// What was found and what was done about it.
+    pub what: &'static str,
+    /// How many times.
+    pub count: usize,
+    /// The first few places.
+    pub places: Vec<String>,
+}
+
+impl Warning {
+    const PLACES_KEPT: usize = 3;
+}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let more = if self.count > self.places.len() { "; ..." } else { "" };
+        write!(f, "{}: {} ({}{more})", self.what, self.count, self.places.join("; "))
+    }
+}
+
+/// The warnings about one input, in the order that each kind first came up.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Warnings(Vec<Warning>);
+
+impl Warnings {
+    /// Counts one fault.
+    pub fn note(&mut self, what: &'static str, place: impl fmt::Display) {
+        let warning = self.of_kind(what);
+        warning.count += 1;
+        if warning.places.len() < Warning::PLACES_KEPT {
+            warning.places.push(place.to_string());
+        }
+    }
+
+    /// Adds another input's warnings to these.
+    pub fn merge(&mut self, other: &Self) {
+        for Warning { what, count, places } in other.iter() {
+            let warning = self.of_kind(what);
+            warning.count += count;
+            warning.places.extend(places.iter().take(Warning::PLACES_KEPT - warning.places.len()).cloned());
+        }
+    }
+
+    /// Each kind of fault.
+    pub fn iter(&self) -> impl Iterator<Item = &Warning> {
+        self.0.iter()
+    }
+
+    /// Whether there was no fault.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    fn of_kind(&mut self, what: &'static str) -> &mut Warning {
+        let at = self.0.iter().position(|warning| warning.what == what).unwrap_or_else(|| {
+            self.0.push(Warning { what, count: 0, places: Vec::new() });
+            self.0.len() - 1
+        });
+        &mut self.0[at]
+    }
+}
