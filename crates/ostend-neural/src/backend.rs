@@ -1,0 +1,104 @@
+//! The device that networks run on, and the few operations that are ours and not `burn`'s.
+//!
+//! Every tensor has four axes with channels last: `[image, row, column, channel]`, or `[sequence, 1, token, channel]`.
+
+use burn::backend::Autodiff;
+use burn::tensor::backend::Backend;
+use burn::tensor::module::{conv2d, max_pool2d};
+use burn::tensor::ops::ConvOptions;
+use burn::tensor::{Int, Tensor, TensorData, activation};
+
+/// The backend for running a network.
+#[cfg(not(feature = "cuda"))]
+pub(crate) type Infer = burn::backend::Flex;
+#[cfg(feature = "cuda")]
+pub(crate) type Infer = burn::backend::Cuda;
+
+/// The backend for training one. It records every operation until `backward`, so inference must not use it.
+pub(crate) type Train = Autodiff<Infer>;
+
+pub(crate) type Tensor4<B> = Tensor<B, 4>;
+
+/// How a convolution slides, and whether a ReLU follows. Padding is half the kernel.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Window {
+    pub stride: usize,
+    pub relu: bool,
+}
+
+/// A backend with channels-last convolution. The CPU overrides these with the vector kernels of `kernel`.
+pub(crate) trait Compute: Backend {
+    /// Convolves with a `[row, column, input, output]` kernel, adds the bias and `skip`, then applies the ReLU.
+    fn convolve(
+        input: Tensor4<Self>,
+        kernel: Tensor4<Self>,
+        bias: Tensor4<Self>,
+        skip: Option<Tensor4<Self>>,
+        window: Window,
+    ) -> Tensor4<Self> {
+        finish(plain_convolution(input, kernel, window.stride) + bias, skip, window.relu)
+    }
+
+    /// ResNet's 3 x 3 maximum with stride 2. Only frozen layers may come before it.
+    fn max_pool(input: Tensor4<Self>) -> Tensor4<Self> {
+        plain_max_pool(input)
+    }
+}
+
+#[cfg(feature = "cuda")]
+impl Compute for Infer {}
+#[cfg(feature = "cuda")]
+impl Compute for Train {}
+
+pub(crate) fn plain_convolution<B: Backend>(input: Tensor4<B>, kernel: Tensor4<B>, stride: usize) -> Tensor4<B> {
+    let options = ConvOptions::new([stride; 2], [kernel.dims()[0] / 2; 2], [1; 2], 1);
+    conv2d(input.permute([0, 3, 1, 2]), kernel.permute([3, 2, 0, 1]), None, options).permute([0, 2, 3, 1])
+}
+
+pub(crate) fn plain_max_pool<B: Backend>(input: Tensor4<B>) -> Tensor4<B> {
+    max_pool2d(input.permute([0, 3, 1, 2]), [3; 2], [2; 2], [1; 2], [1; 2], false).permute([0, 2, 3, 1])
+}
+
+/// What follows a convolution: the skip connection, then the ReLU.
+pub(crate) fn finish<B: Backend>(sum: Tensor4<B>, skip: Option<Tensor4<B>>, relu: bool) -> Tensor4<B> {
+    let sum = skip.into_iter().fold(sum, Tensor::add);
+    if relu { activation::relu(sum) } else { sum }
+}
+
+pub(crate) fn tensor<B: Backend>(values: Vec<f32>, shape: [usize; 4]) -> Tensor4<B> {
+    Tensor::from_data(TensorData::new(values, shape), &B::Device::default())
+}
+
+/// A `[1, 1, row, channel]` tensor of rows that are `width` long.
+pub(crate) fn matrix<B: Backend>(values: Vec<f32>, width: usize) -> Tensor4<B> {
+    let rows = values.len() / width;
+    tensor(values, [1, 1, rows, width])
+}
+
+pub(crate) fn values<B: Backend>(tensor: Tensor4<B>) -> Vec<f32> {
+    tensor.into_data().into_vec().expect("both backends compute in f32")
+}
+
+pub(crate) fn indices<B: Backend>(indices: &[usize]) -> Tensor<B, 1, Int> {
+    let data = TensorData::new(indices.iter().map(|&index| index as i32).collect(), [indices.len()]);
+    Tensor::from_data(data, &B::Device::default())
+}
+
+/// The channel vectors at `rows`, counted over the first three axes, as `[1, 1, row, channel]`.
+pub(crate) fn pick<B: Backend>(tensor: Tensor4<B>, rows: &[usize]) -> Tensor4<B> {
+    let [images, height, width, channels] = tensor.dims();
+    let table = tensor.reshape([images * height * width, channels]);
+    table.select(0, indices(rows)).reshape([1, 1, rows.len(), channels])
+}
+
+/// Cross-entropy summed over rows, against target distributions that may carry a weight.
+pub(crate) fn cross_entropy<B: Backend>(logits: Tensor4<B>, targets: Vec<f32>) -> Tensor<B, 1> {
+    let targets = tensor(targets, logits.dims());
+    -(activation::log_softmax(logits, 3) * targets).sum()
+}
+
+/// The position and size of the largest value, the first among equals.
+pub(crate) fn best(values: &[f32]) -> (usize, f32) {
+    let larger = |best: (usize, f32), next: (usize, f32)| if next.1 > best.1 { next } else { best };
+    values.iter().copied().enumerate().fold((0, f32::NEG_INFINITY), larger)
+}

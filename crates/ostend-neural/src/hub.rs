@@ -1,0 +1,216 @@
+//! Downloads from the Hugging Face hub, into the cache that the hub's own clients use.
+
+use std::io::{Read, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use sha2::{Digest, Sha256};
+use ureq::http::HeaderMap;
+use ureq::tls::{RootCerts, TlsConfig};
+
+use crate::error::{Error, Result, require};
+
+pub(crate) const CONFIG: &str = "config.json";
+pub(crate) const WEIGHTS: &str = "model.safetensors";
+/// How long the hub may stay silent, unless `HF_HUB_DOWNLOAD_TIMEOUT` says otherwise.
+const TIMEOUT_SECONDS: u64 = 30;
+
+/// How far the download of one file has come.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Progress {
+    /// The file's name.
+    pub file: &'static str,
+    /// Bytes received.
+    pub done: u64,
+    /// Bytes in all, if the server said.
+    pub total: Option<u64>,
+}
+
+/// A hub and the local cache of its models.
+#[derive(Debug, Clone)]
+pub struct Hub {
+    endpoint: String,
+    cache: PathBuf,
+    offline: bool,
+    timeout: Duration,
+}
+
+impl Hub {
+    /// The hub that the environment names: see [`Hub::from_variables`].
+    pub fn from_env() -> Self {
+        Self::from_variables(&|name| std::env::var(name).ok())
+    }
+
+    /// Reads `HF_ENDPOINT`, `HF_HUB_OFFLINE`, `HF_HUB_DOWNLOAD_TIMEOUT`, and for the cache the first of
+    /// `HF_HUB_CACHE`, `HF_HOME` and `XDG_CACHE_HOME`.
+    pub fn from_variables(lookup: &dyn Fn(&str) -> Option<String>) -> Self {
+        let variable = |name| lookup(name).filter(|value| !value.is_empty());
+        let home = std::env::home_dir().unwrap_or_default();
+        let folder = |name| {
+            variable(name).map(|path| path.strip_prefix("~/").map_or(PathBuf::from(&path), |rest| home.join(rest)))
+        };
+        let caches = folder("XDG_CACHE_HOME").unwrap_or_else(|| home.join(".cache"));
+        let hub_home = folder("HF_HOME").unwrap_or_else(|| caches.join("huggingface"));
+        let seconds = variable("HF_HUB_DOWNLOAD_TIMEOUT").and_then(|text| text.parse::<u32>().ok());
+        Self {
+            endpoint: variable("HF_ENDPOINT")
+                .as_deref()
+                .unwrap_or("https://huggingface.co")
+                .trim_end_matches('/')
+                .into(),
+            cache: folder("HF_HUB_CACHE").unwrap_or_else(|| hub_home.join("hub")),
+            offline: variable("HF_HUB_OFFLINE")
+                .is_some_and(|text| matches!(&*text.to_lowercase(), "1" | "on" | "yes" | "true")),
+            timeout: Duration::from_secs(seconds.map_or(TIMEOUT_SECONDS, u64::from)),
+        }
+    }
+
+    /// The folder that holds a model's `config.json` and `model.safetensors`. A cached model needs no network.
+    pub fn model(&self, model: &str, progress: &mut dyn FnMut(Progress)) -> Result<PathBuf> {
+        require(model.split('/').all(is_name), || format!("{model:?} is not the name of a model on the hub"))?;
+        let root = self.cache.join(format!("models--{}", model.replace('/', "--")));
+        let snapshot = |commit: &str| root.join("snapshots").join(commit);
+        let main = root.join("refs").join("main");
+        if let Ok(commit) = std::fs::read_to_string(&main) {
+            let folder = snapshot(commit.trim());
+            if [CONFIG, WEIGHTS].iter().all(|file| folder.join(file).is_file()) {
+                return Ok(folder);
+            }
+        }
+        let download = Download { hub: self, model, root: &root };
+        if self.offline {
+            return Err(download.failed(format!("HF_HUB_OFFLINE is set, and it is not in {}", self.cache.display())));
+        }
+        // Both files come from one commit, even if the branch moves meanwhile.
+        let commit = download.describe("main", CONFIG)?.commit;
+        for file in [CONFIG, WEIGHTS] {
+            let path = snapshot(&commit).join(file);
+            if !path.is_file() {
+                download.fetch(&commit, file, &path, progress)?;
+            }
+        }
+        write_whole(&main, |file| file.write_all(commit.as_bytes()).map_err(Error::file(&main)))?;
+        Ok(snapshot(&commit))
+    }
+}
+
+/// Whether text is safe as one part of a path or address.
+fn is_name(text: &str) -> bool {
+    text.starts_with(|c: char| c.is_ascii_alphanumeric())
+        && text.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '-' | '_' | '.'))
+}
+
+struct Download<'a> {
+    hub: &'a Hub,
+    model: &'a str,
+    root: &'a Path,
+}
+
+/// What the hub says of a file.
+struct Description {
+    commit: String,
+    /// The name of the content: for a large file, its SHA-256.
+    etag: String,
+}
+
+impl Download<'_> {
+    fn failed(&self, reason: impl ToString) -> Error {
+        Error::Download { model: self.model.into(), reason: reason.to_string() }
+    }
+
+    fn address(&self, revision: &str, file: &str) -> String {
+        format!("{}/{}/resolve/{revision}/{file}", self.hub.endpoint, self.model)
+    }
+
+    fn agent(&self, redirects: u32) -> ureq::Agent {
+        #[allow(deprecated, reason = "ring lacks post-quantum key exchange, but the other provider is a long C build")]
+        let tls = TlsConfig::builder()
+            .root_certs(RootCerts::PlatformVerifier)
+            .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()));
+        ureq::Agent::config_builder()
+            .tls_config(tls.build())
+            .max_redirects(redirects)
+            .timeout_connect(Some(self.hub.timeout))
+            .timeout_per_read(Some(self.hub.timeout))
+            .build()
+            .new_agent()
+    }
+
+    /// The hub describes a file in its own reply, which for most files redirects to a store that does not.
+    fn describe(&self, revision: &str, file: &str) -> Result<Description> {
+        let reply = self.agent(0).head(self.address(revision, file)).call().map_err(|error| self.failed(error))?;
+        let commit = header(reply.headers(), "x-repo-commit");
+        let etag = header(reply.headers(), "x-linked-etag").or_else(|| header(reply.headers(), "etag"));
+        match (commit, etag) {
+            (Some(commit), Some(etag)) => Ok(Description { commit, etag }),
+            _ => Err(self.failed("the server does not answer as a model hub does")),
+        }
+    }
+
+    fn fetch(&self, commit: &str, file: &'static str, path: &Path, progress: &mut dyn FnMut(Progress)) -> Result<()> {
+        let etag = self.describe(commit, file)?.etag;
+        let blob = self.root.join("blobs").join(&etag);
+        if !blob.is_file() {
+            let reply = self.agent(10).get(self.address(commit, file)).call().map_err(|error| self.failed(error))?;
+            let mut state = Progress { file, done: 0, total: reply.body().content_length() };
+            let mut body = reply.into_body().into_reader();
+            write_whole(&blob, |output| {
+                let (mut hash, mut buffer) = (Sha256::new(), vec![0; 1 << 16]);
+                loop {
+                    progress(state);
+                    let count =
+                        body.read(&mut buffer).map_err(|error| self.failed(format!("{file} broke off ({error})")))?;
+                    if count == 0 {
+                        break;
+                    }
+                    hash.update(&buffer[..count]);
+                    output.write_all(&buffer[..count]).map_err(Error::file(&blob))?;
+                    state.done += count as u64;
+                }
+                let damaged = etag.len() == 64 && format!("{:x}", hash.finalize()) != etag;
+                if damaged { Err(self.failed(format!("{file} arrived damaged"))) } else { Ok(()) }
+            })?;
+        }
+        let folder = parent(path)?;
+        match link(&blob, &etag, path) {
+            // Another process may have fetched the same file meanwhile.
+            Err(error) if error.kind() != std::io::ErrorKind::AlreadyExists => Err(Error::file(folder)(error)),
+            _ => Ok(()),
+        }
+    }
+}
+
+fn header(headers: &HeaderMap, name: &str) -> Option<String> {
+    let text = headers.get(name)?.to_str().ok()?.trim_start_matches("W/").trim_matches('"');
+    is_name(text).then(|| text.into())
+}
+
+#[cfg(unix)]
+fn link(_blob: &Path, etag: &str, path: &Path) -> std::io::Result<()> {
+    std::os::unix::fs::symlink(Path::new("../../blobs").join(etag), path)
+}
+
+#[cfg(not(unix))]
+fn link(blob: &Path, _etag: &str, path: &Path) -> std::io::Result<()> {
+    std::fs::hard_link(blob, path)
+}
+
+/// The folder of `path`, made if need be.
+fn parent(path: &Path) -> Result<&Path> {
+    let folder = path.parent().unwrap_or(Path::new("."));
+    std::fs::create_dir_all(folder).map_err(Error::file(folder))?;
+    Ok(folder)
+}
+
+/// Gives a file its name only once `fill` has succeeded.
+fn write_whole(path: &Path, fill: impl FnOnce(&mut std::fs::File) -> Result<()>) -> Result<()> {
+    let folder = parent(path)?;
+    // Not `tempfile`'s own creation, whose private permissions would shut others out of a shared cache.
+    let create = |path: &Path| std::fs::File::create_new(path);
+    let mut partial =
+        tempfile::Builder::new().suffix(".incomplete").make_in(folder, create).map_err(Error::file(folder))?;
+    fill(partial.as_file_mut())?;
+    partial.as_file().sync_all().map_err(Error::file(path))?;
+    partial.persist(path).map(drop).map_err(|failure| Error::file(path)(failure.error))
+}

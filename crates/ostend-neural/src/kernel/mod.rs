@@ -1,0 +1,196 @@
+//! Convolution on the CPU, joined to `burn`'s automatic differentiation.
+//!
+//! `burn`'s own convolution changes layout and copies every patch on each call, which takes most of its time.
+
+mod convolution;
+mod tile;
+
+use burn::backend::autodiff::checkpoint::base::Checkpointer;
+use burn::backend::autodiff::checkpoint::strategy::NoCheckpointing;
+use burn::backend::autodiff::grads::Gradients;
+use burn::backend::autodiff::ops::{Backward, Ops, OpsKind};
+use burn::tensor::{Tensor, TensorData, TensorPrimitive};
+use burn_flex::FlexTensor;
+
+use self::convolution::{Geometry, accumulate};
+use crate::backend::{Compute, Infer, Tensor4, Train, Window, finish, tensor};
+
+fn contiguous(tensor: Tensor4<Infer>) -> FlexTensor {
+    tensor.into_primitive().tensor().to_contiguous()
+}
+
+impl Compute for Infer {
+    fn convolve(
+        input: Tensor4<Self>,
+        kernel: Tensor4<Self>,
+        bias: Tensor4<Self>,
+        skip: Option<Tensor4<Self>>,
+        Window { stride, relu }: Window,
+    ) -> Tensor4<Self> {
+        let [images, height, width, _] = input.dims();
+        let shape = [images, height.div_ceil(stride), width.div_ceil(stride), kernel.dims()[3]];
+        let geometry = Geometry::new(input.dims(), kernel.dims(), stride);
+        let [input, kernel, bias] = [input, kernel, bias].map(contiguous);
+        let skip = skip.map(contiguous);
+        let skip = skip.as_ref().map(FlexTensor::storage);
+        tensor(geometry.forward(input.storage(), kernel.storage(), bias.storage(), skip, relu), shape)
+    }
+
+    fn max_pool(input: Tensor4<Self>) -> Tensor4<Self> {
+        let [images, height, width, channels] = input.dims();
+        let shape = [images, height.div_ceil(2), width.div_ceil(2), channels];
+        let input = contiguous(input);
+        let input: &[f32] = input.storage();
+        let around = |centre: usize, limit: usize| (2 * centre).saturating_sub(1)..(2 * centre + 2).min(limit);
+        let mut output = vec![f32::NEG_INFINITY; shape.iter().product()];
+        for (cell, maxima) in output.chunks_mut(channels).enumerate() {
+            let (image, row, column) = (cell / shape[2] / shape[1], cell / shape[2] % shape[1], cell % shape[2]);
+            for y in around(row, height) {
+                for x in around(column, width) {
+                    let pixel = &input[((image * height + y) * width + x) * channels..];
+                    maxima.iter_mut().zip(pixel).for_each(|(most, &value)| *most = most.max(value));
+                }
+            }
+        }
+        tensor(output, shape)
+    }
+}
+
+impl Compute for Train {
+    fn convolve(
+        input: Tensor4<Self>,
+        kernel: Tensor4<Self>,
+        bias: Tensor4<Self>,
+        skip: Option<Tensor4<Self>>,
+        window: Window,
+    ) -> Tensor4<Self> {
+        if skip.is_some() {
+            return finish(
+                Self::convolve(input, kernel, bias, None, Window { relu: false, ..window }),
+                skip,
+                window.relu,
+            );
+        }
+        let nodes = [&input, &kernel, &bias].map(|tensor| tensor.clone().into_primitive().tensor().node);
+        let (input, kernel) = (input.inner(), kernel.inner());
+        let input = Tensor::from_primitive(TensorPrimitive::Float(contiguous(input)));
+        let output = contiguous(Infer::convolve(input.clone(), kernel.clone(), bias.inner(), None, window));
+        let traced = match Convolution.prepare::<NoCheckpointing>(nodes).compute_bound().stateful() {
+            OpsKind::Tracked(step) => {
+                let rectified = window.relu.then(|| output.clone());
+                step.finish(Saved { input, kernel, rectified, stride: window.stride }, output)
+            }
+            OpsKind::UnTracked(step) => step.finish(output),
+        };
+        Tensor::from_primitive(TensorPrimitive::Float(traced))
+    }
+
+    fn max_pool(input: Tensor4<Self>) -> Tensor4<Self> {
+        Tensor::from_inner(Infer::max_pool(input.inner()))
+    }
+}
+
+#[derive(Debug)]
+struct Convolution;
+
+/// What the backward pass needs from the forward pass.
+#[derive(Debug, Clone)]
+struct Saved {
+    input: Tensor4<Infer>,
+    kernel: Tensor4<Infer>,
+    /// The output, if a ReLU made it.
+    rectified: Option<FlexTensor>,
+    stride: usize,
+}
+
+impl Backward<Infer, 3> for Convolution {
+    type State = Saved;
+
+    fn backward(self, ops: Ops<Saved, 3>, gradients: &mut Gradients, _: &mut Checkpointer) {
+        let Saved { input, kernel, rectified, stride } = ops.state;
+        let (input_shape, kernel_shape) = (input.dims(), kernel.dims());
+        let geometry = Geometry::new(input_shape, kernel_shape, stride);
+        let mut gradient = gradients.consume::<Infer>(&ops.node).to_contiguous();
+        if let Some(output) = rectified {
+            for (slope, &value) in gradient.storage_mut::<f32>().iter_mut().zip(output.storage::<f32>()) {
+                *slope = if value > 0.0 { *slope } else { 0.0 };
+            }
+        }
+        let gradient: &[f32] = gradient.storage();
+        let mut register = |node, values: Vec<f32>, shape: [usize; 4]| {
+            gradients.register::<Infer>(node, FlexTensor::from_data(TensorData::new(values, shape)));
+        };
+        let [input_node, kernel_node, bias_node] = ops.parents;
+        if let Some(node) = input_node {
+            register(node.id, geometry.input_gradient(contiguous(kernel).storage(), gradient), input_shape);
+        }
+        if let Some(node) = kernel_node {
+            register(node.id, geometry.kernel_gradient(contiguous(input).storage(), gradient), kernel_shape);
+        }
+        if let Some(node) = bias_node {
+            let mut totals = vec![0.0; kernel_shape[3]];
+            gradient.chunks(kernel_shape[3]).for_each(|pixel| accumulate(&mut totals, pixel));
+            register(node.id, totals, [1, 1, 1, kernel_shape[3]]);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::{Rng, SeedableRng};
+    use rand_pcg::Pcg64;
+
+    use super::*;
+    use crate::backend::{plain_convolution, plain_max_pool, values};
+
+    fn random<B: Compute>(shape: [usize; 4], rng: &mut Pcg64) -> Tensor4<B> {
+        tensor((0..shape.iter().product()).map(|_| rng.random_range(-1.0..1.0)).collect(), shape)
+    }
+
+    fn assert_close(ours: Tensor4<Infer>, theirs: Tensor4<Infer>) {
+        assert_eq!(ours.dims(), theirs.dims());
+        for (a, b) in values(ours).into_iter().zip(values(theirs)) {
+            assert!((a - b).abs() <= 1e-3 * (1.0 + b.abs()), "{a} against {b}");
+        }
+    }
+
+    /// The plain operations are also what a GPU runs.
+    #[test]
+    fn convolution_and_its_gradients_match_burns() {
+        let rng = &mut Pcg64::seed_from_u64(1);
+        for (size, stride, [images, height, width, inputs], outputs, relu, skips) in [
+            (1, 1, [2, 1, 7, 5], 3, false, false),
+            (1, 2, [2, 5, 6, 33], 40, true, false),
+            (3, 1, [3, 15, 14, 35], 70, true, true),
+            (3, 2, [2, 9, 8, 3], 32, true, false),
+            (7, 2, [1, 3, 11, 3], 8, false, true),
+        ] {
+            let shapes = [[images, height, width, inputs], [size, size, inputs, outputs], [1, 1, 1, outputs]];
+            let leaves = shapes.map(|shape| random::<Infer>(shape, rng));
+            let shape = [images, height.div_ceil(stride), width.div_ceil(stride), outputs];
+            let (skip, weights) = (skips.then(|| random::<Infer>(shape, rng)), random::<Infer>(shape, rng));
+            let window = Window { stride, relu };
+            let [ours, theirs] = [true, false].map(|fused| {
+                let leaves = leaves.clone().map(|leaf| Tensor4::<Train>::from_inner(leaf).require_grad());
+                let [input, kernel, bias] = leaves.clone();
+                let skip = skip.clone().map(Tensor::from_inner);
+                let output = match fused {
+                    true => Train::convolve(input, kernel, bias, skip, window),
+                    false => finish(plain_convolution(input, kernel, stride) + bias, skip, relu),
+                };
+                let gradients = (output.clone() * Tensor::from_inner(weights.clone())).sum().backward();
+                let [a, b, c] = leaves.map(|leaf| leaf.grad(&gradients).unwrap());
+                [output.inner(), a, b, c]
+            });
+            let [input, kernel, bias] = leaves;
+            assert_close(Infer::convolve(input, kernel, bias, skip, window), theirs[0].clone());
+            ours.into_iter().zip(theirs).for_each(|(ours, theirs)| assert_close(ours, theirs));
+        }
+    }
+
+    #[test]
+    fn max_pool_matches_burns() {
+        let input = random::<Infer>([2, 7, 6, 5], &mut Pcg64::seed_from_u64(2));
+        assert_close(Infer::max_pool(input.clone()), plain_max_pool(input));
+    }
+}

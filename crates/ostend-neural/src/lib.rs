@@ -1,0 +1,33 @@
+//! Every network of Ostend, with its training, its weight files and its downloads.
+//!
+//! Internal to Ostend. This is the only crate that names `burn`, and it uses no other Ostend crate. Its API is plain
+//! data with no generics, so that an edit elsewhere never recompiles tensor code.
+//!
+//! - [`Detr`] and [`ImageEncoder`] run pretrained models that [`hub`] downloads.
+//! - [`detector`] trains and runs object detectors with any number of attributes.
+//! - [`recognition`] maps a task's examples to weights that guide the search.
+//!
+//! Networks run on the CPU, or on an NVIDIA GPU if the `cuda` feature is on.
+
+mod backend;
+pub mod detector;
+mod detr;
+mod encoder;
+mod error;
+pub mod hub;
+mod image;
+mod import;
+#[cfg(not(feature = "cuda"))]
+mod kernel;
+mod layers;
+mod optimiser;
+mod parameters;
+pub mod recognition;
+mod resnet;
+mod transformer;
+mod weights;
+
+pub use detr::Detr;
+pub use encoder::ImageEncoder;
+pub use error::{Error, Result};
+pub use image::{Detection, Image};

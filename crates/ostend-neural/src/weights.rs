@@ -1,0 +1,127 @@
+//! Ostend's own weight files: safetensors with a version, a description of the network and a checksum.
+
+use std::collections::HashMap;
+
+use half::{bf16, f16};
+use safetensors::tensor::TensorView;
+use safetensors::{Dtype, SafeTensors};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use crate::backend::{Infer, tensor, values};
+use crate::error::{Error, Result};
+use crate::parameters::{Parameters, Plan};
+
+const VERSION: u32 = 1;
+/// The one metadata entry. Several would be written in any order, and equal networks must give equal files.
+const KEY: &str = "ostend";
+
+#[derive(Serialize, Deserialize)]
+struct Header {
+    version: u32,
+    #[serde(default)]
+    kind: String,
+    /// JSON that the kind of network reads.
+    #[serde(default)]
+    description: String,
+    #[serde(default)]
+    sha256: String,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Precision {
+    Half,
+    Single,
+}
+
+/// Writes sets of values for the parameters of `plan`, each set under its own prefix.
+pub(crate) fn write(
+    kind: &str,
+    description: &impl Serialize,
+    plan: &Plan,
+    sets: &[(&str, &Parameters<Infer>)],
+    precision: Precision,
+) -> Vec<u8> {
+    let mut arrays = Vec::new();
+    for (prefix, set) in sets {
+        for (spec, value) in plan.specs.iter().zip(&set.0) {
+            let values = values(value.clone()).into_iter();
+            let (dtype, bytes): (_, Vec<u8>) = match precision {
+                Precision::Half => (Dtype::F16, values.flat_map(|value| f16::from_f32(value).to_le_bytes()).collect()),
+                Precision::Single => (Dtype::F32, values.flat_map(f32::to_le_bytes).collect()),
+            };
+            arrays.push((format!("{prefix}{}", spec.name), dtype, spec.shape, bytes));
+        }
+    }
+    let views = arrays.iter().map(|(name, dtype, shape, bytes)| {
+        (name.clone(), TensorView::new(*dtype, shape.to_vec(), bytes).expect("a parameter has its planned shape"))
+    });
+    let views: Vec<_> = views.collect();
+    let description = serde_json::to_string(description).expect("a description is plain data");
+    let header = Header { version: VERSION, kind: kind.into(), sha256: checksum(&description, &views), description };
+    let header = serde_json::to_string(&header).expect("a header is plain data");
+    safetensors::serialize(views, Some(HashMap::from([(KEY.into(), header)]))).expect("the views are whole")
+}
+
+fn checksum(description: &str, views: &[(String, TensorView)]) -> String {
+    let mut sorted: Vec<_> = views.iter().collect();
+    sorted.sort_by_key(|(name, _)| name);
+    let hash =
+        sorted.iter().fold(Sha256::new_with_prefix(description), |hash, (_, view)| hash.chain_update(view.data()));
+    format!("{:x}", hash.finalize())
+}
+
+/// A weights file that has passed its checks.
+pub(crate) struct Stored<'a>(SafeTensors<'a>);
+
+impl<'a> Stored<'a> {
+    pub fn read<D: DeserializeOwned>(bytes: &'a [u8], kind: &str) -> Result<(D, Self)> {
+        let damaged = |error: &dyn std::error::Error| Error::Damaged(error.to_string());
+        let (_, metadata) = SafeTensors::read_metadata(bytes).map_err(|error| damaged(&error))?;
+        let header = metadata.metadata().as_ref().and_then(|entries| entries.get(KEY));
+        let header = header.ok_or_else(|| Error::Input(format!("these weights are not an Ostend {kind}")))?;
+        let header: Header = serde_json::from_str(header).map_err(|error| damaged(&error))?;
+        if header.version > VERSION {
+            return Err(Error::Newer(header.version));
+        }
+        if header.kind != kind {
+            return Err(Error::Input(format!("these weights are a {}, not a {kind}", header.kind)));
+        }
+        let file = SafeTensors::deserialize(bytes).map_err(|error| damaged(&error))?;
+        if checksum(&header.description, &file.tensors()) != header.sha256 {
+            return Err(Error::Damaged("the checksum does not match".into()));
+        }
+        Ok((serde_json::from_str(&header.description).map_err(|error| damaged(&error))?, Self(file)))
+    }
+
+    pub fn parameters(&self, prefix: &str, plan: &Plan) -> Result<Parameters<Infer>> {
+        let tensors = plan.specs.iter().map(|spec| {
+            Ok(tensor(
+                floats(&self.0, &format!("{prefix}{}", spec.name), &spec.shape).map_err(Error::Damaged)?,
+                spec.shape,
+            ))
+        });
+        tensors.collect::<Result<_>>().map(Parameters)
+    }
+}
+
+/// The finite values of a tensor whose shape, but for axes of length one, is `shape`; or what is wrong with it.
+pub(crate) fn floats(file: &SafeTensors, name: &str, shape: &[usize]) -> std::result::Result<Vec<f32>, String> {
+    let view = file.tensor(name).map_err(|_| format!("there is no tensor {name}"))?;
+    let long = |&&length: &&usize| length != 1;
+    if !view.shape().iter().filter(long).eq(shape.iter().filter(long)) {
+        return Err(format!("tensor {name} has the shape {:?}, not {shape:?}", view.shape()));
+    }
+    let values: Vec<f32> = match view.dtype() {
+        Dtype::F32 => view.data().as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)).collect(),
+        Dtype::F16 => view.data().as_chunks().0.iter().map(|&bytes| f16::from_le_bytes(bytes).to_f32()).collect(),
+        Dtype::BF16 => view.data().as_chunks().0.iter().map(|&bytes| bf16::from_le_bytes(bytes).to_f32()).collect(),
+        other => return Err(format!("tensor {name} holds {other}, not floating-point numbers")),
+    };
+    if values.iter().fold(true, |finite, value| finite & value.is_finite()) {
+        Ok(values)
+    } else {
+        Err(format!("tensor {name} holds a value that is not finite"))
+    }
+}

@@ -1,0 +1,80 @@
+use std::io::{BufRead, BufReader, Write};
+use std::net::TcpListener;
+use std::path::{Path, PathBuf};
+
+use ostend_neural::hub::Hub;
+use sha2::{Digest, Sha256};
+
+const WEIGHTS: &str = "these bytes stand for weights";
+
+/// Serves a model on the loopback as the hub does, with its weights behind a redirect to a store that sends `stored`.
+fn serve(stored: &'static str, commit: &'static str) -> String {
+    let listener = TcpListener::bind("127.0.0.1:0").expect("a free port");
+    let endpoint = format!("http://{}", listener.local_addr().expect("an address"));
+    std::thread::spawn(move || {
+        for mut stream in listener.incoming().flatten() {
+            let lines = BufReader::new(&stream).lines().map_while(Result::ok).take_while(|line| !line.is_empty());
+            let request = lines.collect::<String>();
+            let (status, headers, length, body) =
+                if request.contains("/owner/model/") && request.contains("config.json") {
+                    ("200 OK", "ETag: W/\"c0ffee\"\r\n".into(), 2, "{}")
+                } else if request.contains("/owner/model/") {
+                    let hash = Sha256::digest(WEIGHTS);
+                    ("302 Found", format!("X-Linked-Etag: \"{hash:x}\"\r\nLocation: /store\r\n"), 0, "")
+                } else if request.contains("/store") {
+                    ("200 OK", String::new(), WEIGHTS.len(), stored)
+                } else {
+                    ("404 Not Found", String::new(), 0, "")
+                };
+            let body = if request.starts_with("HEAD") { "" } else { body };
+            let headers = format!("{headers}X-Repo-Commit: {commit}\r\nContent-Length: {length}\r\nConnection: close");
+            stream.write_all(format!("HTTP/1.1 {status}\r\n{headers}\r\n\r\n{body}").as_bytes()).expect("a reader");
+        }
+    });
+    endpoint
+}
+
+fn hub(endpoint: &str, home: &Path, offline: &str) -> Hub {
+    Hub::from_variables(&|name| match name {
+        "HF_ENDPOINT" => Some(format!("{endpoint}/")),
+        "HF_HOME" => Some(home.display().to_string()),
+        "HF_HUB_OFFLINE" => Some(offline.into()),
+        _ => None,
+    })
+}
+
+fn files(folder: &Path) -> Vec<PathBuf> {
+    let entries = std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    entries.flat_map(|path| if path.is_dir() { files(&path) } else { vec![path] }).collect()
+}
+
+#[test]
+fn downloads_once_into_the_hubs_layout() {
+    let (endpoint, home) = (serve(WEIGHTS, "abc123"), tempfile::tempdir().unwrap());
+    let mut last = None;
+    let folder = hub(&endpoint, home.path(), "").model("owner/model", &mut |progress| last = Some(progress)).unwrap();
+    assert_eq!(folder, home.path().join("hub/models--owner--model/snapshots/abc123"));
+    assert_eq!(std::fs::read_to_string(folder.join("model.safetensors")).unwrap(), WEIGHTS);
+    assert_eq!(std::fs::read_to_string(folder.join("../../blobs/c0ffee")).unwrap(), "{}");
+    assert_eq!(last.map(|last| (last.file, last.done, last.total)), Some(("model.safetensors", 29, Some(29))));
+    let again = hub(&endpoint, home.path(), "1").model("owner/model", &mut |_| panic!("downloaded twice"));
+    assert_eq!(again.unwrap(), folder);
+}
+
+#[test]
+fn a_failed_download_says_what_to_do_and_leaves_no_part() {
+    for (stored, commit, model, offline, reason) in [
+        ("these bytes", "abc", "owner/model", "0", "broke off"),
+        ("these bytes stand for nothing", "abc", "owner/model", "0", "arrived damaged"),
+        (WEIGHTS, "abc", "owner/absent", "0", "404"),
+        (WEIGHTS, "../abc", "owner/model", "0", "does not answer as a model hub"),
+        (WEIGHTS, "abc", "owner/model", "True", "HF_HUB_OFFLINE"),
+    ] {
+        let home = tempfile::tempdir().unwrap();
+        let message =
+            hub(&serve(stored, commit), home.path(), offline).model(model, &mut |_| {}).unwrap_err().to_string();
+        assert!(message.contains(reason) && message.contains("into a folder"), "{message}");
+        let left = files(home.path());
+        assert!(left.iter().all(|path| path.ends_with("c0ffee") || path.ends_with("config.json")), "{left:?}");
+    }
+}
