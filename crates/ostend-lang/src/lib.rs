@@ -2,4 +2,15 @@
 //!
 //! Internal to Ostend: use the `ostend` crate. This crate may use `ostend-scene`.
 
+mod error;
 pub mod relational;
+mod sexpr;
+mod term;
+mod text;
+mod types;
+mod vocabulary;
+
+pub use error::{ParseError, TermError};
+pub use term::{Literal, Name, Node, Term};
+pub use types::{Type, Unifier};
+pub use vocabulary::Vocabulary;

@@ -2,13 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{Call, Measure, Relation};
+use super::{Call, Measure, Name, Relation};
 
 /// An object variable as a de Bruijn level: the outermost binder's is 0.
 pub type Variable = u8;
-
-/// The name of an attribute, a value or a definition.
-pub type Name = Arc<str>;
 
 /// How many objects must satisfy a body.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -71,7 +68,7 @@ impl Comparison {
 /// One side of a comparison.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Quantity {
-    /// A constant.
+    /// A constant. Against an attribute with named values, it is the value that is spelled like it.
     Number(f32),
     /// A named value. It stands on the right, and belongs to the attribute on the left; one that the schema lacks is
     /// missing.

@@ -1,0 +1,123 @@
+//! The reference interpreter: what a formula means. It is plain on purpose, and every faster way to run a formula is
+//! tested against it.
+
+use ostend_scene::{Kind, Scene, Schema};
+
+use super::{Formula, Meaning, Quantifier, Quantity, Range, Variable, distance, most_on_a_line};
+
+/// Whether a rule holds on a scene. Attributes and values are found in `schema` by name.
+pub fn holds(rule: &Formula, schema: &Schema, scene: &Scene) -> bool {
+    holds_of(rule, schema, scene, &[])
+}
+
+/// Whether a formula holds where its free level `i` is the scene's object at position `bound[i]`.
+pub fn holds_of(formula: &Formula, schema: &Schema, scene: &Scene, bound: &[usize]) -> bool {
+    Interpreter { schema, scene, bound: bound.to_vec() }.holds(formula)
+}
+
+/// The attribute whose named values a quantity takes, if it is one with named values.
+pub(super) fn named_attribute(quantity: &Quantity, schema: &Schema) -> Option<usize> {
+    let Quantity::Attribute(name, _) = quantity else { return None };
+    schema.position(name).filter(|&position| schema.attributes[position].kind != Kind::Numeric)
+}
+
+/// What `quantity` stands for opposite `other`, if that is the same in every scene; NaN where they do not compare.
+pub(super) fn constant(quantity: &Quantity, other: &Quantity, schema: &Schema) -> Option<f32> {
+    let position = |attribute: usize, name: &str| {
+        schema.attributes[attribute].position(name).map_or(f32::NAN, |position| position as f32)
+    };
+    match (quantity, named_attribute(other, schema)) {
+        (Quantity::Value(name), Some(attribute)) => Some(position(attribute, name)),
+        (Quantity::Value(_), None) => Some(f32::NAN),
+        (Quantity::Number(number), Some(attribute)) => Some(position(attribute, &number.to_string())),
+        (Quantity::Number(number), None) => Some(*number),
+        (_, Some(attribute)) if named_attribute(quantity, schema) != Some(attribute) => Some(f32::NAN),
+        _ => None,
+    }
+}
+
+struct Interpreter<'a> {
+    schema: &'a Schema,
+    scene: &'a Scene,
+    bound: Vec<usize>,
+}
+
+impl Interpreter<'_> {
+    fn holds(&mut self, formula: &Formula) -> bool {
+        match formula {
+            Formula::Constant(truth) => *truth,
+            Formula::Not(inner) => !self.holds(inner),
+            Formula::And(parts) => parts.iter().all(|part| self.holds(part)),
+            Formula::Or(parts) => parts.iter().any(|part| self.holds(part)),
+            Formula::Implies(premise, conclusion) => !self.holds(premise) || self.holds(conclusion),
+            Formula::Quantified(Quantifier::Some, range, body) => {
+                self.objects(*range).into_iter().any(|object| self.holds_with(&[object], body))
+            }
+            Formula::Quantified(Quantifier::Every, range, body) => {
+                self.objects(*range).into_iter().all(|object| self.holds_with(&[object], body))
+            }
+            Formula::Compare(comparison, left, right) => {
+                let a = constant(left, right, self.schema).unwrap_or_else(|| self.value(left));
+                let b = constant(right, left, self.schema).unwrap_or_else(|| self.value(right));
+                comparison.holds(a, b)
+            }
+            Formula::Relation(relation, a, b) => {
+                relation.holds(&self.object(*a).bounds, &self.object(*b).bounds, self.scene)
+            }
+            Formula::Pairs(bodies) => self.pairs(bodies, &self.objects(Range::Others)),
+            Formula::Call(call) => {
+                let objects: Vec<usize> = call.objects().map(|level| self.bound[usize::from(level)]).collect();
+                match call.meaning() {
+                    Meaning::Formula(body) => holds_of(&body, self.schema, self.scene, &objects),
+                    Meaning::External(predicate) => predicate.holds(self.schema, self.scene, &objects),
+                }
+            }
+        }
+    }
+
+    fn holds_with(&mut self, objects: &[usize], body: &Formula) -> bool {
+        self.bound.extend(objects);
+        let truth = self.holds(body);
+        self.bound.truncate(self.bound.len() - objects.len());
+        truth
+    }
+
+    fn object(&self, level: Variable) -> &ostend_scene::Object {
+        &self.scene.objects[self.bound[usize::from(level)]]
+    }
+
+    fn objects(&self, range: Range) -> Vec<usize> {
+        (0..self.scene.objects.len()).filter(|object| range == Range::All || !self.bound.contains(object)).collect()
+    }
+
+    fn satisfying(&mut self, range: Range, body: &Formula) -> Vec<usize> {
+        self.objects(range).into_iter().filter(|&object| self.holds_with(&[object], body)).collect()
+    }
+
+    fn pairs(&mut self, bodies: &[Formula], free: &[usize]) -> bool {
+        let Some((body, rest)) = bodies.split_first() else { return true };
+        let left_by = |a, b| free.iter().copied().filter(|&object| object != a && object != b).collect::<Vec<_>>();
+        free.iter().any(|&a| {
+            free.iter().any(|&b| a != b && self.holds_with(&[a, b], body) && self.pairs(rest, &left_by(a, b)))
+        })
+    }
+
+    fn value(&mut self, quantity: &Quantity) -> f32 {
+        match quantity {
+            Quantity::Number(number) => *number,
+            Quantity::Value(_) => f32::NAN,
+            Quantity::Attribute(name, object) => {
+                self.schema.position(name).map_or(f32::NAN, |attribute| self.object(*object).value(attribute).as_f32())
+            }
+            Quantity::Measure(measure, object) => measure.of(&self.object(*object).bounds, self.scene),
+            Quantity::Distance(a, b) => distance(&self.object(*a).bounds, &self.object(*b).bounds, self.scene),
+            Quantity::Count(range, body) => self.satisfying(*range, body).len() as f32,
+            Quantity::Line(tolerance, body) => {
+                let objects = self.satisfying(Range::All, body);
+                let centres: Vec<_> =
+                    objects.iter().map(|&object| self.scene.objects[object].bounds.centre()).collect();
+                most_on_a_line(&centres, *tolerance, self.scene) as f32
+            }
+        }
+    }
+}

@@ -1,0 +1,189 @@
+//! The readable face of a formula.
+
+use std::fmt;
+
+use super::words::{is_keyword, is_reserved, spelled, variable_name};
+use super::{
+    Argument, Call, Comparison, Definition, Formula, LINE_TOLERANCE, Name, Parameter, Quantifier, Quantity, Range,
+    Variable,
+};
+
+impl fmt::Display for Formula {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.display_under(self.free_levels()))
+    }
+}
+
+impl Formula {
+    /// The readable face of a formula that stands under `depth` binders.
+    pub fn display_under(&self, depth: Variable) -> String {
+        Printer::new(self, &[]).formula(self, depth.into())
+    }
+
+    /// The definitions that a rule uses, one on each line, and then the rule: a text that parses with nothing else.
+    pub fn with_definitions(&self) -> String {
+        let written = self.definitions().into_iter().filter(|definition| definition.body().is_some());
+        written.map(|definition| format!("{definition};\n")).chain([self.to_string()]).collect()
+    }
+}
+
+/// `name(x, y) = body`, or only the head for a user's own code.
+impl fmt::Display for Definition {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let printer = Printer::new(self.body().unwrap_or(&Formula::Constant(true)), self.parameters());
+        let declared = self.parameters().iter().zip(&printer.parameters).map(|(parameter, name)| match parameter {
+            Parameter::Object => name.clone(),
+            _ => format!("{} {name}", parameter.word()),
+        });
+        write!(f, "{}({})", spelled(&self.name, is_reserved(&self.name)), declared.collect::<Vec<_>>().join(", "))?;
+        self.body().map_or(Ok(()), |body| write!(f, " = {}", printer.formula(body, self.objects.into())))
+    }
+}
+
+/// How tightly a formula's top binds.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Precedence {
+    Implies,
+    Or,
+    And,
+    Atom,
+}
+
+/// Whether the formula's text would swallow whatever follows it.
+fn is_binder(formula: &Formula) -> bool {
+    match formula {
+        Formula::Not(inner) => is_binder(inner),
+        _ => matches!(formula, Formula::Quantified(..)),
+    }
+}
+
+struct Printer {
+    /// The names of the enclosing definition's parameters.
+    parameters: Vec<String>,
+    /// The definitions that the formula calls, which hide attributes of the same name.
+    called: Vec<Name>,
+}
+
+impl Printer {
+    fn new(formula: &Formula, parameters: &[Parameter]) -> Self {
+        let called: Vec<Name> = formula.definitions().iter().map(|definition| definition.name.clone()).collect();
+        let name = |(position, parameter): (usize, &Parameter)| {
+            let earlier = parameters[..position].iter().filter(|other| *other == parameter).count();
+            let mut name = match (parameter, earlier) {
+                (Parameter::Object, _) => return variable_name(earlier),
+                (_, 0) => parameter.word()[..1].to_owned(),
+                _ => format!("{}{}", &parameter.word()[..1], earlier + 1),
+            };
+            while called.iter().any(|taken| **taken == name) {
+                name.push('_');
+            }
+            name
+        };
+        Self { parameters: parameters.iter().enumerate().map(name).collect(), called }
+    }
+
+    fn name(&self, name: &str, claimed: bool) -> String {
+        match Parameter::position_of(name).and_then(|position| self.parameters.get(position)) {
+            Some(parameter) => parameter.clone(),
+            None => spelled(name, claimed || self.parameters.iter().any(|parameter| parameter == name)),
+        }
+    }
+
+    fn value(&self, name: &str, depth: usize) -> String {
+        let is_variable = (0..depth).any(|level| variable_name(level) == name);
+        self.name(name, is_variable || (is_keyword(name) && !matches!(name, "true" | "false")))
+    }
+
+    fn formula(&self, formula: &Formula, depth: usize) -> String {
+        self.operand(formula, depth, Precedence::Implies, true)
+    }
+
+    /// `last` tells that nothing follows before the next closing bracket.
+    fn operand(&self, formula: &Formula, depth: usize, least: Precedence, last: bool) -> String {
+        let precedence = match formula {
+            Formula::Implies(..) => Precedence::Implies,
+            Formula::Or(_) => Precedence::Or,
+            Formula::And(_) => Precedence::And,
+            _ => Precedence::Atom,
+        };
+        if precedence < least || (is_binder(formula) && !last) {
+            return format!("({})", self.formula(formula, depth));
+        }
+        let joined = |parts: &[Formula], word: &str| {
+            // Binders side by side all get brackets, so that they look alike.
+            let last = last && parts.iter().filter(|part| is_binder(part)).count() < 2;
+            let part = |(at, part)| self.operand(part, depth, Precedence::Atom, last && at + 1 == parts.len());
+            parts.iter().enumerate().map(part).collect::<Vec<_>>().join(word)
+        };
+        match formula {
+            Formula::Constant(truth) => truth.to_string(),
+            Formula::Not(inner) => match &**inner {
+                Formula::Quantified(Quantifier::Some, range, body) => {
+                    format!("no {}", self.binder(*range, body, depth))
+                }
+                Formula::Compare(Comparison::Equal, left, right) => self.comparison(left, "!=", right, depth),
+                Formula::Compare(..) => format!("not ({})", self.formula(inner, depth)),
+                _ => format!("not {}", self.operand(inner, depth, Precedence::Atom, last)),
+            },
+            Formula::And(parts) => joined(parts, " and "),
+            Formula::Or(parts) => joined(parts, " or "),
+            Formula::Implies(premise, conclusion) => {
+                let last = last && !is_binder(premise);
+                let premise = self.operand(premise, depth, Precedence::Or, false);
+                format!("{premise} -> {}", self.operand(conclusion, depth, Precedence::Or, last))
+            }
+            Formula::Quantified(Quantifier::Some, range, body) => format!("some {}", self.binder(*range, body, depth)),
+            Formula::Quantified(Quantifier::Every, range, body) => {
+                format!("every {}", self.binder(*range, body, depth))
+            }
+            Formula::Compare(comparison, left, right) => self.comparison(left, comparison.symbol(), right, depth),
+            Formula::Relation(relation, a, b) => format!("{}({}, {})", relation.name(), object(*a), object(*b)),
+            Formula::Pairs(bodies) => {
+                let (a, b) = (variable_name(depth), variable_name(depth + 1));
+                let pair = |body| format!("{a}, {b}: {}", self.formula(body, depth + 2));
+                format!("pairs({})", bodies.iter().map(pair).collect::<Vec<_>>().join("; "))
+            }
+            Formula::Call(call) => self.call(call, depth),
+        }
+    }
+
+    fn binder(&self, range: Range, body: &Formula, depth: usize) -> String {
+        let other = if range == Range::Others { "other " } else { "" };
+        format!("{other}{}: {}", variable_name(depth), self.formula(body, depth + 1))
+    }
+
+    fn comparison(&self, left: &Quantity, symbol: &str, right: &Quantity, depth: usize) -> String {
+        format!("{} {symbol} {}", self.quantity(left, depth), self.quantity(right, depth))
+    }
+
+    fn quantity(&self, quantity: &Quantity, depth: usize) -> String {
+        match quantity {
+            Quantity::Number(number) => number.to_string(),
+            Quantity::Value(name) => self.value(name, depth),
+            Quantity::Attribute(name, level) => {
+                format!("{}({})", self.name(name, is_reserved(name) || self.called.contains(name)), object(*level))
+            }
+            Quantity::Measure(measure, level) => format!("{}({})", measure.name(), object(*level)),
+            Quantity::Distance(a, b) => format!("distance({}, {})", object(*a), object(*b)),
+            Quantity::Count(range, body) => format!("count({})", self.binder(*range, body, depth)),
+            Quantity::Line(tolerance, body) => match *tolerance == LINE_TOLERANCE {
+                true => format!("line({})", self.binder(Range::All, body, depth)),
+                false => format!("line({}, {tolerance})", self.binder(Range::All, body, depth)),
+            },
+        }
+    }
+
+    fn call(&self, call: &Call, depth: usize) -> String {
+        let arguments = call.arguments.iter().map(|argument| match argument {
+            Argument::Object(level) => object(*level),
+            Argument::Attribute(name) | Argument::Value(name) => self.value(name, depth),
+            Argument::Number(number) => number.to_string(),
+        });
+        let name = &call.definition.name;
+        format!("{}({})", spelled(name, is_reserved(name)), arguments.collect::<Vec<_>>().join(", "))
+    }
+}
+
+fn object(level: Variable) -> String {
+    variable_name(level.into())
+}
