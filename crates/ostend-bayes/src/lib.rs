@@ -5,5 +5,6 @@
 pub mod fit;
 pub mod likelihood;
 pub mod mcmc;
+pub mod rules;
 pub mod statistics;
 pub mod weights;

@@ -1,0 +1,44 @@
+//! What an inference assumes.
+
+use ostend_scene::Scene;
+use ostend_search::columnar::Prior;
+
+/// How the negative examples were picked, which decides how much they say about a rule's size.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Negatives {
+    /// To be close to the positives, as people pick them. They count as two random ones.
+    #[default]
+    NearMisses,
+    /// At random from all scenes that are not examples.
+    Random,
+    /// They count as this many random ones: the `k` that training fits.
+    Worth(f64),
+}
+
+/// How often a label is wrong.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Noise {
+    /// Unknown, and most likely never.
+    #[default]
+    Estimated,
+    /// At this rate, from 0 to under a half. At 0, a rule with fewer misses always wins.
+    Rate(f64),
+}
+
+/// What an inference assumes.
+#[derive(Clone, Debug, Default)]
+pub struct Settings<'a> {
+    /// Unlabelled scenes of the examples' schema, on which a rule's size is measured. With few or none, scenes are made
+    /// up.
+    pub pool: &'a [Scene],
+    /// Learnt costs, further leaves and forbidden words.
+    pub prior: Prior,
+    /// How the negatives were picked.
+    pub negatives: Negatives,
+    /// How often a label is wrong.
+    pub noise: Noise,
+    /// The seed of the made-up scenes.
+    pub seed: u64,
+    /// Show the cheapest rule that fits, with no size principle, which is quicker and less accurate.
+    pub cheapest: bool,
+}
