@@ -4,8 +4,10 @@ use std::fmt;
 use std::ops::Range;
 use std::str::FromStr;
 
-use crate::text::{self, MAX_NESTING};
-use crate::{Literal, Node, ParseError, Term};
+use crate::{Literal, Node, ParseError, Term, text};
+
+/// How deeply a term may nest; each argument of an application counts as a level.
+const MAX_NESTING: usize = 1000;
 
 impl FromStr for Term {
     type Err = ParseError;
@@ -76,7 +78,7 @@ impl<'a> Reader<'a> {
         let next = self.peek();
         let start = self.at;
         match next {
-            _ if depth > MAX_NESTING => Err(text::too_deep(self.text, start..start)),
+            _ if depth > MAX_NESTING => Err(text::too_deep(self.text, start..start, MAX_NESTING)),
             None | Some(')') => Err(self.error(start..start, "expected a term")),
             Some('(') => self.list(depth),
             Some('#') => {
@@ -209,4 +211,12 @@ impl fmt::Debug for Term {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)
     }
+}
+
+/// Whether a rule's text is an s-expression and not the readable form.
+pub(crate) fn looks_like(text: &str) -> bool {
+    let text = text.trim_start_matches(text::is_space);
+    let inner = text.trim_start_matches(|c| text::is_space(c) || c == '(');
+    text.starts_with("#(")
+        || (text.starts_with('(') && (inner.starts_with("#(") || inner.split(ends_word).next().is_some_and(is_lambda)))
 }

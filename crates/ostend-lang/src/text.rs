@@ -6,8 +6,6 @@ use crate::ParseError;
 
 /// The longest text of a rule, in bytes.
 pub(crate) const MAX_TEXT: usize = 1 << 20;
-/// How deeply the text of a rule may nest.
-pub(crate) const MAX_NESTING: usize = 200;
 
 /// Refuses a text past [`MAX_TEXT`].
 pub(crate) fn check_length(text: &str) -> Result<(), ParseError> {
@@ -17,9 +15,9 @@ pub(crate) fn check_length(text: &str) -> Result<(), ParseError> {
     }
 }
 
-/// The error for a text past [`MAX_NESTING`].
-pub(crate) fn too_deep(text: &str, span: Range<usize>) -> ParseError {
-    ParseError::new(text, span, format!("the rule is nested too deeply: the depth limit is {MAX_NESTING}"))
+/// The error for a text that nests past its limit.
+pub(crate) fn too_deep(text: &str, span: Range<usize>, limit: usize) -> ParseError {
+    ParseError::new(text, span, format!("the rule is nested too deeply: the depth limit is {limit}"))
 }
 
 /// Space between tokens, with the invisible characters that editors and web pages leave.
@@ -49,7 +47,13 @@ pub(crate) fn unquote(text: &str, start: usize) -> Result<(String, usize), Parse
     let mut name = String::new();
     while let Some((offset, c)) = characters.next() {
         match c {
-            '\\' => name.extend(characters.next().map(|(_, escaped)| if escaped == 'n' { '\n' } else { escaped })),
+            '\0' => break,
+            '\\' => name.extend(
+                characters
+                    .next()
+                    .filter(|&(_, c)| c != '\0')
+                    .map(|(_, escaped)| if escaped == 'n' { '\n' } else { escaped }),
+            ),
             _ if closers.contains(&c) => return Ok((name, start + offset + c.len_utf8())),
             _ => name.push(c),
         }

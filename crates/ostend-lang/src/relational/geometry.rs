@@ -99,20 +99,26 @@ pub fn distance(a: &BoundingBox, b: &BoundingBox, scene: &Scene) -> f32 {
 
 /// The most centres that lie within `tolerance` of a line through two of them.
 pub fn most_on_a_line(centres: &[(f32, f32)], tolerance: f32, scene: &Scene) -> usize {
+    let counts = lines(centres, tolerance, scene).map(|on_line| centres.iter().filter(|&&c| on_line(c)).count());
+    counts.fold(centres.len().min(2), usize::max)
+}
+
+/// For the line through each two centres, a test of whether a point lies on it.
+pub(super) fn lines(
+    centres: &[(f32, f32)],
+    tolerance: f32,
+    scene: &Scene,
+) -> impl Iterator<Item = impl Fn((f32, f32)) -> bool> {
     let reach = tolerance * scene.width.max(scene.height);
-    let mut most = centres.len().min(2);
-    for (position, &first) in centres.iter().enumerate() {
-        for &second in &centres[..position] {
-            // Rounding must not depend on the order of the objects.
-            let (from, to) = if first < second { (first, second) } else { (second, first) };
-            let (dx, dy) = (to.0 - from.0, to.1 - from.1);
-            let length = (dx * dx + dy * dy).sqrt();
-            let on_line = |&&(x, y): &&(f32, f32)| match length > 0.0 {
-                true => ((x - from.0) * dy - (y - from.1) * dx).abs() <= reach * length,
-                false => (x, y) == from,
-            };
-            most = most.max(centres.iter().filter(on_line).count());
+    let pairs = centres.iter().enumerate().flat_map(|(at, &first)| centres[..at].iter().map(move |&c| (first, c)));
+    pairs.map(move |(first, second)| {
+        // Rounding must not depend on the order of the objects.
+        let (from, to) = if first < second { (first, second) } else { (second, first) };
+        let (dx, dy) = (to.0 - from.0, to.1 - from.1);
+        let length = (dx * dx + dy * dy).sqrt();
+        move |(x, y): (f32, f32)| match length > 0.0 {
+            true => ((x - from.0) * dy - (y - from.1) * dx).abs() <= reach * length,
+            false => (x, y) == from,
         }
-    }
-    most
+    })
 }

@@ -1,18 +1,45 @@
 //! The `relational` vocabulary: first-order formulas over the objects of a scene.
+//!
+//! ```
+//! use ostend_lang::relational::{English, Environment};
+//!
+//! let text = "every x: class(x) = person -> some y: class(y) = helmet and overlaps(x, y)";
+//! let rule = Environment::default().parse(text)?;
+//! assert_eq!(rule.to_string(), text);
+//! assert_eq!(English::default().rule(&rule), "Every person overlaps a helmet.");
+//! assert_eq!(Environment::default().parse(&rule.to_term().to_string())?, rule);
+//! # Ok::<(), ostend_lang::ParseError>(())
+//! ```
 
+mod decode;
 mod definition;
+mod encode;
+mod english;
+mod environment;
+mod evidence;
 mod formula;
 mod geometry;
 mod interpreter;
+mod limits;
+mod parser;
+mod prepared;
 mod print;
+pub mod random;
 mod variables;
 mod walk;
 mod words;
 
 pub use definition::{Argument, Call, Definition, Meaning, Parameter, Predicate};
+pub use encode::vocabulary;
+pub use english::English;
+pub use environment::Environment;
+pub use evidence::{Evidence, Reason, evidence};
 pub use formula::{Comparison, Formula, Quantifier, Quantity, Range, Variable};
 pub use geometry::{GRID, LINE_TOLERANCE, Measure, NEAR, Relation, distance, most_on_a_line};
 pub use interpreter::{holds, holds_of};
+pub use limits::{MAX_DEPTH, MAX_LEVELS, MAX_PAIRS, MAX_SIZE, MAX_STEPS, TooMuchWork};
+pub use parser::{Candidate, Completions, Role};
+pub use prepared::Prepared;
 pub use walk::Names;
 pub use words::{is_reserved, variable_name};
 

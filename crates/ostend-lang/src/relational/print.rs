@@ -27,16 +27,32 @@ impl Formula {
     }
 }
 
+impl Definition {
+    /// The name and the parameters, as in `has(x, attribute a, value v)`.
+    pub fn head(&self) -> String {
+        let names = self.printer().parameters;
+        let declared = self.parameters().iter().zip(names).map(|(parameter, name)| match parameter {
+            Parameter::Object => name,
+            _ => format!("{} {name}", parameter.word()),
+        });
+        format!("{}({})", spelled(&self.name, is_reserved(&self.name)), declared.collect::<Vec<_>>().join(", "))
+    }
+
+    /// The names that [`Self::head`] gives the parameters.
+    pub fn parameter_names(&self) -> Vec<String> {
+        self.printer().parameters
+    }
+
+    fn printer(&self) -> Printer {
+        Printer::new(self.body().unwrap_or(&Formula::Constant(true)), self.parameters())
+    }
+}
+
 /// `name(x, y) = body`, or only the head for a user's own code.
 impl fmt::Display for Definition {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let printer = Printer::new(self.body().unwrap_or(&Formula::Constant(true)), self.parameters());
-        let declared = self.parameters().iter().zip(&printer.parameters).map(|(parameter, name)| match parameter {
-            Parameter::Object => name.clone(),
-            _ => format!("{} {name}", parameter.word()),
-        });
-        write!(f, "{}({})", spelled(&self.name, is_reserved(&self.name)), declared.collect::<Vec<_>>().join(", "))?;
-        self.body().map_or(Ok(()), |body| write!(f, " = {}", printer.formula(body, self.objects.into())))
+        f.write_str(&self.head())?;
+        self.body().map_or(Ok(()), |body| write!(f, " = {}", self.printer().formula(body, self.objects.into())))
     }
 }
 
@@ -60,8 +76,6 @@ fn is_binder(formula: &Formula) -> bool {
 struct Printer {
     /// The names of the enclosing definition's parameters.
     parameters: Vec<String>,
-    /// The definitions that the formula calls, which hide attributes of the same name.
-    called: Vec<Name>,
 }
 
 impl Printer {
@@ -79,7 +93,7 @@ impl Printer {
             }
             name
         };
-        Self { parameters: parameters.iter().enumerate().map(name).collect(), called }
+        Self { parameters: parameters.iter().enumerate().map(name).collect() }
     }
 
     fn name(&self, name: &str, claimed: bool) -> String {
@@ -161,7 +175,7 @@ impl Printer {
             Quantity::Number(number) => number.to_string(),
             Quantity::Value(name) => self.value(name, depth),
             Quantity::Attribute(name, level) => {
-                format!("{}({})", self.name(name, is_reserved(name) || self.called.contains(name)), object(*level))
+                format!("{}({})", self.name(name, is_reserved(name)), object(*level))
             }
             Quantity::Measure(measure, level) => format!("{}({})", measure.name(), object(*level)),
             Quantity::Distance(a, b) => format!("distance({}, {})", object(*a), object(*b)),

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Argument, Call, Formula, Quantity, Variable};
+use super::{Argument, Call, Formula, Meaning, Quantity, Range, Variable};
 
 impl Formula {
     /// Moves a formula whose free levels are `0..free.len()` to a place under `depth` binders, where free level `i`
@@ -12,6 +12,30 @@ impl Formula {
     pub fn rebind(&self, free: &[Variable], depth: Variable) -> Self {
         let inner = free.len() as Variable;
         self.map_variables(&|level| free.get(usize::from(level)).copied().unwrap_or_else(|| level - inner + depth))
+    }
+
+    /// The formula, which stands under `depth` binders, with each call replaced by its body. A call stays if it is to
+    /// a user's code, or if its binders over the others would exclude more objects once they stood in the caller.
+    pub fn inlined(&self, depth: Variable) -> Self {
+        if let Self::Call(call) = self
+            && let Meaning::Formula(body) = call.meaning()
+        {
+            let objects: Vec<Variable> = call.objects().collect();
+            if !body.ranges_over_others() || (0..depth).all(|level| objects.contains(&level)) {
+                return body.rebind(&objects, depth).inlined(depth);
+            }
+        }
+        self.map_parts(&mut |part, bound| part.inlined(depth + bound))
+    }
+
+    /// Whether its meaning depends on which objects the enclosing binders hold, even ones that it never names.
+    pub fn ranges_over_others(&self) -> bool {
+        let counts_others = |side: &Quantity| matches!(side, Quantity::Count(Range::Others, _));
+        match self {
+            Self::Quantified(_, Range::Others, _) | Self::Pairs(_) => true,
+            Self::Compare(_, left, right) if counts_others(left) || counts_others(right) => true,
+            _ => self.parts().into_iter().any(|(part, _)| part.ranges_over_others()),
+        }
     }
 
     /// Renames every level, free or bound.

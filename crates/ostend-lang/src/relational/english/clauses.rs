@@ -1,0 +1,164 @@
+//! Whole statements. Every formula has one, with letters for its objects if need be.
+
+use super::nouns::{Determiner, Noun};
+use super::phrase::{Phrase, degree, how_many};
+use super::verbs::{constant, is_compound, oriented, property};
+use super::{Writer, conjuncts, restricted};
+use crate::relational::{Comparison, Formula, LINE_TOLERANCE, Quantifier, Quantity, Range, variable_name};
+
+impl Writer<'_> {
+    /// The formula, or its opposite, as a statement. Each object in scope has a letter.
+    pub(super) fn clause(&self, formula: &Formula, negated: bool) -> Phrase {
+        if let Some(idiom) = self.idiom(formula, negated).or_else(|| self.about_one(formula, negated)) {
+            return idiom;
+        }
+        match formula {
+            Formula::Constant(truth) => {
+                Phrase::closed(if *truth != negated { "any scene will do" } else { "no scene will do" })
+            }
+            Formula::Not(inner) => self.clause(inner, !negated),
+            Formula::And(parts) | Formula::Or(parts) => {
+                self.several(parts, matches!(formula, Formula::And(_)) != negated, negated)
+            }
+            Formula::Quantified(Quantifier::Some, range, body) => {
+                let determiner = if negated { Determiner::one("no") } else { Determiner::Indefinite };
+                self.there_is(&determiner, *range, body)
+            }
+            Formula::Quantified(Quantifier::Every, range, body) => self.every(*range, body, negated),
+            _ if negated => Phrase::open(format!("it is not true that {}", self.clause(formula, false).text)),
+            Formula::Implies(premise, conclusion) => {
+                let premise = self.operand(premise, false, false);
+                Phrase::open(format!("if {premise}, then {}", self.operand(conclusion, false, true)))
+            }
+            Formula::Compare(comparison, left, right) => self.counting(formula).unwrap_or_else(|| {
+                self.quantity(right).after(&format!("{} is {}", self.quantity(left).sealed(), degree(*comparison)))
+            }),
+            Formula::Pairs(bodies) => self.pairs(bodies),
+            Formula::Relation(..) | Formula::Call(_) => {
+                Phrase::closed(format!("{} holds", formula.display_under(self.next())))
+            }
+        }
+    }
+
+    /// "x is a cube and overlaps y"
+    fn about_one(&self, formula: &Formula, negated: bool) -> Option<Phrase> {
+        let mut subjects =
+            formula.objects().into_iter().chain((0..self.next()).rev()).filter(|&at| formula.mentions(at));
+        subjects
+            .find_map(|subject| Some(self.predicate(formula, subject, negated, false)?.after(self.reference(subject)?)))
+    }
+
+    /// A part of a longer statement, in brackets if its end or its grouping would be in doubt.
+    fn operand(&self, formula: &Formula, negated: bool, is_last: bool) -> String {
+        let text = self.clause(formula, negated).text;
+        let has_scope = ["such that ", "for every ", "it is not true that "].iter().any(|words| text.contains(words));
+        if is_compound(formula) || (has_scope && !is_last) { format!("({text})") } else { text }
+    }
+
+    fn several(&self, parts: &[Formula], is_conjunction: bool, negated: bool) -> Phrase {
+        let texts = parts.iter().enumerate().map(|(at, part)| self.operand(part, negated, at + 1 == parts.len()));
+        Phrase::open(texts.collect::<Vec<_>>().join(if is_conjunction { ", and " } else { ", or " }))
+    }
+
+    fn there_is(&self, determiner: &Determiner, range: Range, body: &Formula) -> Phrase {
+        self.described(determiner, range, &conjuncts(body)).after(if determiner.is_plural() {
+            "there are"
+        } else {
+            "there is"
+        })
+    }
+
+    fn every(&self, range: Range, body: &Formula, negated: bool) -> Phrase {
+        let (concerned, said) = restricted(body);
+        let (concerned, every) = (conjuncts(&concerned), Determiner::one("every"));
+        let fluent = self.unnamed(&every, range, &concerned).and_then(|(subject, inner)| {
+            // After a relative clause of its own, an object's verb could be taken for the subject's.
+            let is_clear = subject.text.matches(" that ").count() < 2;
+            let predicate = inner.predicate(&said, self.next(), false, false).filter(|_| is_clear)?;
+            Some(predicate.after(&format!("{}{}", if negated { "not " } else { "" }, subject.text)))
+        });
+        fluent.unwrap_or_else(|| {
+            let (noun, rest) = self.noun(&concerned, self.next());
+            let said =
+                if rest.is_empty() { said.clone() } else { Formula::implies(super::conjunction(&rest), said.clone()) };
+            let subject = format!("{} {}", self.determined(&every, range, &noun), variable_name(self.objects.len()));
+            let start = if negated { "it is not true that for" } else { "for" };
+            Phrase::open(format!("{start} {subject}, {}", self.inside_named(&noun).clause(&said, false).text))
+        })
+    }
+
+    /// A count or a line against a number, or two counts.
+    fn counting(&self, formula: &Formula) -> Option<Phrase> {
+        let (comparison, left, right) = oriented(formula, self.next())?;
+        match (left, right) {
+            (Quantity::Count(range, body), Quantity::Count(other_range, other)) => {
+                let (more, than) = match comparison {
+                    Comparison::Equal => ("exactly as many", "as"),
+                    Comparison::Less => ("fewer", "than"),
+                    Comparison::AtMost => ("at most as many", "as"),
+                    Comparison::Greater => ("more", "than"),
+                    Comparison::AtLeast => ("at least as many", "as"),
+                };
+                let start = format!("there are {more} {} {than}", self.all(*range, body).sealed());
+                Some(self.all(*other_range, other).after(&start))
+            }
+            (Quantity::Count(range, body), _) => {
+                Some(self.there_is(&Determiner::counting(comparison, &constant(right)?), *range, body))
+            }
+            (Quantity::Line(tolerance, body), _) => {
+                let (many, objects) = (how_many(comparison, &constant(right)?), self.all(Range::All, body).sealed());
+                Some(Phrase::closed(match comparison {
+                    Comparison::Equal => format!("the fullest {} has {many} {objects}", line(*tolerance)),
+                    Comparison::Less | Comparison::AtMost => format!("every {} has {many} {objects}", line(*tolerance)),
+                    _ => format!("{many} {objects} stand on one {}", line(*tolerance)),
+                }))
+            }
+            _ => None,
+        }
+    }
+
+    /// "red objects"
+    fn all(&self, range: Range, body: &Formula) -> Phrase {
+        self.described(&Determiner::Many(String::new()), range, &conjuncts(body))
+    }
+
+    fn quantity(&self, quantity: &Quantity) -> Phrase {
+        let letter = |level| variable_name(usize::from(level));
+        match (quantity, property(quantity)) {
+            (_, Some((name, object))) => Phrase::closed(format!("the {name} of {}", letter(object))),
+            (Quantity::Distance(a, b), _) => {
+                Phrase::closed(format!("the distance from {} to {}", letter(*a), letter(*b)))
+            }
+            (Quantity::Count(range, body), _) => self.all(*range, body).after("the number of"),
+            (Quantity::Line(tolerance, body), _) => {
+                Phrase::closed(format!("the most {} on one {}", self.all(Range::All, body).sealed(), line(*tolerance)))
+            }
+            _ => Phrase::closed(constant(quantity).unwrap_or_default()),
+        }
+    }
+
+    fn pairs(&self, bodies: &[Formula]) -> Phrase {
+        let objects = if self.objects.is_empty() { "objects" } else { "other objects" };
+        let letters = format!("{} and {}", variable_name(self.objects.len()), variable_name(self.objects.len() + 1));
+        let inner = self.inside_named(&Noun::default()).inside_named(&Noun::default());
+        let pair = |body: &Formula| match self.mutual(body, false) {
+            _ if *body == Formula::Constant(true) => "of any kind".to_owned(),
+            Some(predicate) => format!("that {}", predicate.text),
+            None => format!("{letters} such that {}", inner.clause(body, false).text),
+        };
+        let described: Vec<String> = bodies.iter().map(pair).collect();
+        let count = how_many(Comparison::Equal, &bodies.len().to_string()).replace("exactly ", "");
+        let sealed = |text: &String| if text.contains(';') { format!("({text})") } else { text.clone() };
+        Phrase::open(match &described[..] {
+            [only] => format!("there are two {objects} {only}"),
+            _ => {
+                let each: Vec<String> = described.iter().map(|text| format!("two {}", sealed(text))).collect();
+                format!("there are {count} separate pairs of {objects}: {}", each.join("; "))
+            }
+        })
+    }
+}
+
+fn line(tolerance: f32) -> String {
+    if tolerance == LINE_TOLERANCE { "line".to_owned() } else { format!("line (to within {tolerance})") }
+}

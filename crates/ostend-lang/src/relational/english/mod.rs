@@ -1,0 +1,153 @@
+//! Rules in English, made by grammar alone.
+//!
+//! A statement is first tried with no names for its objects ("every person overlaps a helmet"). Where a pronoun or a
+//! clause could then be read two ways, the objects get letters and the clauses get brackets.
+
+mod clauses;
+mod idioms;
+mod nouns;
+mod phrase;
+mod verbs;
+
+use ostend_scene::{Kind, Object, Schema};
+
+pub(crate) use phrase::{list, sentence};
+
+use super::{Argument, Definition, Formula, Name, Parameter, Variable, variable_name};
+
+/// The attribute that holds an object's category, as annotation files and detectors give it.
+const CATEGORY: &str = "class";
+
+/// How rules are put into English.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct English<'a> {
+    /// If given, a value that two attributes share is always told with its attribute.
+    pub schema: Option<&'a Schema>,
+    /// The attributes besides `class` whose values are nouns: "a red cube" in place of "a red cube object".
+    pub nouns: &'a [&'a str],
+    /// Whether to name the definitions that a rule calls, in place of spelling them out.
+    pub keep_definitions: bool,
+}
+
+impl<'a> English<'a> {
+    /// English for rules about this schema, with definitions spelled out.
+    pub fn of(schema: &'a Schema) -> Self {
+        Self { schema: Some(schema), ..Self::default() }
+    }
+
+    /// A rule as a sentence. A definition that cannot be spelled out in its place gets a sentence of its own.
+    pub fn rule(&self, rule: &Formula) -> String {
+        let called = if self.keep_definitions { Vec::new() } else { rule.inlined(0).definitions() };
+        let explained = called.iter().filter(|definition| definition.body().is_some());
+        let glosses = explained.map(|known| format!("Here {} means: {}.", known.head(), self.meaning(known)));
+        [sentence(&self.clause(rule))].into_iter().chain(glosses).collect::<Vec<_>>().join(" ")
+    }
+
+    /// A rule with no capital and no full stop.
+    pub fn clause(&self, rule: &Formula) -> String {
+        self.under(rule, 0)
+    }
+
+    /// What a definition says, in terms of the parameters of [`Definition::head`].
+    pub fn meaning(&self, definition: &Definition) -> String {
+        let Some(body) = definition.body() else { return format!("the user's own test {} passes", definition.head()) };
+        let names = definition.parameters().iter().zip(definition.parameter_names());
+        let arguments = names.map(|(parameter, name)| match parameter {
+            Parameter::Attribute => Argument::Attribute(format!("<{name}>").into()),
+            _ => Argument::Value(format!("<{name}>").into()),
+        });
+        self.under(&body.filled(&arguments.collect::<Vec<_>>()), definition.objects)
+    }
+
+    fn under(&self, formula: &Formula, depth: Variable) -> String {
+        let formula = if self.keep_definitions { formula.clone() } else { formula.inlined(depth) };
+        let objects = (0..depth.into()).map(|level| Bound { reference: Some(variable_name(level)), noun: None });
+        Writer { style: *self, objects: objects.collect() }.clause(&formula, false).text
+    }
+
+    /// An object of a scene, such as "the red cube at (40, 80)".
+    pub fn object(&self, schema: &Schema, object: &Object) -> String {
+        let facts = schema.attributes.iter().enumerate().filter(|(_, a)| a.kind != Kind::Numeric);
+        let facts = facts.filter_map(|(position, attribute)| {
+            let value = attribute.values.get(object.value(position).position()?)?;
+            (value != "false").then(|| Formula::has(&attribute.name, 0, value))
+        });
+        let facts: Vec<Formula> = facts.collect();
+        let (noun, _) = Writer { style: *self, objects: Vec::new() }.noun(&facts.iter().collect::<Vec<_>>(), 0);
+        let (x, y) = object.bounds.centre();
+        format!("the {} at ({x:.0}, {y:.0})", noun.words(false))
+    }
+}
+
+/// An object that a binder holds.
+#[derive(Clone)]
+struct Bound {
+    /// "it" or a letter; none if it cannot be spoken of but as the subject.
+    reference: Option<String>,
+    /// Its attribute and value, if a noun says what it is.
+    noun: Option<(Name, Name)>,
+}
+
+/// A place in a formula.
+#[derive(Clone)]
+struct Writer<'a> {
+    style: English<'a>,
+    objects: Vec<Bound>,
+}
+
+impl Writer<'_> {
+    /// The level that the next binder binds.
+    fn next(&self) -> Variable {
+        self.objects.len() as Variable
+    }
+
+    fn reference(&self, level: Variable) -> Option<&str> {
+        self.objects.get(usize::from(level))?.reference.as_deref()
+    }
+
+    fn inside(&self, reference: Option<String>, noun: &nouns::Noun) -> Self {
+        let mut inner = self.clone();
+        inner.objects.push(Bound { reference, noun: noun.head.clone() });
+        inner
+    }
+
+    /// The place inside a binder whose object has no letter. Only the outermost such object is "it".
+    fn inside_unnamed(&self, noun: &nouns::Noun, plural: bool) -> Self {
+        self.inside((self.objects.is_empty() && !plural).then(|| "it".to_owned()), noun)
+    }
+
+    fn inside_named(&self, noun: &nouns::Noun) -> Self {
+        self.inside(Some(variable_name(self.objects.len())), noun)
+    }
+}
+
+/// The parts of a conjunction; none for `true`.
+fn conjuncts(formula: &Formula) -> Vec<&Formula> {
+    match formula {
+        Formula::And(parts) => parts.iter().collect(),
+        Formula::Constant(true) => Vec::new(),
+        _ => vec![formula],
+    }
+}
+
+fn conjunction(parts: &[&Formula]) -> Formula {
+    Formula::and(parts.iter().copied().cloned())
+}
+
+/// The body of an `every` as the objects that it concerns and what it says of them.
+fn restricted(body: &Formula) -> (Formula, Formula) {
+    match body {
+        Formula::Implies(premise, conclusion) => ((**premise).clone(), (**conclusion).clone()),
+        Formula::Or(parts) => {
+            let is_exemption = |part: &&Formula| matches!(part, Formula::Not(inner) if inner.parts().is_empty());
+            match parts.iter().partition::<Vec<_>, _>(is_exemption) {
+                (exempt, rest) if rest.is_empty() || exempt.is_empty() => (Formula::Constant(true), body.clone()),
+                (exempt, rest) => (
+                    Formula::and(exempt.into_iter().map(|part| part.clone().negated())),
+                    Formula::or(rest.into_iter().cloned()),
+                ),
+            }
+        }
+        _ => (Formula::Constant(true), body.clone()),
+    }
+}

@@ -1,0 +1,109 @@
+//! Joining and inflecting words.
+
+use crate::relational::Comparison;
+
+/// Some words, and whether what follows them could be taken as part of them.
+#[derive(Clone)]
+pub(super) struct Phrase {
+    pub text: String,
+    pub open: bool,
+}
+
+impl Phrase {
+    pub fn closed(text: impl Into<String>) -> Self {
+        Self { text: text.into(), open: false }
+    }
+
+    pub fn open(text: String) -> Self {
+        Self { text, open: true }
+    }
+
+    pub fn after(self, start: &str) -> Self {
+        Self { text: format!("{start} {}", self.text), ..self }
+    }
+
+    /// The words, in brackets if they are open.
+    pub fn sealed(&self) -> String {
+        if self.open { format!("({})", self.text) } else { self.text.clone() }
+    }
+}
+
+/// "a, b and c"
+pub(crate) fn list(items: &[String], conjunction: &str) -> String {
+    match items {
+        [start @ .., last] if !start.is_empty() => format!("{} {conjunction} {last}", start.join(", ")),
+        _ => items.concat(),
+    }
+}
+
+/// The clause with a capital and a full stop.
+pub(crate) fn sentence(clause: &str) -> String {
+    let start = clause.find(|c| c != '(').unwrap_or(0);
+    let mut letters = clause[start..].chars();
+    let capital: String = letters.next().into_iter().flat_map(char::to_uppercase).collect();
+    format!("{}{capital}{}.", &clause[..start], letters.as_str())
+}
+
+/// "a cube", "an object"
+pub(super) fn indefinite(words: &str) -> String {
+    let lower = words.to_lowercase();
+    let sounds_as_consonant = ["uni", "use", "usu", "ute", "eu", "one"].iter().any(|start| lower.starts_with(start));
+    let vowel = lower.starts_with(['a', 'e', 'i', 'o', 'u']) && !sounds_as_consonant;
+    format!("{} {words}", if vowel { "an" } else { "a" })
+}
+
+/// The regular plural.
+pub(super) fn plural(noun: &str) -> String {
+    match noun.strip_suffix('y') {
+        Some(stem) if !stem.ends_with(['a', 'e', 'o', 'u']) => format!("{stem}ies"),
+        _ if ["ss", "us", "x", "ch", "sh"].iter().any(|end| noun.ends_with(end)) => format!("{noun}es"),
+        _ if noun.ends_with('s') => noun.to_owned(),
+        _ => format!("{noun}s"),
+    }
+}
+
+/// "exactly two", "at least one"
+pub(super) fn how_many(comparison: Comparison, number: &str) -> String {
+    const WORDS: [&str; 11] = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
+    let word = number.parse::<usize>().ok().and_then(|number| WORDS.get(number)).copied().unwrap_or(number);
+    match (comparison, word) {
+        (Comparison::Equal | Comparison::AtMost, "zero") | (Comparison::Less, "one") => "no".to_owned(),
+        (Comparison::Greater, "zero") => "at least one".to_owned(),
+        (Comparison::Equal, _) => format!("exactly {word}"),
+        (Comparison::Less, _) => format!("fewer than {word}"),
+        _ => format!("{} {word}", degree(comparison).replace("greater", "more")),
+    }
+}
+
+/// The words that follow "is" in a comparison.
+pub(super) fn degree(comparison: Comparison) -> &'static str {
+    match comparison {
+        Comparison::Equal => "equal to",
+        Comparison::Less => "less than",
+        Comparison::AtMost => "at most",
+        Comparison::Greater => "greater than",
+        Comparison::AtLeast => "at least",
+    }
+}
+
+/// A verb with the words after it.
+pub(super) enum Verb {
+    Be(String),
+    /// The bare form of the verb, and the rest.
+    Do(&'static str, String),
+}
+
+impl Verb {
+    pub fn conjugated(&self, negated: bool, is_plural: bool) -> String {
+        let (verb, rest) = match (self, negated, is_plural) {
+            (Self::Be(rest), ..) => {
+                (format!("{}{}", if is_plural { "are" } else { "is" }, if negated { " not" } else { "" }), rest)
+            }
+            (Self::Do(verb, rest), true, _) => (format!("{} not {verb}", if is_plural { "do" } else { "does" }), rest),
+            (Self::Do(verb, rest), false, true) => ((*verb).to_owned(), rest),
+            (Self::Do("have", rest), false, false) => ("has".to_owned(), rest),
+            (Self::Do(verb, rest), false, false) => (plural(verb), rest),
+        };
+        format!("{verb} {rest}").trim_end().to_owned()
+    }
+}

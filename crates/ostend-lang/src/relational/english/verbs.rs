@@ -1,0 +1,222 @@
+//! What is said of a subject: "is left of every other object".
+
+use super::nouns::{Determiner, fact};
+use super::phrase::{Phrase, Verb, degree, indefinite, list, plural};
+use super::{Writer, conjuncts, restricted};
+use crate::relational::{Argument, Comparison, Formula, Measure, Quantifier, Quantity, Range, Relation, Variable};
+
+/// The name of what a quantity reads from one object, and that object.
+pub(super) fn property(quantity: &Quantity) -> Option<(&str, Variable)> {
+    match quantity {
+        Quantity::Attribute(name, object) => Some((name, *object)),
+        Quantity::Measure(Measure::X, object) => Some(("horizontal position", *object)),
+        Quantity::Measure(Measure::Y, object) => Some(("vertical position", *object)),
+        Quantity::Measure(measure, object) => Some((measure.name(), *object)),
+        _ => None,
+    }
+}
+
+/// A number or a named value.
+pub(super) fn constant(quantity: &Quantity) -> Option<String> {
+    match quantity {
+        Quantity::Number(number) => Some(number.to_string()),
+        Quantity::Value(value) => Some(value.to_string()),
+        _ => None,
+    }
+}
+
+/// A comparison with any constant on the right, or else with the subject's property on the left.
+pub(super) fn oriented(formula: &Formula, subject: Variable) -> Option<(Comparison, &Quantity, &Quantity)> {
+    let Formula::Compare(comparison, left, right) = formula else { return None };
+    let is_subjects = |side| property(side).is_some_and(|(_, object)| object == subject);
+    match constant(left).is_some() || (is_subjects(right) && !is_subjects(left)) {
+        true => Some((comparison.mirrored(), right, left)),
+        false => Some((*comparison, left, right)),
+    }
+}
+
+fn is_cell(quantity: &Quantity) -> bool {
+    matches!(quantity, Quantity::Measure(Measure::Column | Measure::Row, _))
+}
+
+/// The verb that leads from the subject to another object, if the formula is about just those two.
+fn link(formula: &Formula, subject: Variable, object: Variable) -> Option<Verb> {
+    let is_forward =
+        |a, b| if (a, b) == (subject, object) { Some(true) } else { ((b, a) == (subject, object)).then_some(false) };
+    let be = |rest: &str| Verb::Be(rest.to_owned());
+    match formula {
+        _ if subject == object => None,
+        Formula::Relation(relation, a, b) => Some(match (relation, is_forward(*a, *b)?) {
+            (Relation::LeftOf, true) => be("left of"),
+            (Relation::LeftOf, false) => be("right of"),
+            (Relation::Above, true) => be("above"),
+            (Relation::Above, false) => be("below"),
+            (Relation::Larger, true) => be("larger than"),
+            (Relation::Larger, false) => be("smaller than"),
+            (Relation::Inside, true) => be("inside"),
+            (Relation::Inside, false) => Verb::Do("contain", String::new()),
+            (Relation::Overlaps, _) => Verb::Do("overlap", String::new()),
+            (Relation::Near, _) => be("near"),
+        }),
+        Formula::Not(inner) => {
+            let name = shared(inner, subject, object)?;
+            Some(Verb::Do("differ", format!("in {name} from")))
+        }
+        Formula::Call(call) => match call.arguments[..] {
+            [Argument::Object(a), Argument::Object(b)] if is_forward(a, b)? => {
+                Some(Verb::Be(format!("in the relation {} to", call.definition.name)))
+            }
+            _ => None,
+        },
+        _ => {
+            let (comparison, left, right) = oriented(formula, subject)?;
+            if let Quantity::Distance(a, b) = left {
+                let amount = is_forward(*a, *b).and(constant(right))?;
+                return Some(Verb::Be(format!("at a distance {} from", measuring(comparison, &amount))));
+            }
+            let ((name, a), (other, b)) = (property(left)?, property(right)?);
+            is_forward(a, b).map(|_| match comparison {
+                _ if name != other => {
+                    Verb::Do("have", format!("{} {} the {other} of", indefinite(name), degree(comparison)))
+                }
+                Comparison::Equal if is_cell(left) => Verb::Be(format!("in the same {name} as")),
+                Comparison::Equal => Verb::Do("have", format!("the same {name} as")),
+                Comparison::Less => Verb::Do("have", format!("a lower {name} than")),
+                Comparison::Greater => Verb::Do("have", format!("a greater {name} than")),
+                Comparison::AtMost => Verb::Do("have", format!("at most the {name} of")),
+                Comparison::AtLeast => Verb::Do("have", format!("at least the {name} of")),
+            })
+        }
+    }
+}
+
+/// The property in `property(a) = property(b)`.
+pub(super) fn shared(formula: &Formula, a: Variable, b: Variable) -> Option<&str> {
+    let (Comparison::Equal, left, right) = oriented(formula, a)? else { return None };
+    let (name, _) = property(left).filter(|&(_, object)| object == a)?;
+    (property(right)? == (name, b)).then_some(name)
+}
+
+/// "of at least 3", "less than 3"
+fn measuring(comparison: Comparison, amount: &str) -> String {
+    match comparison {
+        Comparison::Equal => format!("of {amount}"),
+        Comparison::AtLeast | Comparison::AtMost => format!("of {} {amount}", degree(comparison)),
+        _ => format!("{} {amount}", degree(comparison)),
+    }
+}
+
+/// Joins what is said of one subject. At most one part may be open, and it goes last.
+pub(super) fn joined(mut parts: Vec<(Phrase, bool)>, is_conjunction: bool) -> Option<Phrase> {
+    for (part, _) in parts.iter_mut().filter(|(_, is_compound)| *is_compound) {
+        *part = Phrase::closed(format!("({})", part.text));
+    }
+    parts.sort_by_key(|(part, _)| part.open);
+    let open = parts.iter().filter(|(part, _)| part.open).count();
+    let texts: Vec<String> = parts.into_iter().map(|(part, _)| part.text).collect();
+    (open < 2).then(|| Phrase { text: list(&texts, if is_conjunction { "and" } else { "or" }), open: open > 0 })
+}
+
+/// Whether the formula joins several statements.
+pub(super) fn is_compound(formula: &Formula) -> bool {
+    match formula {
+        Formula::Not(inner) => is_compound(inner),
+        _ => matches!(formula, Formula::And(_) | Formula::Or(_) | Formula::Implies(..)),
+    }
+}
+
+impl Writer<'_> {
+    /// The formula, or its opposite, as something said of the subject; `None` if it has no such form.
+    pub(super) fn predicate(
+        &self,
+        formula: &Formula,
+        subject: Variable,
+        negated: bool,
+        is_plural: bool,
+    ) -> Option<Phrase> {
+        match formula {
+            Formula::Not(inner) if link(formula, subject, other(inner, subject)).is_none() || negated => {
+                self.predicate(inner, subject, !negated, is_plural)
+            }
+            Formula::And(parts) | Formula::Or(parts) => {
+                let part = |part| Some((self.predicate(part, subject, negated, is_plural)?, is_compound(part)));
+                joined(parts.iter().map(part).collect::<Option<_>>()?, matches!(formula, Formula::And(_)) != negated)
+            }
+            Formula::Quantified(Quantifier::Some, range, body) => {
+                let determiner = if negated { Determiner::one("no") } else { Determiner::Indefinite };
+                self.linked(subject, is_plural, &determiner, *range, body)
+            }
+            Formula::Quantified(Quantifier::Every, range, body) => {
+                let (concerned, said) = restricted(body);
+                let verb = link(&said, subject, self.next())?.conjugated(negated, is_plural);
+                Some(self.unnamed(&Determiner::one("every"), *range, &conjuncts(&concerned))?.0.after(&verb))
+            }
+            _ => match oriented(formula, subject) {
+                Some((comparison, Quantity::Count(range, body), number)) if !negated => {
+                    self.linked(subject, is_plural, &Determiner::counting(comparison, &constant(number)?), *range, body)
+                }
+                _ => self.simple(formula, subject, negated, is_plural).map(Phrase::closed),
+            },
+        }
+    }
+
+    /// "overlaps a helmet": one conjunct gives the verb, and the rest describe its object.
+    fn linked(
+        &self,
+        subject: Variable,
+        is_plural: bool,
+        determiner: &Determiner,
+        range: Range,
+        body: &Formula,
+    ) -> Option<Phrase> {
+        let mut rest = conjuncts(body);
+        let (at, verb) =
+            rest.iter().enumerate().find_map(|(at, part)| Some((at, link(part, subject, self.next())?)))?;
+        rest.remove(at);
+        Some(self.unnamed(determiner, range, &rest)?.0.after(&verb.conjugated(false, is_plural)))
+    }
+
+    fn simple(&self, atom: &Formula, subject: Variable, negated: bool, is_plural: bool) -> Option<String> {
+        let other = other(if let Formula::Not(inner) = atom { inner } else { atom }, subject);
+        if let Some(verb) = link(atom, subject, other) {
+            return Some(format!("{} {}", verb.conjugated(negated, is_plural), self.reference(other)?));
+        }
+        let verb = match (atom, fact(atom, subject)) {
+            (_, Some((attribute, value))) => match Self::flag(attribute, value) {
+                Some(adjective) => Verb::Be(adjective),
+                None if !self.is_noun(attribute, value) => Verb::Do("have", format!("the {attribute} {value}")),
+                None => Verb::Be(if is_plural { plural(value) } else { indefinite(value) }),
+            },
+            (Formula::Call(call), _) if call.arguments == [Argument::Object(subject)] => {
+                Verb::Do("satisfy", call.definition.name.to_string())
+            }
+            _ => own_comparison(atom, subject, is_plural)?,
+        };
+        Some(verb.conjugated(negated, is_plural))
+    }
+}
+
+/// A comparison of one of the subject's properties with a constant or with another of them.
+fn own_comparison(atom: &Formula, subject: Variable, is_plural: bool) -> Option<Verb> {
+    let (comparison, left, right) = oriented(atom, subject)?;
+    let (name, _) = property(left).filter(|&(_, object)| object == subject)?;
+    let Some(amount) = constant(right) else {
+        let (other, _) = property(right).filter(|&(_, object)| object == subject)?;
+        let own = if is_plural { "their own" } else { "its own" };
+        return Some(Verb::Do("have", format!("{} {} {own} {other}", indefinite(name), degree(comparison))));
+    };
+    let (before, after) = if name == "column" { ("left of", "right of") } else { ("above", "below") };
+    Some(match comparison {
+        _ if !is_cell(left) => Verb::Do("have", format!("{} {}", indefinite(name), measuring(comparison, &amount))),
+        Comparison::Equal => Verb::Be(format!("in {name} {amount}")),
+        Comparison::Less => Verb::Be(format!("{before} {name} {amount}")),
+        Comparison::AtMost => Verb::Be(format!("in or {before} {name} {amount}")),
+        Comparison::Greater => Verb::Be(format!("{after} {name} {amount}")),
+        Comparison::AtLeast => Verb::Be(format!("in or {after} {name} {amount}")),
+    })
+}
+
+/// The object besides the subject that an atom is about; the subject if there is none.
+fn other(atom: &Formula, subject: Variable) -> Variable {
+    atom.objects().into_iter().find(|&level| level != subject).unwrap_or(subject)
+}

@@ -1,0 +1,154 @@
+//! Why a rule holds on a scene, or why it fails.
+
+use ostend_scene::{Scene, Schema};
+
+use super::geometry::lines;
+use super::prepared::{Amount, Run, Test};
+use super::{English, Formula, Prepared, Quantifier, Range, TooMuchWork};
+
+/// One clause of a rule that decides its answer on a scene.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Reason {
+    /// The clause.
+    pub clause: Formula,
+    /// Whether it holds.
+    pub holds: bool,
+    /// The positions of the objects that make it true or that break it, the outermost binder's first. None where the
+    /// cause is that no object fits.
+    pub objects: Vec<usize>,
+}
+
+/// A rule's answer on a scene, with its grounds.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Evidence {
+    /// Whether the rule holds.
+    pub holds: bool,
+    /// The rule's clauses that give this answer.
+    pub reasons: Vec<Reason>,
+}
+
+/// The objects that make a rule true on a scene, or that break it.
+pub fn evidence(rule: &Formula, schema: &Schema, scene: &Scene) -> Result<Evidence, TooMuchWork> {
+    let holds = Prepared::new(rule, schema).holds(scene)?;
+    let clauses = if let Formula::And(parts) | Formula::Or(parts) = rule { parts } else { std::slice::from_ref(rule) };
+    let mut reasons = Vec::new();
+    for clause in clauses {
+        let prepared = Prepared::new(clause, schema);
+        let (mut run, mut witnesses) = (prepared.run(scene), Witnesses { objects: Vec::new(), listing: true });
+        if run.holds(&prepared.root) == holds {
+            witnesses.gather(&mut run, &prepared.root, holds);
+            reasons.push(run.finish(Reason { clause: clause.clone(), holds, objects: distinct(witnesses.objects) })?);
+        } else {
+            run.finish(())?;
+        }
+    }
+    Ok(Evidence { holds, reasons })
+}
+
+fn distinct(mut objects: Vec<usize>) -> Vec<usize> {
+    let mut seen = rustc_hash::FxHashSet::default();
+    objects.retain(|&object| seen.insert(object));
+    objects
+}
+
+/// How many objects [`Evidence::describe`] names for one clause.
+const NAMED: usize = 6;
+
+impl Evidence {
+    /// The objects of all the reasons, each once.
+    pub fn objects(&self) -> Vec<usize> {
+        distinct(self.reasons.iter().flat_map(|reason| &reason.objects).copied().collect())
+    }
+
+    /// One line, such as `"every person overlaps a helmet" is broken by the person at (40, 80)`.
+    pub fn describe(&self, english: &English, schema: &Schema, scene: &Scene) -> String {
+        let describe = |reason: &Reason| {
+            let shown = reason.objects.iter().take(NAMED).map(|&object| english.object(schema, &scene.objects[object]));
+            let more = (reason.objects.len() > NAMED).then(|| format!("{} more", reason.objects.len() - NAMED));
+            let objects = super::english::list(&shown.chain(more).collect::<Vec<_>>(), "and");
+            let is_count = matches!(reason.clause, Formula::Compare(..));
+            let verdict = match (reason.holds, reason.objects.is_empty()) {
+                (true, true) => "holds".to_owned(),
+                (true, false) => format!("holds: {objects}"),
+                (false, true) => "does not hold".to_owned(),
+                (false, false) if is_count => format!("does not hold; counted: {objects}"),
+                (false, false) => format!("is broken by {objects}"),
+            };
+            format!("\"{}\" {verdict}", english.clause(&reason.clause))
+        };
+        self.reasons.iter().map(describe).collect::<Vec<_>>().join("; ")
+    }
+}
+
+struct Witnesses {
+    objects: Vec<usize>,
+    /// Whether an `every` that holds lists its objects. Inside another binder that would drown the one that matters.
+    listing: bool,
+}
+
+impl Witnesses {
+    fn bound(&mut self, run: &mut Run, objects: &[usize], body: &Test, truth: bool) {
+        self.objects.extend(objects);
+        let outer = std::mem::replace(&mut self.listing, false);
+        run.with(objects, |run| self.gather(run, body, truth));
+        self.listing = outer;
+    }
+
+    /// Adds the objects that give `test` its known truth.
+    fn gather(&mut self, run: &mut Run, test: &Test, truth: bool) {
+        match test {
+            Test::Not(inner) => self.gather(run, inner, !truth),
+            Test::And(parts) | Test::Or(parts) => {
+                let one_decides = matches!(test, Test::Or(_)) == truth;
+                match one_decides {
+                    true => parts.iter().find(|part| run.holds(part) == truth).map_or(&[][..], std::slice::from_ref),
+                    false => parts,
+                }
+                .iter()
+                .for_each(|part| self.gather(run, part, truth));
+            }
+            Test::Implies(sides) => {
+                let applies = run.holds(&sides[0]);
+                self.gather(run, &sides[0], applies);
+                if applies {
+                    self.gather(run, &sides[1], truth);
+                }
+            }
+            Test::Quantified(quantifier, range, body) if (*quantifier == Quantifier::Some) == truth => {
+                if let Some(object) = run.find(*range, body, truth, 0) {
+                    self.bound(run, &[object], body, truth);
+                }
+            }
+            Test::Quantified(Quantifier::Every, range, body) if self.listing => self.every(run, *range, body),
+            Test::Compare(_, sides) => sides.iter().for_each(|side| self.counted(run, side)),
+            Test::Pairs(bodies) => {
+                for (pair, body) in run.pairs(bodies).into_iter().flatten().zip(bodies) {
+                    self.bound(run, &pair, body, true);
+                }
+            }
+            Test::Call(levels, body) => run.calling(levels, |run| self.gather(run, body, truth)),
+            Test::Quantified(..) | Test::Constant(_) | Test::Relation(..) | Test::External(..) => {}
+        }
+    }
+
+    fn every(&mut self, run: &mut Run, range: Range, body: &Test) {
+        let concerned = if let Test::Implies(sides) = body { &sides[0] } else { &Test::Constant(true) };
+        for object in run.satisfying(range, concerned).collect::<Vec<_>>() {
+            self.bound(run, &[object], body, true);
+        }
+    }
+
+    fn counted(&mut self, run: &mut Run, side: &Amount) {
+        match side {
+            Amount::Count(range, body) => self.objects.extend(run.satisfying(*range, body)),
+            Amount::Line(tolerance, body) => {
+                let (objects, centres) = run.centres(body);
+                let members = lines(&centres, *tolerance, run.scene).map(|on_line| {
+                    objects.iter().zip(&centres).filter(|(_, centre)| on_line(**centre)).map(|(&at, _)| at).collect()
+                });
+                self.objects.extend(members.max_by_key(Vec::len).unwrap_or_else(|| objects.clone()));
+            }
+            _ => {}
+        }
+    }
+}

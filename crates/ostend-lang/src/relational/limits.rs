@@ -1,0 +1,48 @@
+//! How large a rule may be, and how long it may run.
+
+use super::Formula;
+
+/// How deeply connectives, binders and calls may nest.
+pub const MAX_DEPTH: usize = 50;
+/// How many objects may be bound at once in a rule or in one definition.
+pub const MAX_LEVELS: usize = 16;
+/// How many disjoint pairs one `pairs` may ask for.
+pub const MAX_PAIRS: usize = 3;
+/// The greatest [`Formula::expanded_size`].
+pub const MAX_SIZE: usize = 10_000;
+/// How many connectives, binders and atoms may be evaluated on one scene.
+pub const MAX_STEPS: u64 = 100_000_000;
+
+/// A rule needed more than [`MAX_STEPS`] on one scene.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error(
+    "the rule needs more than {MAX_STEPS} steps on the {objects} objects of scene {scene}; nest fewer quantifiers, or \
+     test each object straight after the quantifier that binds it"
+)]
+pub struct TooMuchWork {
+    /// The scene's id.
+    pub scene: String,
+    /// How many objects it has.
+    pub objects: usize,
+}
+
+/// Says which limit of size a formula passes, if any.
+pub(super) fn check(formula: &Formula) -> Result<(), String> {
+    if formula.expanded_size() > MAX_SIZE {
+        Err(format!("the rule is too large: the limit is {MAX_SIZE} parts, with each definition written out"))
+    } else if depth(formula) > MAX_DEPTH {
+        Err(format!("the rule is nested too deeply: the depth limit is {MAX_DEPTH}"))
+    } else {
+        Ok(())
+    }
+}
+
+/// The message for a binder past [`MAX_LEVELS`].
+pub(super) fn too_many_levels() -> String {
+    format!("the rule is nested too deeply: the depth limit is {MAX_LEVELS} objects bound at once")
+}
+
+fn depth(formula: &Formula) -> usize {
+    let called = if let Formula::Call(call) = formula { call.definition.body() } else { None };
+    1 + formula.parts().into_iter().map(|(part, _)| part).chain(called).map(depth).max().unwrap_or(0)
+}

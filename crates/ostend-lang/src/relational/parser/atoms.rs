@@ -1,0 +1,224 @@
+//! Comparisons, relations and calls.
+
+use std::sync::Arc;
+
+use super::lexer::Kind;
+use super::names::Side;
+use super::{Parsed, Parser, Role};
+use crate::relational::words::{CONVERSES, is_keyword};
+use crate::relational::{
+    Argument, Comparison, Definition, Formula, LINE_TOLERANCE, Measure, Parameter, Quantity, Range, Relation, Variable,
+};
+
+impl Parser<'_> {
+    pub(super) fn atom(&mut self) -> Parsed<Formula> {
+        self.offer_predicates();
+        let is_compared = self.is(1, &["=", "!=", "<", "<=", ">", ">=", "is"]);
+        if !is_compared && self.is(0, &["true", "false"]) {
+            let truth = self.is(0, &["true"]);
+            self.at += 1;
+            Ok(Formula::Constant(truth))
+        } else if let Some((relation, swapped)) = self.word(0).and_then(relation).filter(|_| !is_compared) {
+            self.at += 1;
+            let [a, b] = self.object_list()?;
+            Ok(if swapped { Formula::Relation(relation, b, a) } else { Formula::Relation(relation, a, b) })
+        } else if let Some(definition) = self.called().filter(|_| !is_compared) {
+            self.call(&definition)
+        } else if let Some(shorthand) = self.shorthand()? {
+            Ok(shorthand)
+        } else {
+            self.comparison()
+        }
+    }
+
+    /// The definition named next, unless an attribute of that name is being compared.
+    fn called(&self) -> Option<Arc<Definition>> {
+        let is_built_in = self.word(0).is_some_and(crate::relational::is_reserved);
+        self.definition_named(self.name(0)?).filter(|_| !is_built_in && !self.sign_follows_call()).cloned()
+    }
+
+    /// Whether `name(x)` and then a comparison come next.
+    pub(super) fn sign_follows_call(&self) -> bool {
+        self.is(1, &["("]) && self.is(3, &[")"]) && self.is(4, &["=", "!=", "<", "<=", ">", ">=", "is"])
+    }
+
+    pub(super) fn object(&mut self) -> Parsed<Variable> {
+        self.offer(Role::Object, |parser| parser.objects.iter().map(|name| (*name).to_owned()).collect());
+        let name = self.word(0).ok_or_else(|| self.unexpected("an object, such as `x`"))?;
+        let level = self.objects.iter().rposition(|bound| *bound == name).ok_or_else(|| {
+            let cure = match self.objects.is_empty() {
+                true => format!("start with `some {name}:` or `every {name}:`"),
+                false => format!("the objects here are `{}`", self.objects.join("`, `")),
+            };
+            self.error(self.span(), format!("no quantifier binds `{name}`; {cure}"))
+        })?;
+        self.at += 1;
+        Ok(level as Variable)
+    }
+
+    pub(super) fn object_list<const N: usize>(&mut self) -> Parsed<[Variable; N]> {
+        let mut levels = [0; N];
+        for (position, level) in levels.iter_mut().enumerate() {
+            self.expect(if position == 0 { "(" } else { "," })?;
+            *level = self.object()?;
+        }
+        self.expect(")")?;
+        Ok(levels)
+    }
+
+    fn call(&mut self, definition: &Arc<Definition>) -> Parsed<Formula> {
+        let first = self.at;
+        self.at += 1;
+        if definition.parameters().is_empty() && !self.is(1, &[")"]) {
+            return Ok(Formula::call(definition, Vec::new()));
+        }
+        let arguments = self.arguments(definition).map_err(|mut error| {
+            error.message += &format!("; the definition is `{}`", definition.head());
+            error
+        })?;
+        let call = Formula::call(definition, arguments);
+        if self.defining.is_none() {
+            self.environment.check(&call).map_err(|message| self.error(self.span_from(first), message))?;
+        }
+        Ok(call)
+    }
+
+    fn arguments(&mut self, definition: &Definition) -> Parsed<Vec<Argument>> {
+        self.expect("(")?;
+        let mut arguments = Vec::new();
+        for &parameter in definition.parameters() {
+            if !arguments.is_empty() {
+                self.expect(",")?;
+            }
+            arguments.push(self.argument(parameter)?);
+        }
+        self.expect(")")?;
+        Ok(arguments)
+    }
+
+    fn argument(&mut self, parameter: Parameter) -> Parsed<Argument> {
+        self.offer_arguments(parameter);
+        let name = self.placeholder(&[parameter]).or_else(|| self.name(0).map(Into::into));
+        let argument = match (parameter, name, &self.peek(0).kind) {
+            (Parameter::Object, ..) => return self.object().map(Argument::Object),
+            (Parameter::Attribute, Some(name), _) => Argument::Attribute(name),
+            (Parameter::Value, Some(name), _) => Argument::Value(name),
+            (Parameter::Value, None, Kind::Number(_)) => Argument::Value(self.text[self.span()].into()),
+            (Parameter::Number, None, Kind::Number(number)) => Argument::Number(*number),
+            (Parameter::Number, Some(name), _) if Parameter::position_of(&name).is_some() => Argument::Value(name),
+            _ => return Err(self.unexpected(&format!("the {}", parameter.word()))),
+        };
+        self.at += 1;
+        Ok(argument)
+    }
+
+    fn comparison(&mut self) -> Parsed<Formula> {
+        let left = self.side("a statement, such as `some x: ...` or `left_of(x, y)`")?;
+        let sign = self.span();
+        let (comparison, negated) = self.sign().ok_or_else(|| self.not_compared(&left))?;
+        self.offer_values(&left.quantity);
+        let right = self.side("a value, a number or a measure")?;
+        let formula = self.compared(comparison, sign, left, right)?;
+        Ok(if negated { formula.negated() } else { formula })
+    }
+
+    fn sign(&mut self) -> Option<(Comparison, bool)> {
+        if self.take(&["=", "is"]) {
+            let negated = self.is(0, &["not"]);
+            self.at += usize::from(negated);
+            Some((Comparison::Equal, negated))
+        } else if self.take(&["!="]) {
+            Some((Comparison::Equal, true))
+        } else {
+            Comparison::ALL.into_iter().find(|comparison| self.take(&[comparison.symbol()])).map(|found| (found, false))
+        }
+    }
+
+    fn side(&mut self, wanted: &str) -> Parsed<Side> {
+        let first = self.at;
+        let quantity = self.quantity(wanted)?;
+        Ok(Side { quantity, span: self.span_from(first) })
+    }
+
+    fn quantity(&mut self, wanted: &str) -> Parsed<Quantity> {
+        self.offer_quantities();
+        // A bracket on the next line starts the next statement.
+        let is_applied = self.is(1, &["("]) && !self.text[self.span().end..self.peek(1).span.start].contains('\n');
+        if let Kind::Number(number) = self.peek(0).kind {
+            self.at += 1;
+            Ok(Quantity::Number(number))
+        } else if self.is(0, &["count", "line"]) && is_applied {
+            self.aggregate()
+        } else if self.is(0, &["distance"]) && is_applied {
+            self.at += 1;
+            self.object_list().map(|[a, b]| Quantity::Distance(a, b))
+        } else if let Some(measure) = self.word(0).and_then(Measure::named).filter(|_| is_applied) {
+            self.at += 1;
+            self.object_list().map(|[object]| Quantity::Measure(measure, object))
+        } else if self.name(0).is_none() || self.is(0, &["and", "or", "implies"]) {
+            Err(self.unexpected(wanted))
+        } else if is_applied {
+            let name = self.attribute_name()?;
+            self.object_list().map(|[object]| Quantity::Attribute(name, object))
+        } else {
+            self.value_name().map(Quantity::Value)
+        }
+    }
+
+    fn aggregate(&mut self) -> Parsed<Quantity> {
+        let is_count = self.is(0, &["count"]);
+        self.at += 2;
+        let range = if is_count { self.binder()? } else { self.bind().map(|()| Range::All)? };
+        let body = if self.is(0, &[")", ","]) {
+            self.objects.pop();
+            Formula::Constant(true)
+        } else {
+            self.body(1)?
+        };
+        let quantity = match is_count {
+            true => Quantity::Count(range, Arc::new(body)),
+            false => Quantity::Line(self.tolerance()?, Arc::new(body)),
+        };
+        self.expect(")")?;
+        Ok(quantity)
+    }
+
+    fn tolerance(&mut self) -> Parsed<f32> {
+        if !self.take(&[","]) {
+            return Ok(LINE_TOLERANCE);
+        }
+        match self.peek(0).kind {
+            Kind::Number(tolerance) if tolerance >= 0.0 => {
+                self.at += 1;
+                Ok(tolerance)
+            }
+            _ => Err(self.unexpected("a tolerance, such as `0.02`")),
+        }
+    }
+
+    fn value_name(&mut self) -> Parsed<crate::Name> {
+        let name = self.name(0).unwrap_or_default();
+        // `pose(x) = x` may well mean a value; `x != y` cannot.
+        if self.word(0).is_some_and(|word| self.objects.contains(&word)) && self.is(1, &["=", "!="]) {
+            let message =
+                "objects cannot be compared; for a different object write `some other y:` or `every other y:`";
+            return Err(self.error(self.span(), message));
+        }
+        if let (Some(schema), Some(next)) = (self.environment.schema, self.word(1).filter(|next| !is_keyword(next))) {
+            let start = format!("{name} {next}");
+            if let Some(value) = schema.attributes.iter().flat_map(|a| &a.values).find(|v| v.starts_with(&start)) {
+                let span = self.span().start..self.peek(1).span.end;
+                return Err(self.error(span, format!("a name with a space goes in quotes: \"{value}\"")));
+            }
+        }
+        let name = self.placeholder(&[Parameter::Value, Parameter::Number]).unwrap_or_else(|| name.into());
+        self.at += 1;
+        Ok(name)
+    }
+}
+
+/// The relation that a word names, and whether it takes its objects the other way round.
+fn relation(word: &str) -> Option<(Relation, bool)> {
+    let converse = CONVERSES.iter().find(|(name, _)| name.eq_ignore_ascii_case(word));
+    Relation::named(word).map(|relation| (relation, false)).or(converse.map(|&(_, relation)| (relation, true)))
+}
