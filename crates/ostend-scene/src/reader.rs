@@ -138,7 +138,7 @@ impl Reader {
         };
         // `extract` writes each image's path as given, so it may be relative to here or to the file.
         let folder = path.parent().unwrap_or(Path::new(""));
-        let on_disk = |id: &Path| [id.to_owned(), folder.join(id)].into_iter().find(|image| image.is_file());
+        let on_disk = |id: &Path| [folder.join(id), id.to_owned()].into_iter().find(|image| image.is_file());
         let ids = || set.scenes.iter().map(|scene| Path::new(&scene.id));
         let has_images = ids().take(16).any(|id| is_image(id) && on_disk(id).is_some());
         let images = ids().map(|id| if has_images && is_image(id) { on_disk(id) } else { None }).collect();

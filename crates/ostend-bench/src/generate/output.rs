@@ -1,0 +1,52 @@
+//! Writing what is generated.
+
+use std::fs;
+use std::path::Path;
+
+use image::RgbImage;
+use image::codecs::png::PngEncoder;
+use ostend_scene::{Error, Result, write_atomic_with};
+
+/// Told how many steps are done and how many there are, from any thread.
+pub type Progress<'a> = &'a (dyn Fn(usize, usize) + Sync);
+
+/// The least and greatest width of a generated image.
+const WIDTHS: std::ops::RangeInclusive<u32> = 32..=4096;
+
+/// Makes the folder to generate into. One that holds anything is refused: old files would mix with the new.
+pub(super) fn start(folder: &Path, width: u32) -> Result<()> {
+    if !WIDTHS.contains(&width) {
+        let cure = format!("choose a width from {} to {}", WIDTHS.start(), WIDTHS.end());
+        return Err(Error::new(folder, format_args!("cannot draw images {width} pixels wide")).cure(cure));
+    }
+    if fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_some()) {
+        return Err(Error::new(folder, "this folder is not empty").cure("choose a new or empty one"));
+    }
+    create_folder(folder)
+}
+
+pub(super) fn create_folder(folder: &Path) -> Result<()> {
+    fs::create_dir_all(folder).map_err(|error| Error::writing(folder, &error))
+}
+
+pub(super) fn write_png(path: &Path, image: &RgbImage) -> Result<()> {
+    write_atomic_with(path, |out| image.write_with_encoder(PngEncoder::new(out)).map_err(std::io::Error::other))
+}
+
+/// Counts steps for a [`Progress`].
+pub(super) struct Steps<'a> {
+    done: std::sync::atomic::AtomicUsize,
+    total: usize,
+    progress: Progress<'a>,
+}
+
+impl<'a> Steps<'a> {
+    pub fn new(total: usize, progress: Progress<'a>) -> Self {
+        progress(0, total);
+        Self { done: 0.into(), total, progress }
+    }
+
+    pub fn step(&self) {
+        (self.progress)(self.done.fetch_add(1, std::sync::atomic::Ordering::Relaxed) + 1, self.total);
+    }
+}
