@@ -21,7 +21,7 @@ mod schema;
 mod schema_file;
 mod set;
 mod suite;
-mod table;
+pub mod table;
 mod task;
 mod warnings;
 

@@ -31,7 +31,7 @@ pub(crate) const IMAGE_HEADINGS: [&str; 17] = [
 ];
 
 /// Where a table starts in a text, and how its cells are separated.
-pub(crate) struct Table<'a> {
+pub struct Table<'a> {
     path: &'a Path,
     text: &'a str,
     separator: u8,
@@ -40,12 +40,12 @@ pub(crate) struct Table<'a> {
 }
 
 /// A heading without its letter case, spaces and punctuation.
-pub(crate) fn heading(cell: &str) -> String {
+pub fn heading(cell: &str) -> String {
     cell.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
 /// The column under the first of `names` that the header has.
-pub(crate) fn column(header: &StringRecord, names: &[&str]) -> Option<usize> {
+pub fn column(header: &StringRecord, names: &[&str]) -> Option<usize> {
     names.iter().find_map(|name| header.iter().position(|cell| heading(cell) == *name))
 }
 
