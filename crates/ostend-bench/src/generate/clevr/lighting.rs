@@ -23,11 +23,11 @@ pub(super) struct Lamp {
 /// A lamp before jitter: its position, colour, light at the origin, cone, spread and glint.
 const LAMPS: [(Vector, Vector, f32, f32, f32, f32); 4] = [
     // A broad light far overhead, which alone reaches the back of the floor.
-    (vector(116.0, -66.0, 258.0), Vector::splat(1.0), 0.135, -1.0, 0.45, 0.04),
+    (vector(116.0, -66.0, 258.0), Vector::splat(1.0), 0.12, -1.0, 0.45, 0.04),
     // Key, fill and back.
-    (vector(6.45, -2.9, 4.26), vector(1.0, 0.93, 0.82), 0.125, 0.84, 0.06, 1.0),
-    (vector(-4.67, -4.01, 3.01), vector(0.76, 0.82, 1.0), 0.055, 0.72, 0.07, 1.0),
-    (vector(-1.17, 2.65, 5.82), Vector::splat(1.0), 0.05, 0.7, 0.11, 1.0),
+    (vector(6.45, -2.9, 4.26), vector(1.0, 0.93, 0.82), 0.115, 0.72, 0.045, 1.0),
+    (vector(-4.67, -4.01, 3.01), vector(0.76, 0.82, 1.0), 0.065, 0.72, 0.05, 1.0),
+    (vector(-1.17, 2.65, 5.82), Vector::splat(1.0), 0.065, 0.66, 0.07, 1.0),
 ];
 
 impl Lamp {
@@ -71,7 +71,7 @@ impl Lighting {
         let exposure = random.random_range(0.88..1.14);
         let lamps = LAMPS.map(|(usual, color, light, cone, spread, glint)| {
             let position = usual + Vector::jitter(usual.length().max(7.0) / 7.0, random);
-            let power = color * (light * usual.dot(usual) * exposure * random.random_range(0.85..1.18));
+            let power = color * (light * usual.dot(usual) * exposure * random.random_range(0.78..1.25));
             let aim = -(usual.unit() + Vector::jitter(0.05, random)).unit();
             Lamp { position, aim, power, cone, spread: spread * random.random_range(0.7..1.5), glint }
         });
