@@ -70,3 +70,27 @@ pub enum TermError {
     #[error("{0}")]
     Unsupported(String),
 }
+
+impl TermError {
+    /// The error in the text that the term was read from: at the part at fault if that is spelled once, else the whole.
+    pub(crate) fn located(&self, text: &str) -> ParseError {
+        let part = if let Self::Mismatch { term, .. } = self { term.as_str() } else { text };
+        let mut places = text.match_indices(part).map(|(start, _)| start..start + part.len());
+        ParseError::new(
+            text,
+            places.next().filter(|_| places.next().is_none()).unwrap_or(0..text.len()),
+            self.to_string(),
+        )
+    }
+}
+
+/// Why a program gave no answer on a scene.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct RunError(String);
+
+impl RunError {
+    pub(crate) fn new(cause: impl Into<String>) -> Self {
+        Self(cause.into())
+    }
+}

@@ -3,6 +3,8 @@
 //! Internal to Ostend: use the `ostend` crate. This crate may use `ostend-scene`.
 
 mod error;
+pub mod pix2code;
+mod program;
 pub mod relational;
 mod sexpr;
 mod term;
@@ -10,7 +12,8 @@ mod text;
 mod types;
 mod vocabulary;
 
-pub use error::{ParseError, TermError};
+pub use error::{ParseError, RunError, TermError};
+pub use program::{Program, Runner, VocabularyName};
 pub use term::{Literal, Name, Node, Term};
 pub use types::{Type, Unifier};
 pub use vocabulary::Vocabulary;

@@ -228,6 +228,14 @@ impl Term {
         })
     }
 
+    /// What a function gives for `count` new variables: its body under that many lambdas, η-expanded if it has fewer.
+    pub fn opened(&self, count: usize) -> Self {
+        (0..count).fold(self.clone(), |function, _| match function.node() {
+            Node::Lambda(body) => body.clone(),
+            _ => Self::apply(function.shifted(1), [Self::index(0)]),
+        })
+    }
+
     /// The β-normal form with every entry replaced by its body; `None` if that grows without reason.
     pub fn expanded(&self) -> Option<Self> {
         Reduction { steps: REDUCTION_STEPS, expand: true }.normal(self, 0)

@@ -30,7 +30,7 @@ impl<'a> Environment<'a> {
         }
         let term = vocabulary(self.definitions).parse(text)?;
         let whole = |message: String| ParseError::new(text, 0..text.len(), message);
-        let rule = self.formula(&term).map_err(|error| whole(error.to_string()))?;
+        let rule = self.formula(&term).map_err(|error| error.located(text))?;
         self.check(&rule).map_err(whole)?;
         Ok(rule)
     }

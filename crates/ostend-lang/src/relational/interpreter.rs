@@ -22,7 +22,7 @@ pub(super) fn named_attribute(quantity: &Quantity, schema: &Schema) -> Option<us
 }
 
 /// What `quantity` stands for opposite `other`, if that is the same in every scene; NaN where they do not compare.
-pub(super) fn constant(quantity: &Quantity, other: &Quantity, schema: &Schema) -> Option<f32> {
+pub fn constant(quantity: &Quantity, other: &Quantity, schema: &Schema) -> Option<f32> {
     let position = |attribute: usize, name: &str| {
         schema.attributes[attribute].position(name).map_or(f32::NAN, |position| position as f32)
     };

@@ -14,7 +14,7 @@
 mod decode;
 mod definition;
 mod encode;
-mod english;
+pub(crate) mod english;
 mod environment;
 mod evidence;
 mod formula;
@@ -36,7 +36,7 @@ pub use environment::Environment;
 pub use evidence::{Evidence, Reason, evidence};
 pub use formula::{Comparison, Formula, Quantifier, Quantity, Range, Variable};
 pub use geometry::{GRID, LINE_TOLERANCE, Measure, NEAR, Relation, distance, most_on_a_line};
-pub use interpreter::{holds, holds_of};
+pub use interpreter::{constant, holds, holds_of};
 pub use limits::{MAX_DEPTH, MAX_LEVELS, MAX_PAIRS, MAX_SIZE, MAX_STEPS, TooMuchWork};
 pub use parser::{Candidate, Completions, Role};
 pub use prepared::Prepared;

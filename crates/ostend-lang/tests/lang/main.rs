@@ -4,6 +4,7 @@ mod english;
 mod faces;
 mod meaning;
 mod parsing;
+mod pix2code;
 mod terms;
 
 use ostend_lang::relational::{Environment, Formula};

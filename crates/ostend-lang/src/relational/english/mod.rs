@@ -6,7 +6,7 @@
 mod clauses;
 mod idioms;
 mod nouns;
-mod phrase;
+pub(crate) mod phrase;
 mod verbs;
 
 use ostend_scene::{Kind, Object, Schema};
@@ -59,7 +59,8 @@ impl<'a> English<'a> {
         self.under(&body.filled(&arguments.collect::<Vec<_>>()), definition.objects)
     }
 
-    fn under(&self, formula: &Formula, depth: Variable) -> String {
+    /// A formula that stands under `depth` binders, whose objects have letters.
+    pub(crate) fn under(&self, formula: &Formula, depth: Variable) -> String {
         let formula = if self.keep_definitions { formula.clone() } else { formula.inlined(depth) };
         let objects = (0..depth.into()).map(|level| Bound { reference: Some(variable_name(level)), noun: None });
         Writer { style: *self, objects: objects.collect() }.clause(&formula, false).text

@@ -4,7 +4,7 @@ use crate::relational::Comparison;
 
 /// Some words, and whether what follows them could be taken as part of them.
 #[derive(Clone)]
-pub(super) struct Phrase {
+pub(crate) struct Phrase {
     pub text: String,
     pub open: bool,
 }

@@ -10,10 +10,12 @@ use crate::relational::{
     Argument, Comparison, Definition, Formula, LINE_TOLERANCE, Measure, Parameter, Quantity, Range, Relation, Variable,
 };
 
+const SIGNS: &[&str] = &["=", "!=", "<", "<=", ">", ">=", "is"];
+
 impl Parser<'_> {
     pub(super) fn atom(&mut self) -> Parsed<Formula> {
         self.offer_predicates();
-        let is_compared = self.is(1, &["=", "!=", "<", "<=", ">", ">=", "is"]);
+        let is_compared = self.is(1, SIGNS);
         if !is_compared && self.is(0, &["true", "false"]) {
             let truth = self.is(0, &["true"]);
             self.at += 1;
@@ -39,7 +41,7 @@ impl Parser<'_> {
 
     /// Whether `name(x)` and then a comparison come next.
     pub(super) fn sign_follows_call(&self) -> bool {
-        self.is(1, &["("]) && self.is(3, &[")"]) && self.is(4, &["=", "!=", "<", "<=", ">", ">=", "is"])
+        self.is(1, &["("]) && self.word(2).is_some() && self.is(3, &[")"]) && self.is(4, SIGNS)
     }
 
     pub(super) fn object(&mut self) -> Parsed<Variable> {
