@@ -165,9 +165,7 @@ impl<'de, T: Deserialize<'de>, F: FnMut(T) -> Result<(), String>> Visitor<'de> f
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<(), A::Error> {
-        while let Some(element) = list.next_element()? {
-            (self.visit)(element).map_err(de::Error::custom)?;
-        }
+        while list.next_element_seed(Element(&mut self.visit, self.element))?.is_some() {}
         Ok(())
     }
 
@@ -182,6 +180,29 @@ impl<'de, T: Deserialize<'de>, F: FnMut(T) -> Result<(), String>> Visitor<'de> f
             }
         }
         if found { Ok(()) } else { Err(de::Error::custom(format_args!("no list of `{}`", self.key))) }
+    }
+}
+
+/// Visits one element before the parser moves on, so that a refusal is placed at that element and not at the next.
+struct Element<'v, T, F>(&'v mut F, PhantomData<T>);
+
+impl<'de, T: Deserialize<'de>, F: FnMut(T) -> Result<(), String>> DeserializeSeed<'de> for Element<'_, T, F> {
+    type Value = ();
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
+        deserializer.deserialize_map(self)
+    }
+}
+
+impl<'de, T: Deserialize<'de>, F: FnMut(T) -> Result<(), String>> Visitor<'de> for Element<'_, T, F> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an object in braces")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<(), A::Error> {
+        self.0(T::deserialize(de::value::MapAccessDeserializer::new(map))?).map_err(de::Error::custom)
     }
 }
 

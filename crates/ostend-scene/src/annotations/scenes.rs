@@ -63,6 +63,8 @@ impl Annotations {
         let split = self.path.file_stem().and_then(|stem| stem.to_str()?.rsplit_once('_')).map(|(_, split)| split);
         let names = ["images", "JPEGImages"].into_iter().chain(split.filter(|split| !split.is_empty()));
         let trees = folder.ancestors().take(3).flat_map(|above| names.clone().map(move |name| above.join(name)));
+        // A YOLO description stands above every split, each with its own `images`.
+        let trees = trees.chain(super::yolo::is_description(&self.path).then(|| folder.clone()));
         let mut images: BTreeSet<_> = trees.flat_map(|tree| Listing::of(&tree)).flat_map(|tree| tree.files).collect();
         let named: BTreeSet<_> = self.entries.iter().map(|entry| folder_of(&entry.location)).collect();
         for folder in named.into_iter().map(|named| normalised(here, named)).chain([folder.clone()]) {

@@ -1,0 +1,9 @@
+<annotation>
+  <filename>b.png</filename>
+  <size><width>200</width><height>100</height></size>
+  <object>
+    <name>dog</name>
+    <truncated>1</truncated>
+    <bndbox><xmin>0</xmin><ymin>0</ymin><xmax>100</xmax><ymax>50</ymax></bndbox>
+  </object>
+</annotation>

@@ -1,0 +1,4 @@
+<annotation>
+  <filename>c.png</filename>
+  <size><width>200</width><height>100</height></size>
+</annotation>

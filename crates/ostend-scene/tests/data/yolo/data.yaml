@@ -1,0 +1,2 @@
+nc: 2
+names: [dog, teddy bear]

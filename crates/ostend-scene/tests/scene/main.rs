@@ -1,0 +1,8 @@
+//! Reads files as users bring them, through the crate's public API.
+
+mod annotations;
+mod bad_annotations;
+mod examples;
+mod matching;
+mod stored;
+mod support;
