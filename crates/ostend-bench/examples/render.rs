@@ -15,7 +15,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     scenes.seed = rest.get(1).map_or(Ok(0), |seed| seed.parse())?;
     let count: usize = count.parse()?;
     let start = Instant::now();
-    scenes.write(Path::new(folder), count, &|_, _| {})?;
+    scenes.write(Path::new(folder), count, &|_, _| true)?;
     println!(
         "{:.0} images a second on {} threads",
         count as f64 / start.elapsed().as_secs_f64(),

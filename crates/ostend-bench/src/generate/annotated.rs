@@ -56,13 +56,13 @@ impl AnnotatedScenes {
             let cause = format!("cannot draw {} to {} objects", self.objects.start(), self.objects.end());
             return Err(Error::new(folder, cause).cure(format_args!("ask for 0 to {}", World::MAX_OBJECTS)));
         }
-        output::start(folder, self.width)?;
+        output::start(folder, Some(self.width))?;
         output::create_folder(&folder.join("images"))?;
-        let steps = Steps::new(count, progress);
+        let steps = Steps::new(folder, count, progress);
         let write = |index| {
             let (scene, image) = self.get(index);
             output::write_png(&folder.join(&scene.id), &image)?;
-            steps.step();
+            steps.step()?;
             Ok(scene)
         };
         let scenes = (0..count).into_par_iter().map(write).collect::<Result<_>>()?;

@@ -2,15 +2,20 @@
 
 mod annotated;
 pub mod clevr;
+pub mod curi;
 mod output;
 pub mod relkp;
+mod suite;
+mod task;
 mod world;
 
 pub use annotated::AnnotatedScenes;
 pub use output::Progress;
+pub use suite::{SuiteWriter, Written};
+pub use task::{Example, Recipe, Sizes, Task, Tasks, scenes_of};
 pub use world::{Picture, World};
 
-use rand::SeedableRng;
+use rand::{Rng, SeedableRng};
 
 /// The portable generator that every draw comes from.
 pub type Random = rand_pcg::Pcg64Mcg;
@@ -20,4 +25,14 @@ fn random_for(seed: u64, purpose: &str, index: usize) -> Random {
     let words = purpose.bytes().map(u64::from).chain([index as u64]);
     let mix = |state: u64, word: u64| rand::RngCore::next_u64(&mut Random::seed_from_u64(state)) ^ word;
     Random::seed_from_u64(words.fold(seed, mix))
+}
+
+/// A number under `end`. Drawn as `u32`, which gives the same number on every platform.
+fn below(end: usize, random: &mut Random) -> usize {
+    random.random_range(0..end as u32) as usize
+}
+
+fn shuffled<T>(mut items: Vec<T>, random: &mut Random) -> Vec<T> {
+    rand::seq::SliceRandom::shuffle(items.as_mut_slice(), random);
+    items
 }

@@ -2,20 +2,21 @@
 
 use std::fs;
 use std::path::Path;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use image::RgbImage;
 use image::codecs::png::PngEncoder;
 use ostend_scene::{Error, Result, write_atomic_with};
 
-/// Told how many steps are done and how many there are, from any thread.
-pub type Progress<'a> = &'a (dyn Fn(usize, usize) + Sync);
+/// Told how many steps are done and how many there are, from any thread. Answers whether to go on.
+pub type Progress<'a> = &'a (dyn Fn(usize, usize) -> bool + Sync);
 
 /// The least and greatest width of a generated image.
 const WIDTHS: std::ops::RangeInclusive<u32> = 32..=4096;
 
 /// Makes the folder to generate into. One that holds anything is refused: old files would mix with the new.
-pub(super) fn start(folder: &Path, width: u32) -> Result<()> {
-    if !WIDTHS.contains(&width) {
+pub(super) fn start(folder: &Path, width: Option<u32>) -> Result<()> {
+    if let Some(width) = width.filter(|width| !WIDTHS.contains(width)) {
         let cure = format!("choose a width from {} to {}", WIDTHS.start(), WIDTHS.end());
         return Err(Error::new(folder, format_args!("cannot draw images {width} pixels wide")).cure(cure));
     }
@@ -35,18 +36,22 @@ pub(super) fn write_png(path: &Path, image: &RgbImage) -> Result<()> {
 
 /// Counts steps for a [`Progress`].
 pub(super) struct Steps<'a> {
-    done: std::sync::atomic::AtomicUsize,
+    folder: &'a Path,
+    done: AtomicUsize,
     total: usize,
     progress: Progress<'a>,
 }
 
 impl<'a> Steps<'a> {
-    pub fn new(total: usize, progress: Progress<'a>) -> Self {
+    pub fn new(folder: &'a Path, total: usize, progress: Progress<'a>) -> Self {
         progress(0, total);
-        Self { done: 0.into(), total, progress }
+        Self { folder, done: 0.into(), total, progress }
     }
 
-    pub fn step(&self) {
-        (self.progress)(self.done.fetch_add(1, std::sync::atomic::Ordering::Relaxed) + 1, self.total);
+    pub fn step(&self) -> Result<()> {
+        if (self.progress)(self.done.fetch_add(1, Ordering::Relaxed) + 1, self.total) {
+            return Ok(());
+        }
+        Err(Error::new(self.folder, "stopped before it was whole").cure("remove it and generate it again"))
     }
 }

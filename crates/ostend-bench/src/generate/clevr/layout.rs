@@ -98,6 +98,14 @@ impl Layout {
         }
     }
 
+    /// The same solids with these colours and materials.
+    pub(crate) fn painted(mut self, paints: impl Iterator<Item = (u8, u8)>) -> Self {
+        for (Look(values), paint) in self.looks.iter_mut().zip(paints) {
+            (values[1], values[3]) = paint;
+        }
+        self
+    }
+
     fn try_to_arrange(looks: &[Look], cubes: Cubes, random: &mut Random) -> Option<Self> {
         let camera = Camera::random(random);
         let rounding = random.random_range(0.08..0.16);

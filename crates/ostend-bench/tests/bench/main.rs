@@ -1,0 +1,6 @@
+//! The generators and the tables.
+#![allow(clippy::unwrap_used)]
+
+mod curi;
+mod relkp;
+mod suites;
