@@ -1,0 +1,3 @@
+//! Tests of compression, training, model folders and revision.
+
+mod compression;
