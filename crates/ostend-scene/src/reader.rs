@@ -180,7 +180,8 @@ impl Reader {
             let content = Content::Scenes { images: vec![None; set.scenes.len()], set };
             return Ok(Input { format: Format::Task, content, warnings: Warnings::default() });
         }
-        if format.is_none() && !is_list && !start.starts_with(['{', '<']) && !yolo::is_description(path) {
+        let is_structured = is_list || start.starts_with(['{', '<']) || has_extension(path, &["json"]);
+        if format.is_none() && !is_structured && !yolo::is_description(path) {
             let images = label_csv::parse(path, &text, self.annotations.is_none())?;
             if let Some(images) = images {
                 return self.images(path, Format::LabelCsv, images, examples, Warnings::default());

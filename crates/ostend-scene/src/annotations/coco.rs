@@ -146,7 +146,13 @@ fn add_annotations(
             return Err(twice("images", &image.id));
         }
     }
-    let names: Vec<_> = catalogue.categories.iter().map(|category| category.name.text().unwrap_or_default()).collect();
+    let mut names = Vec::new();
+    for Category { id, name } in &catalogue.categories {
+        names.push(name.text().filter(|name| !name.trim().is_empty()).unwrap_or_else(|| {
+            draft.warnings.note("categories with no name, whose class is their id", id);
+            id.to_string().into()
+        }));
+    }
     let values = draft.list_classes(names.iter().map(Cow::as_ref)).map_err(|cause| Error::new(path, cause))?;
     let mut classes = FxHashMap::<&Id, Value>::default();
     for (category, value) in catalogue.categories.iter().zip(values) {
@@ -224,8 +230,10 @@ impl Annotation<'_> {
     fn bounds(&self) -> Result<Option<BoundingBox>, String> {
         let bounds = match self.bbox.as_deref().unwrap_or_default() {
             [] => {
-                let polygons = self.segmentation.and_then(|raw| serde_json::from_str::<Vec<Vec<f32>>>(raw.get()).ok());
-                return Ok(polygons.and_then(|polygons| around_pairs(&polygons.concat())));
+                let polygons: Option<Vec<Vec<Scalar<'_>>>> =
+                    self.segmentation.and_then(|raw| serde_json::from_str(raw.get()).ok());
+                let numbers: Option<Vec<_>> = polygons.iter().flatten().flatten().map(Scalar::number).collect();
+                return Ok(numbers.and_then(|numbers| around_pairs(&numbers)));
             }
             [x, y, width, height] => match [x, y, width, height].map(Scalar::number) {
                 [Some(x), Some(y), Some(width), Some(height)] => BoundingBox::new(x, y, x + width, y + height),

@@ -85,6 +85,10 @@ impl Draft {
     /// An object of the class of this name.
     pub fn object(&mut self, bounds: BoundingBox, class: &str) -> Result<Object, String> {
         let mut object = Object::new(bounds, []);
+        if class.trim().is_empty() {
+            let image = self.entries.last().map_or("the first image", |entry| &entry.scene.id);
+            self.warnings.note("boxes with no class, kept without one", format_args!("near {image}"));
+        }
         self.set(&mut object, CLASS, class)?;
         Ok(object)
     }

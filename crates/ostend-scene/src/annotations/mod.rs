@@ -170,7 +170,9 @@ fn add(draft: &mut Draft, format: Format, path: &Path, text: &str, names: Option
 fn unrecognised(path: &Path, text: &str) -> Error {
     let syntax = match text.trim_start().chars().next() {
         None => return Error::new(path, "the file is empty"),
-        Some('{' | '[') => serde_json::from_str::<IgnoredAny>(text).err().map(|error| Error::json(path, &error)),
+        Some(first) if matches!(first, '{' | '[') || has_extension(path, &["json"]) => {
+            serde_json::from_str::<IgnoredAny>(text).err().map(|error| Error::json(path, &error))
+        }
         Some('<') => xml::for_each_child(path, text, |_| Ok(())).err(),
         Some(_) => None,
     };

@@ -8,6 +8,7 @@ use csv::StringRecord;
 
 use super::Size;
 use super::draft::{Draft, checked_score};
+use crate::image_file::is_image;
 use crate::table::{IMAGE_HEADINGS, Table, column, heading};
 use crate::{BoundingBox, Error, Label, Object, Result, Value};
 
@@ -117,6 +118,10 @@ pub(super) fn add(draft: &mut Draft, path: &Path, text: &str) -> Result<()> {
         let row = Row { record, header, decimal_commas: table.has_decimal_commas() };
         let mut add_row = || {
             let name = Some(row.cell(columns.image)).filter(|name| !name.is_empty()).ok_or("names no image")?;
+            let above = draft.entries.get(first_entry).map(|entry| entry.scene.id.as_str());
+            if !name.contains('.') && above.is_some_and(|above| is_image(Path::new(above))) {
+                return Err(format!("`{name}` is no image's file name, as those above are; remove any total or note"));
+            }
             let [width, height] = columns.size.map(|at| at.map_or(Ok(None), |at| row.number(at)));
             let (width, height) = (width?, height?);
             let image = *images.entry(name.to_owned()).or_insert_with(|| draft.add_image(path, name, width, height));
@@ -199,7 +204,7 @@ impl Row<'_> {
                 return Err("the box lacks a number; fill all four, or leave box and class empty for no objects".into());
             }
         };
-        let mut object = draft.object(bounds, class)?;
+        let mut object = if columns.class.is_some() { draft.object(bounds, class)? } else { Object::new(bounds, []) };
         object.score = checked_score(columns.score.map_or(Ok(None), |at| self.number(at))?.unwrap_or(1.0))?;
         for &at in attributes {
             draft.set(&mut object, &self.header[at], &self.plain(at)?)?;

@@ -18,6 +18,7 @@ fn unknown_ids_and_repeated_names_are_counted() {
     for (from, to, words) in [
         (r#""category_id": 9"#, r#""category_id": 4"#, "unknown category id"),
         (r#""image_id": 2"#, r#""image_id": 8"#, "unknown image id"),
+        (r#""dog""#, "null", "categories with no name"),
         ("b.png", "a.png", "two images of one name"),
     ] {
         assert_eq!(warned(&read_file("a.json", text("coco.json").replace(from, to)).unwrap(), words), 1, "{words}");
@@ -37,6 +38,7 @@ fn faults_name_the_file_the_place_and_the_cause() {
         ("voc/a.xml", "<xmax>50</xmax>", "", ["line 7", "no `xmax`"]),
         ("objects.csv", "150.5", "wide", ["line 3", "`xmax` is `wide`"]),
         ("objects.csv", "teddy bear", "teddy, bear", ["line 3", "11 cells"]),
+        ("objects.csv", "c.png", "Total", ["line 5", "`Total`"]),
         ("objects.csv", "weight", "XMin", ["two columns", "XMin"]),
         ("yolo/labels/a.txt", "0.62625", "125", ["line 2", "not a fraction"]),
         ("yolo/labels/a.txt", " 0.2525 0.8", "", ["line 2", "needs 5"]),
@@ -44,6 +46,22 @@ fn faults_name_the_file_the_place_and_the_cause() {
     ] {
         assert_refused(read_file("export", text(sample).replace(from, to)), &["export", parts[0], parts[1]]);
     }
+}
+
+#[test]
+fn a_box_with_no_class_is_counted() {
+    assert_eq!(warned(&read_file("a.csv", text("objects.csv").replace("teddy bear", "")).unwrap(), "no class"), 1);
+}
+
+#[test]
+fn a_comment_above_json_is_a_fault_of_json() {
+    assert_refused(read_file("a.json", format!("// mine\n{}", text("coco.json"))), &["line 1", "not valid JSON"]);
+}
+
+#[test]
+fn a_polygon_of_quoted_numbers_gives_its_box() {
+    let read = |text: String| boxes(&read_file("a.json", text).unwrap());
+    assert_eq!(read(text("coco.json").replace("0, 100, 0,", r#"0, "100", "0","#)), read(text("coco.json")));
 }
 
 #[test]
