@@ -1,7 +1,76 @@
 //! The columnar engine: bit-parallel search over the `relational` vocabulary.
+//!
+//! Scenes stand side by side in a `table`, one in each bit of a word. Small terms are built bottom-up into `bank`s. A
+//! rule with a gap, a `template`, becomes a `circuit`, and a `scan` tries a whole bank in the gap against the labels. A
+//! `pass` fills the `seeds`, then grows the rules that tell most about the labels; the `search` widens its passes while
+//! doubt remains.
 
+mod atom;
+mod bank;
+mod circuit;
+mod context;
+mod counter;
+mod cuts;
+mod evaluate;
+mod growth;
+mod judge;
+mod leaves;
+mod objective;
+mod pairs;
+mod panel;
+mod pass;
 mod prior;
+mod probes;
+mod scan;
+mod search;
+mod seeds;
+mod shortlist;
+mod stock;
+mod subset;
 mod symbol;
+mod table;
+mod template;
+mod vector;
 
+use ostend_lang::relational::Formula;
+
+pub use leaves::values_in_use;
+pub use objective::{Allowance, Objective};
+pub use panel::{Extension, Panel};
 pub use prior::{Costs, Entry, Prior};
+pub use probes::in_canonical_order;
 pub use symbol::{Symbol, symbols};
+
+use crate::{Engine, Examples, Limits, Meter, Outcome};
+
+/// The work that a search may do unless its limits say otherwise: some seconds.
+pub const DEFAULT_BUDGET: u64 = 5_000_000_000;
+
+/// The columnar engine.
+#[derive(Clone, Copy)]
+pub struct Columnar<'a> {
+    /// Its leaves and their costs.
+    pub prior: &'a Prior,
+    /// How it weighs wrong answers and narrowness against cost.
+    pub objective: &'a dyn Objective,
+}
+
+impl Engine for Columnar<'_> {
+    type Program = Formula;
+
+    fn search(&self, examples: &Examples<'_>, limits: &Limits) -> Outcome<Formula> {
+        let meter = Meter::new(limits, DEFAULT_BUDGET);
+        let costs = Costs::for_examples(self.prior, examples);
+        let (mut candidates, stop) = subset::search_all(examples, &costs, self.objective, &meter);
+        candidates.iter_mut().for_each(|candidate| candidate.program = template::tidy(&candidate.program));
+        Outcome { candidates, stop, work: meter.spent() }
+    }
+}
+
+/// TUNING
+pub fn knob(name: &str, default: f32) -> f32 {
+    static ALL: std::sync::LazyLock<Vec<(String, f32)>> = std::sync::LazyLock::new(|| {
+        std::env::vars().filter_map(|(k, v)| Some((k.strip_prefix("K_")?.to_owned(), v.parse().ok()?))).collect()
+    });
+    ALL.iter().find(|(k, _)| k == name).map_or(default, |(_, v)| *v)
+}

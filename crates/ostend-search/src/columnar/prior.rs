@@ -6,7 +6,9 @@ use ostend_lang::relational::{Argument, Call, Formula, Meaning, Name, Relation, 
 use ostend_scene::Schema;
 use rustc_hash::FxHashMap;
 
+use super::leaves::values_in_use;
 use super::symbol::{Scope, Symbol, visit};
+use crate::Examples;
 
 /// A further leaf for the engine: a call of a library entry or of a user's predicate, with its arguments filled in.
 #[derive(Clone, Debug, PartialEq)]
@@ -45,6 +47,15 @@ impl<'a> Costs<'a> {
         let varying = schema.attributes.iter().filter(|attribute| attribute.values.len() != 1).count();
         let values = schema.attributes.iter().map(|each| (each.name.as_str().into(), log(each.values.len())));
         Self { prior, attribute: log(varying), values: values.collect() }
+    }
+
+    /// The costs where only the values that the examples have are in use.
+    pub fn for_examples(prior: &'a Prior, examples: &Examples<'_>) -> Self {
+        let mut schema = examples.schema.clone();
+        for (attribute, in_use) in schema.attributes.iter_mut().zip(values_in_use(examples.schema, examples.scenes)) {
+            attribute.values = in_use.iter().map(|&(at, _)| attribute.values[at].clone()).collect();
+        }
+        Self::new(prior, &schema)
     }
 
     /// What one choice costs, in nats; infinite if it is forbidden.

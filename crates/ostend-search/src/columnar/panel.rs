@@ -1,0 +1,101 @@
+//! Running many rules on many scenes, labelled or not.
+
+use ostend_lang::relational::Formula;
+use ostend_scene::{Scene, Schema};
+use rayon::prelude::*;
+
+use super::table::Table;
+use super::vector::{LANES, Word};
+use crate::Confusion;
+
+/// About how many words a column of two variables may have in one table, so that it stays in the processor's cache.
+const BLOCK_LENGTH: usize = 2048;
+
+/// Scenes made ready for rules to run on. Those with like numbers of objects share a table, so that few slots are empty.
+pub struct Panel<'a> {
+    tables: Vec<Table<'a>>,
+    /// The position of the scene in each lane.
+    order: Vec<u32>,
+}
+
+/// Some of the scenes of a [`Panel`].
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Extension(Vec<Word>);
+
+impl<'a> Panel<'a> {
+    /// A panel of scenes whose values refer to `schema`.
+    pub fn new(schema: &'a Schema, scenes: impl IntoIterator<Item = &'a Scene>) -> Self {
+        let scenes: Vec<&Scene> = scenes.into_iter().collect();
+        let mut order: Vec<u32> = (0..scenes.len() as u32).collect();
+        order.sort_by_cached_key(|&at| std::cmp::Reverse(scenes[at as usize].objects.len()));
+        let (mut tables, mut rest) = (Vec::new(), &order[..]);
+        while let Some(&largest) = rest.first() {
+            let words = (BLOCK_LENGTH / scenes[largest as usize].objects.len().max(1).pow(2)).max(1);
+            let block;
+            (block, rest) = rest.split_at(rest.len().min(words * LANES));
+            tables.push(Table::new(schema, block.iter().map(|&at| scenes[at as usize]).collect()));
+        }
+        Self { tables, order }
+    }
+
+    /// How many scenes it has.
+    pub fn size(&self) -> usize {
+        self.order.len()
+    }
+
+    /// For each rule, the scenes on which it holds. A scene on which a rule would take too long is not among them.
+    pub fn extensions(&self, rules: &[&Formula]) -> Vec<Extension> {
+        let answer = |table: &Table<'_>| rules.par_iter().map(|rule| table.answers(rule)).collect::<Vec<_>>();
+        let answers: Vec<_> = self.tables.par_iter().map(answer).collect();
+        let extension = |rule: usize| {
+            let mut words = Vec::with_capacity(self.size().div_ceil(LANES));
+            answers.iter().for_each(|block| words.extend_from_slice(&block[rule]));
+            if let (Some(last), used @ 1..) = (words.last_mut(), self.size() % LANES) {
+                *last &= (1 << used) - 1;
+            }
+            Extension(words)
+        };
+        (0..rules.len()).map(extension).collect()
+    }
+
+    /// The scenes whose positions pass a test.
+    pub fn select(&self, passes: impl Fn(usize) -> bool) -> Extension {
+        let word = |lanes: &[u32]| lanes.iter().rev().fold(0, |word, &at| word << 1 | Word::from(passes(at as usize)));
+        Extension(self.order.chunks(LANES).map(word).collect())
+    }
+
+    /// The positions of an extension's scenes, those with the most objects first.
+    pub fn members<'e>(&'e self, extension: &'e Extension) -> impl Iterator<Item = usize> + 'e {
+        extension.0.iter().zip(self.order.chunks(LANES)).flat_map(|(&word, positions)| {
+            let rests = std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)));
+            rests.take_while(|&rest| rest != 0).map(|rest| positions[rest.trailing_zeros() as usize] as usize)
+        })
+    }
+}
+
+impl Extension {
+    /// How many scenes it has.
+    pub fn size(&self) -> u32 {
+        self.0.iter().map(|word| word.count_ones()).sum()
+    }
+
+    /// How many scenes it shares with another.
+    pub fn shared(&self, other: &Self) -> u32 {
+        self.0.iter().zip(&other.0).map(|(a, b)| (a & b).count_ones()).sum()
+    }
+
+    /// The scenes that are in one of the two and not in the other.
+    pub fn difference(&self, other: &Self) -> Self {
+        Self(self.0.iter().zip(&other.0).map(|(a, b)| a ^ b).collect())
+    }
+}
+
+impl Confusion {
+    /// The counts for a rule with this extension, on a panel of `size` scenes with these positives.
+    pub fn between(extension: &Extension, positives: &Extension, size: usize) -> Self {
+        let true_positives = extension.shared(positives);
+        let (false_positives, false_negatives) = (extension.size() - true_positives, positives.size() - true_positives);
+        let true_negatives = size as u32 - true_positives - false_positives - false_negatives;
+        Self { true_positives, false_positives, false_negatives, true_negatives }
+    }
+}

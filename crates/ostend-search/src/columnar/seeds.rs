@@ -1,0 +1,40 @@
+//! The templates that a pass starts from: a binder, with at most one condition beside the gap.
+
+use ostend_lang::relational::{Comparison, Formula, Quantity, Range};
+
+use super::growth::tally;
+use super::leaves::MAX_COUNT;
+use super::stock::Stock;
+use super::template::{GAP, every, no, some};
+
+/// Templates, the plainest first, each with how many terms of a bank to try in it. The first `conditions` terms about
+/// one object stand beside the gap, and the later of them meet fewer terms.
+pub(super) fn seeds(stock: &Stock, slots: usize, conditions: usize) -> Vec<(Formula, usize)> {
+    let plain = [GAP, some(GAP), every(GAP), no(GAP), every(GAP).negated(), Formula::Pairs(vec![GAP])];
+    let mut seeds: Vec<_> = plain.into_iter().map(|template| (template, usize::MAX)).collect();
+    for number in 1..=slots.min(MAX_COUNT) {
+        let comparisons = [Comparison::Equal, Comparison::AtLeast, Comparison::AtMost];
+        seeds.extend(comparisons.map(|each| (tally(Range::All, GAP, each, number), 16 * conditions)));
+    }
+    let share = |position: usize| (conditions * conditions * 16 / (position + 1)).max(256);
+    for (position, condition) in stock.flat.terms.iter().take(conditions).map(|term| &term.formula).enumerate() {
+        let (both, either) = (Formula::and([condition.clone(), GAP]), Formula::or([condition.clone(), GAP]));
+        let implied = Formula::implies(condition.clone(), GAP);
+        let bound =
+            [some(both.clone()), no(both.clone()), every(implied), every(either.clone()), every(both), some(either)];
+        seeds.extend(bound.map(|template| (template, share(position))));
+        let count = |body: &Formula| Quantity::Count(Range::All, body.clone().into());
+        let comparisons = [Comparison::Equal, Comparison::Greater, Comparison::AtLeast];
+        seeds.extend(comparisons.map(|each| (Formula::Compare(each, count(condition), count(&GAP)), 2 * conditions)));
+    }
+    let bodies = &stock.pair_links.terms[..stock.pair_links.terms.len().min(conditions / 4)];
+    for (position, first) in bodies.iter().enumerate() {
+        seeds.push((Formula::Pairs(vec![first.formula.clone(), GAP]), conditions));
+        let seconds = bodies[..=position].iter().filter(|_| position < conditions / 12);
+        seeds.extend(
+            seconds
+                .map(|second| (Formula::Pairs(vec![second.formula.clone(), first.formula.clone(), GAP]), conditions)),
+        );
+    }
+    seeds
+}

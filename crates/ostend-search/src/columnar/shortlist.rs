@@ -1,0 +1,54 @@
+//! The best few of many scored things, one for each fingerprint.
+
+use rustc_hash::FxHashMap;
+
+pub(super) struct Shortlist<T> {
+    capacity: usize,
+    floor: f32,
+    items: FxHashMap<u64, (f32, T)>,
+}
+
+impl<T> Shortlist<T> {
+    pub fn new(capacity: usize, floor: f32) -> Self {
+        Self { capacity, floor, items: FxHashMap::default() }
+    }
+
+    /// The score that a newcomer must beat.
+    pub fn floor(&self) -> f32 {
+        self.floor
+    }
+
+    pub fn wants(&self, fingerprint: u64, score: f32) -> bool {
+        /// Sums of the same costs in another order differ by less than this.
+        const TIE: f32 = 1e-3;
+        score > self.floor && self.items.get(&fingerprint).is_none_or(|(held, _)| score > held + TIE)
+    }
+
+    pub fn offer(&mut self, fingerprint: u64, score: f32, item: impl FnOnce() -> T) {
+        if !self.wants(fingerprint, score) {
+            return;
+        }
+        self.items.insert(fingerprint, (score, item()));
+        if self.items.len() > self.capacity + self.capacity / 2 {
+            let mut scores: Vec<f32> = self.items.values().map(|(score, _)| *score).collect();
+            let floor = *scores.select_nth_unstable_by(self.capacity, |a, b| b.total_cmp(a)).1;
+            // Many can tie at the floor, and the list must not lose them all.
+            let mut room = self.capacity - scores.iter().filter(|&&score| score > floor).count();
+            self.items.retain(|_, (score, _)| {
+                *score > floor
+                    || (*score == floor && room > 0 && {
+                        room -= 1;
+                        true
+                    })
+            });
+            self.floor = floor;
+        }
+    }
+
+    /// The things kept, the best first.
+    pub fn ranked(&self) -> impl Iterator<Item = &T> {
+        let mut all: Vec<_> = self.items.iter().collect();
+        all.sort_unstable_by(|(a, (first, _)), (b, (second, _))| second.total_cmp(first).then(a.cmp(b)));
+        all.into_iter().take(self.capacity).map(|(_, (_, item))| item)
+    }
+}

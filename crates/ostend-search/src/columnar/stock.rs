@@ -1,0 +1,177 @@
+//! The banks of one pass of the search, and which of them suit a gap.
+
+use ostend_lang::relational::{Comparison, Formula, Range, Variable};
+use smallvec::{SmallVec, smallvec};
+
+use super::bank::{Bank, Term};
+use super::growth::tally;
+use super::leaves::Leaves;
+use super::prior::Costs;
+use super::symbol::{Scope, Symbol};
+use super::table::Table;
+use crate::Meter;
+
+/// A bank, with the variables at a gap that its terms read.
+pub(super) struct Source<'s> {
+    pub bank: &'s Bank,
+    pub variables: SmallVec<[Variable; 2]>,
+}
+
+/// Terms built bottom-up, the cheapest of each kind.
+#[derive(Default)]
+pub(super) struct Stock {
+    /// Whole rules that are leaves.
+    pub closed: Bank,
+    /// The most promising clauses found so far.
+    pub clauses: Bank,
+    /// About one object, with no binder.
+    pub flat: Bank,
+    /// About one object and, through a binder, the others.
+    pub nested: Bank,
+    /// About two objects, with no binder.
+    pub links: Bank,
+    /// The same, at what they cost in the body of a pair.
+    pub pair_links: Bank,
+    /// About two objects and a third that is linked to both.
+    pub bridges: Bank,
+}
+
+/// The most variables that the engine binds at once in scenes of this many objects.
+pub(super) fn most_levels(slots: usize) -> Variable {
+    match slots {
+        0..=20 => 3,
+        21..=200 => 2,
+        _ => 1,
+    }
+}
+
+impl Stock {
+    /// Each way to join terms gives about `breadth` of them.
+    pub fn new(table: &Table<'_>, leaves: &Leaves<'_>, breadth: usize, meter: &Meter<'_>) -> Self {
+        let bank = |objects, terms| Bank::new(table, objects, terms, meter);
+        let joiner = Joiner(leaves.costs);
+        let joined = |objects, literals: Vec<Term>, breadth| {
+            let mut terms = bank(objects, literals).terms;
+            let pairs = [joiner.within(&terms, Symbol::And, breadth), joiner.within(&terms, Symbol::Or, breadth / 2)];
+            terms.extend(pairs.into_iter().flatten());
+            bank(objects, terms)
+        };
+        let (closed, flat) = (bank(0, leaves.closed(table.slots)), joined(1, leaves.unary(), breadth));
+        let mut stock = Self { closed, flat, ..Self::default() };
+        if most_levels(table.slots) >= 2 {
+            stock.links = joined(2, leaves.binary(Scope::Object), breadth / 2);
+            stock.pair_links = joined(2, leaves.binary(Scope::Pair), breadth / 4);
+            stock.nested = bank(1, joiner.nested(&stock.flat.terms, &stock.links.terms, breadth));
+        }
+        if most_levels(table.slots) >= 3 && breadth > 256 {
+            stock.bridges = bank(2, joiner.bridges(&stock.links.terms, breadth / 4));
+        }
+        stock
+    }
+
+    /// The banks whose terms may fill a gap under `depth` binders.
+    pub fn sources(&self, depth: Variable, scope: Scope, slots: usize) -> Vec<Source<'_>> {
+        let source = |bank, variables| Source { bank, variables };
+        let Some(last) = depth.checked_sub(1) else {
+            return vec![source(&self.closed, smallvec![]), source(&self.clauses, smallvec![])];
+        };
+        let mut sources = vec![source(&self.flat, smallvec![last])];
+        if scope == Scope::Pair {
+            sources.extend([source(&self.flat, smallvec![0]), source(&self.pair_links, smallvec![0, 1])]);
+            return sources;
+        }
+        sources.extend((0..last).map(|outer| source(&self.links, smallvec![outer, last])));
+        if depth < most_levels(slots) {
+            sources.push(source(&self.nested, smallvec![last]));
+            sources.extend((depth == 2).then(|| source(&self.bridges, smallvec![0, 1])));
+        }
+        sources
+    }
+}
+
+/// Makes terms of terms.
+struct Joiner<'a>(&'a Costs<'a>);
+
+impl Joiner<'_> {
+    /// The first joins of two different terms of a list.
+    fn within(&self, terms: &[Term], joint: Symbol, most: usize) -> Vec<Term> {
+        self.join(first_pairs(terms, terms, most, |a, b| a < b), &joint)
+    }
+
+    fn join(&self, pairs: Vec<(&Term, &Term)>, joint: &Symbol) -> Vec<Term> {
+        let extra = self.0.of_symbol(joint);
+        let join = |(a, b): (&Term, &Term)| {
+            let (first, second) = (a.formula.clone(), b.formula.clone());
+            let formula = match joint {
+                Symbol::And => Formula::and([first, second]),
+                Symbol::Or => Formula::or([first, second]),
+                _ => Formula::implies(first, second),
+            };
+            Term { formula, cost: a.cost + b.cost + extra, rank: a.rank + b.rank + extra }
+        };
+        pairs.into_iter().map(join).collect()
+    }
+
+    /// Quantifiers and counts over the other objects, by what they are and how they stand to object 0.
+    fn nested(&self, flat: &[Term], links: &[Term], breadth: usize) -> Vec<Term> {
+        let others = moved(&flat[..flat.len().min(breadth)], &[1], 2);
+        let mut plain = [&others, links].concat();
+        plain.sort_by(|a, b| a.rank.total_cmp(&b.rank));
+        plain.truncate(breadth / 2);
+        let pairs = first_pairs(&others, links, breadth, |_, _| true);
+        let (both, implied) = (self.join(pairs.clone(), &Symbol::And), self.join(pairs, &Symbol::Implies));
+        let mut terms = Vec::new();
+        let mut bind = |bodies: &[Term], binder: &dyn Fn(Formula) -> Formula| terms.extend(self.bound(bodies, binder));
+        for bodies in [&plain, &both] {
+            bind(bodies, &|body| Formula::some(Range::Others, body));
+            bind(bodies, &|body| Formula::some(Range::Others, body).negated());
+        }
+        for bodies in [&plain, &implied] {
+            bind(bodies, &|body| Formula::every(Range::Others, body));
+        }
+        let counted =
+            [&plain[..plain.len().min(breadth / 8)], &both[..both.len().min(breadth.saturating_sub(128) / 3)]];
+        for (bodies, number) in counted.into_iter().flat_map(|bodies| (1..=3).map(move |number| (bodies, number))) {
+            bind(bodies, &|body| tally(Range::Others, body, Comparison::Equal, number));
+        }
+        bind(counted[0], &|body| tally(Range::Others, body, Comparison::AtLeast, 2));
+        bind(counted[0], &|body| tally(Range::Others, body, Comparison::AtMost, 1));
+        terms
+    }
+
+    fn bridges(&self, links: &[Term], most: usize) -> Vec<Term> {
+        let links = &links[..links.len().min(most)];
+        let (from, back) = (moved(links, &[1, 2], 3), moved(links, &[0, 2], 3));
+        let bodies = self.join(first_pairs(&from, &back, most, |_, _| true), &Symbol::And);
+        self.bound(&bodies, &|body| Formula::some(Range::Others, body))
+    }
+
+    fn bound(&self, bodies: &[Term], binder: &dyn Fn(Formula) -> Formula) -> Vec<Term> {
+        let extra = self.0.within(&binder(Formula::Constant(true)), Scope::Object);
+        let bind = |body: &Term| Term {
+            formula: binder(body.formula.clone()),
+            cost: body.cost + extra,
+            rank: body.rank + extra,
+        };
+        bodies.iter().map(bind).collect()
+    }
+}
+
+fn moved(terms: &[Term], variables: &[Variable], depth: Variable) -> Vec<Term> {
+    terms.iter().map(|term| Term { formula: term.formula.rebind(variables, depth), ..*term }).collect()
+}
+
+/// Of the pairs of positions that are wanted, the `most` whose terms rank first.
+fn first_pairs<'t>(
+    a: &'t [Term],
+    b: &'t [Term],
+    most: usize,
+    wanted: fn(usize, usize) -> bool,
+) -> Vec<(&'t Term, &'t Term)> {
+    // Both lists are in order, so a pair comes after all those that are earlier in both.
+    let within_reach = (0..a.len()).flat_map(|i| (0..b.len().min(2 * most / (i + 1))).map(move |j| (i, j)));
+    let mut pairs: Vec<_> = within_reach.filter(|&(i, j)| wanted(i, j)).map(|(i, j)| (&a[i], &b[j])).collect();
+    pairs.sort_by(|(a, b), (c, d)| (a.rank + b.rank).total_cmp(&(c.rank + d.rank)));
+    pairs.truncate(most);
+    pairs
+}
