@@ -6,6 +6,7 @@
 pub mod columnar;
 mod engine;
 mod limits;
+pub mod typed;
 
 pub use engine::{Candidate, Confusion, Engine, Examples, Outcome};
 pub use limits::{Limits, Meter, StopReason};

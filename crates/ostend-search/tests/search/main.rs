@@ -1,0 +1,3 @@
+//! Both engines through their public interface.
+
+mod typed;
