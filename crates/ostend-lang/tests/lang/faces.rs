@@ -1,5 +1,6 @@
 //! The readable form and the s-expression say the same.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use ostend_lang::Term;
@@ -90,4 +91,24 @@ fn a_long_list_of_alternatives_survives_both_faces() {
     let rule =
         rule(&format!("some x: {}", (0..3000).map(|n| format!("weight(x) = {n}")).collect::<Vec<_>>().join(" or ")));
     assert_eq!(crate::rule(&rule.to_term().to_string()), rule);
+}
+
+/// English is not parsed, so this is the check that it drops nothing.
+#[test]
+fn rules_with_the_same_english_mean_the_same() {
+    let schema = random::schema();
+    let mut scenes: Vec<Scene> = (0..40).map(|seed| Generator::new(&schema, seed).scene(6)).collect();
+    scenes.iter_mut().for_each(|scene| scene.objects.retain(|it| !it.values.iter().any(|value| value.is_missing())));
+    let (mut said, mut shared) = (HashMap::new(), 0);
+    for seed in 0..20_000 {
+        let rule = Generator::new(&schema, seed).rule(2 + seed as usize % 2);
+        let english = English::of(&schema).rule(&rule);
+        let first = said.entry(english.clone()).or_insert_with(|| rule.clone());
+        if *first != rule {
+            shared += 1;
+            let agree = |scene| holds(first, &schema, scene) == holds(&rule, &schema, scene);
+            assert!(scenes.iter().all(agree), "{english}\n{first}\n{rule}");
+        }
+    }
+    assert!(shared > 40, "{shared}");
 }

@@ -2,6 +2,7 @@
 
 mod english;
 mod faces;
+mod manual;
 mod meaning;
 mod parsing;
 mod pix2code;

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::time::Instant;
 
-use ostend_lang::{Term, pix2code};
+use ostend_lang::{Term, pix2code, relational};
 use ostend_scene::{Attribute, BoundingBox, Object, Scene, Schema, Value};
 use ostend_search::typed::{Grammar, Scenes, Typed};
 use ostend_search::{Engine, Examples, Limits, StopReason};
@@ -235,4 +235,24 @@ fn extreme_weights_and_huge_lists_do_no_harm() {
     let doubled = |list: &str| format!("(fold {list} (car $0) (lambda (lambda (fold $0 $0 cons))))");
     let huge = term(&format!("(lambda (empty? {}))", doubled(&doubled("(car $0)"))));
     assert_eq!(Scenes::new(&schema(), &scenes).answers(&huge), None);
+}
+
+/// The grammar is the source of random programs, so their faces are tested here.
+#[test]
+fn random_programs_parse_back_and_mean_what_their_formulas_do() {
+    let (grammar, schema, mut rng) = (grammar(&ENTRIES), schema(), Pcg64::seed_from_u64(7));
+    let (engine, scenes) = (Typed::new(&grammar, &lively(&grammar)), scenes(12, &mut rng));
+    let mut translated = HashSet::new();
+    for program in (0..6000).filter_map(|_| engine.sample(&mut rng, 14)) {
+        for face in [program.to_string(), pix2code::named(&program, &schema)] {
+            assert_eq!(pix2code::Program::parse(&face, &schema).unwrap().term(), &program, "{face}");
+        }
+        assert!(pix2code::english(&program, &schema, &[]).ends_with('.'), "{program}");
+        if let Some(formula) = pix2code::formula(&program, &schema) {
+            let answers = scenes.iter().map(|scene| relational::holds(&formula, &schema, scene)).collect();
+            assert_eq!(Some(answers), reference(&program, &scenes), "{program}: {formula}");
+            translated.insert(formula.to_string());
+        }
+    }
+    assert!(translated.len() > 25, "{}", translated.len());
 }
