@@ -2,12 +2,14 @@
 
 mod cache;
 mod completions;
+mod generate;
 
 use crate::Exit;
 use crate::console::Console;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    Generate(generate::Args),
     Cache(cache::Args),
     Completions(completions::Args),
 }
@@ -15,6 +17,7 @@ pub enum Command {
 impl Command {
     pub fn run(self, console: &Console) -> anyhow::Result<Exit> {
         match self {
+            Self::Generate(args) => args.run(console),
             Self::Cache(args) => args.run(console),
             Self::Completions(args) => args.run(),
         }
