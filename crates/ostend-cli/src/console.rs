@@ -1,5 +1,6 @@
 //! Standard error: progress bars, notes and warnings.
 
+use std::collections::HashSet;
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -20,11 +21,12 @@ const SPINNER: &str = "{spinner} {prefix} ({elapsed})";
 pub struct Console {
     quiet: bool,
     bar: Arc<Mutex<Option<ProgressBar>>>,
+    said: Arc<Mutex<HashSet<String>>>,
 }
 
 impl Console {
     pub fn new(quiet: bool) -> Self {
-        Self { quiet, bar: Arc::default() }
+        Self { quiet, bar: Arc::default(), said: Arc::default() }
     }
 
     /// A control that shows its events here. Ctrl-C cancels it, and a second Ctrl-C ends the process.
@@ -46,7 +48,11 @@ impl Console {
     /// Prints a line.
     pub fn say(&self, text: impl Display) {
         // A closed standard error is no reason to lose a result.
-        let write = || drop(writeln!(io::stderr(), "{}", printable(&text.to_string())));
+        drop(self.suspend(|| writeln!(io::stderr(), "{}", printable(&text.to_string()))));
+    }
+
+    /// Runs `write` with the progress bar out of the way.
+    pub fn suspend<T>(&self, write: impl FnOnce() -> T) -> T {
         match &*self.bar() {
             Some(bar) => bar.suspend(write),
             None => write(),
@@ -67,10 +73,15 @@ impl Console {
     fn show(&self, event: Event<'_>) {
         match event {
             Event::Progress(progress) if !self.quiet => self.advance(progress),
-            Event::Note(note) => self.note(format_args!("note: {note}")),
-            Event::Warning(warning) => self.say(format_args!("warning: {warning}")),
+            Event::Note(note) if self.is_new(note) => self.note(format_args!("note: {note}")),
+            Event::Warning(warning) if self.is_new(warning) => self.say(format_args!("warning: {warning}")),
             _ => {}
         }
+    }
+
+    /// Each batch or task may bring the same message again.
+    fn is_new(&self, message: &str) -> bool {
+        self.said.lock().unwrap_or_else(PoisonError::into_inner).insert(message.to_owned())
     }
 
     fn advance(&self, Progress { stage, done, total, .. }: Progress<'_>) {

@@ -4,6 +4,7 @@
 
 mod commands;
 mod console;
+mod options;
 mod output;
 
 use std::ffi::OsString;

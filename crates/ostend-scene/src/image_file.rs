@@ -32,7 +32,8 @@ impl ImageFile {
     }
 }
 
-pub(crate) fn is_image(path: &Path) -> bool {
+/// Whether a path ends as an image does.
+pub fn is_image(path: &Path) -> bool {
     has_extension(path, &IMAGE_EXTENSIONS)
 }
 

@@ -10,7 +10,7 @@ use crate::{Error, ImageFile, Label, Result, labels, write_atomic_with};
 
 const LABEL_HEADINGS: [&str; 7] = ["label", "labels", "class", "target", "category", "output", "y"];
 /// A spreadsheet takes a cell that starts with one of these for a formula.
-const FORMULA_STARTS: [char; 6] = ['=', '+', '-', '@', '\t', '\r'];
+pub const FORMULA_STARTS: [char; 6] = ['=', '+', '-', '@', '\t', '\r'];
 
 /// The images that a table lists, or `None` if `text` is no such table. With `on_disk`, each must exist.
 pub(crate) fn parse(path: &Path, text: &str, on_disk: bool) -> Result<Option<Vec<ImageFile>>> {

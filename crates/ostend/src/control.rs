@@ -88,6 +88,16 @@ impl Control {
         self.tell(Event::Warning(&warning.to_string()));
     }
 
+    /// This control for one step of a larger job, whose own progress should stay in view.
+    pub(crate) fn without_progress(&self) -> Self {
+        let whole = self.clone();
+        self.clone().on_event(move |event| {
+            if !matches!(event, Event::Progress(_)) {
+                whole.tell(event);
+            }
+        })
+    }
+
     fn tell(&self, event: Event<'_>) {
         if let Some(listener) = &self.listener {
             listener(event);

@@ -17,6 +17,8 @@ pub enum ErrorKind {
     Rule,
     /// An extractor cannot be opened or run.
     Extractor,
+    /// A user's own predicate failed.
+    Predicate,
     /// A setting is out of range, or does not go with another.
     Setting,
     /// The caller cancelled the work before there was a result.
@@ -34,6 +36,15 @@ impl Error {
     /// A failure of this kind, from a message or another error.
     pub fn new(kind: ErrorKind, cause: impl Into<Box<dyn std::error::Error + Send + Sync>>) -> Self {
         Self { kind, cause: cause.into() }
+    }
+
+    pub(crate) fn input(message: String) -> Self {
+        Self::new(ErrorKind::Input, message)
+    }
+
+    /// The bytes at fault, if a rule's text does not parse.
+    pub fn span(&self) -> Option<std::ops::Range<usize>> {
+        self.downcast_ref::<ostend_lang::ParseError>().map(|error| error.span.clone())
     }
 
     /// What kind of thing went wrong.

@@ -1,11 +1,83 @@
 //! Learns a short readable rule from a few labelled images.
+//!
+//! ```
+//! use ostend::{Control, Demo, LearnOptions, LoadOptions, Loader, Rule, Tally};
+//!
+//! # let scratch = tempfile::tempdir()?;
+//! # let folder = scratch.path();
+//! let demo = Demo::draw(folder, 0)?; // drawings in `true/` and `false/`
+//! let control = Control::new();
+//! let mut from = LoadOptions::default();
+//! from.no_cache = true;
+//! let loader = Loader::new(&from, &control)?;
+//!
+//! let rule = ostend::learn(&loader.read_examples(&demo.support)?, &LearnOptions::default(), &control)?;
+//! println!("{rule}\n{}", rule.english());
+//! rule.save(folder.join("rule.json"))?;
+//!
+//! let (rule, query) = (Rule::load(folder.join("rule.json"))?, loader.read(&demo.query)?);
+//! let mut tally = Tally::new(&rule);
+//! tally.add(&query, &rule.classify(&query, &control)?);
+//! assert_eq!(tally.scenes(), 20);
+//! # Ok::<(), ostend::Error>(())
+//! ```
+//!
+//! | To | Use |
+//! |---|---|
+//! | read images, annotations or scene files | [`Loader`] |
+//! | give scenes that are in memory | [`Dataset::new`] and the types of [`scene`] |
+//! | give images that are in memory | [`Image`], [`Loader::read_images`] |
+//! | learn, or score the learner on a suite | [`learn`], [`evaluate`] |
+//! | write a rule by hand | [`Rule::parse`] |
+//! | read a rule, its rivals and the doubts about it | [`Rule::summary`], [`Report`] |
+//! | run a rule | [`Rule::classify`], [`Rule::classify_path`], [`Rule::why`] |
+//! | choose what to label next | [`Rule::suggest`] |
+//! | add words to the language | [`Definitions`], [`Predicate`] |
+//! | hear of progress, and cancel | [`Control`] |
+//!
+//! Work runs on the current `rayon` pool, and no result depends on its size.
 
 mod cache;
 mod control;
+mod definitions;
+mod demo;
 mod error;
+mod evaluate;
 mod generate;
+mod input;
+mod learn;
+mod output;
+mod predicate;
+mod report;
+mod rule;
+mod run;
+mod tally;
+mod vocabulary;
+mod words;
 
 pub use cache::{Cache, CacheUsage};
 pub use control::{Control, Event, Progress};
+pub use definitions::Definitions;
+pub use demo::Demo;
 pub use error::{Error, ErrorKind, Result};
+pub use evaluate::{Evaluation, TaskScore, evaluate};
 pub use generate::{Benchmark, GenerateOptions, Generated, generate};
+pub use input::{Batches, Dataset, Extractor, Image, LoadOptions, Loader};
+pub use learn::{LearnOptions, Negatives, learn};
+pub use ostend_scene::Label;
+pub use ostend_search::{Confusion, StopReason};
+pub use output::check_output;
+pub use predicate::{ObjectView, Predicate, PredicateError};
+pub use report::Report;
+pub use rule::{
+    Completion, ConceptSummary, Diagnosis, Doubt, DoubtKind, Example, Prediction, Reading, Rule, RuleOptions,
+    Separating, Sketch, SketchedObject, Suggestion, Summary, Suspect, Why,
+};
+pub use run::Outputs;
+pub use tally::Tally;
+pub use vocabulary::Vocabulary;
+
+/// The plain data that a [`Dataset`] is made of.
+pub mod scene {
+    pub use ostend_scene::{Attribute, BoundingBox, Kind, Object, Scene, Schema, Value};
+}

@@ -1,14 +1,30 @@
 //! One file for each subcommand: its `Args`, and `Args::run`, which calls the `ostend` crate and prints the result.
 
 mod cache;
+mod classify;
 mod completions;
+mod demo;
+mod evaluate;
+mod explain;
+mod extract;
 mod generate;
+mod learn;
+mod rule;
+mod suggest;
 
 use crate::Exit;
 use crate::console::Console;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    Demo(demo::Args),
+    Learn(learn::Args),
+    Classify(classify::Args),
+    Explain(explain::Args),
+    Rule(rule::Args),
+    Suggest(suggest::Args),
+    Extract(extract::Args),
+    Evaluate(evaluate::Args),
     Generate(generate::Args),
     Cache(cache::Args),
     Completions(completions::Args),
@@ -17,6 +33,14 @@ pub enum Command {
 impl Command {
     pub fn run(self, console: &Console) -> anyhow::Result<Exit> {
         match self {
+            Self::Demo(args) => args.run(console),
+            Self::Learn(args) => args.run(console),
+            Self::Classify(args) => args.run(console),
+            Self::Explain(args) => args.run(console),
+            Self::Rule(args) => args.run(console),
+            Self::Suggest(args) => args.run(console),
+            Self::Extract(args) => args.run(console),
+            Self::Evaluate(args) => args.run(console),
             Self::Generate(args) => args.run(console),
             Self::Cache(args) => args.run(console),
             Self::Completions(args) => args.run(),

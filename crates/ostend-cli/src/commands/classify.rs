@@ -1,0 +1,160 @@
+//! `ostend classify`
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use anyhow::ensure;
+use ostend::{Dataset, Label, Loader, Outputs, Prediction, Rule, Why, check_output};
+use serde::Serialize;
+
+use crate::Exit;
+use crate::console::Console;
+use crate::options::{InputArgs, score};
+use crate::output::{printable, write_json};
+
+const EXAMPLES: &str = "Examples:
+  ostend classify rule.json photos/ --why
+  ostend classify rule.json batch/ --fail-on false --report batch.html
+  ostend classify rule.json photos/ --csv labels.csv --copy-to sorted/
+
+Each line gives the label, the probability of `true` (or of that class) and the id.";
+
+/// Label images or scenes with a rule
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// A rule file
+    rule: PathBuf,
+
+    /// An image, a folder of images, annotations, a CSV of images, a task file or a scene file
+    input: PathBuf,
+
+    /// Name the objects that make the rule true, or that break it
+    #[arg(long)]
+    why: bool,
+
+    /// Exit with 3 if any scene gets this label
+    #[arg(long, value_name = "LABEL")]
+    fail_on: Option<String>,
+
+    /// Ignore a detector's boxes under this score [default: the rule's]
+    #[arg(long, value_name = "SCORE", value_parser = score)]
+    score_threshold: Option<f32>,
+
+    /// Also write a page with thumbnails, misses and doubtful cases first
+    #[arg(long, value_name = "HTML")]
+    report: Option<PathBuf>,
+
+    /// Also write a CSV of id,label,probability
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+
+    /// Also copy each image into a folder for its label, under this folder
+    #[arg(long, value_name = "DIR")]
+    copy_to: Option<PathBuf>,
+
+    /// Print a line of JSON for each scene
+    #[arg(long)]
+    json: bool,
+
+    #[command(flatten)]
+    source: InputArgs,
+}
+
+#[derive(Serialize)]
+struct Line<'a> {
+    id: &'a str,
+    label: Option<LabelValue<'a>>,
+    probability: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    why: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    objects: Option<Vec<usize>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<&'a str>,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum LabelValue<'a> {
+    Truth(bool),
+    Class(&'a str),
+}
+
+impl Args {
+    pub fn run(self, console: &Console) -> anyhow::Result<Exit> {
+        let mut rule = Rule::load(&self.rule)?;
+        self.score_threshold.map(|threshold| rule.set_score_threshold(threshold)).transpose()?;
+        let flagged = self.fail_on.as_deref().map(|word| rule.label_named(word)).transpose()?;
+        let outputs = self.outputs()?;
+        let loader = Loader::for_rule(&rule, &self.source.options()?, &console.control()?)?;
+
+        // A reader that has seen enough must not cost the files, nor turn a failed check into a pass.
+        let has_more_to_do = flagged.is_some() || self.csv.is_some() || self.report.is_some() || self.copy_to.is_some();
+        let tally = rule.classify_path(&loader, &self.input, &outputs, |batch, predictions| {
+            let lines = self.lines(&rule, batch, predictions)?;
+            match console.suspend(|| io::stdout().write_all(&lines)) {
+                Err(error) if error.kind() == io::ErrorKind::BrokenPipe && has_more_to_do => Ok(()),
+                written => Ok(written?),
+            }
+        })?;
+        console.clear();
+        if tally.labelled() > 0 || tally.failed() > 0 {
+            console.say(&tally)
+        } else {
+            console.note(&tally)
+        }
+
+        let Some(flagged) = flagged else { return Ok(Exit::Success) };
+        if tally.count(&flagged) > 0 {
+            return Ok(Exit::Flagged);
+        }
+        ensure!(tally.failed() == 0, "the rule gave no answer on some scenes, so they may be `{flagged}`");
+        Ok(Exit::Success)
+    }
+
+    fn outputs(&self) -> ostend::Result<Outputs> {
+        let inputs = || self.source.paths().chain([self.rule.clone()]);
+        self.csv.iter().try_for_each(|csv| check_output(csv, inputs()))?;
+        self.report.iter().try_for_each(|report| check_output(report, inputs().chain(self.csv.clone())))?;
+        let mut outputs = Outputs::default();
+        (outputs.csv, outputs.report, outputs.copy_to) = (self.csv.clone(), self.report.clone(), self.copy_to.clone());
+        Ok(outputs)
+    }
+
+    fn lines(&self, rule: &Rule, batch: &Dataset, predictions: &[Prediction]) -> ostend::Result<Vec<u8>> {
+        let mut out = Vec::new();
+        for (position, (scene, prediction)) in batch.scenes().iter().zip(predictions).enumerate() {
+            let asked = prediction.label.as_ref().filter(|_| self.why);
+            let why = asked.map(|label| rule.why(batch, position, label)).transpose()?;
+            if self.json {
+                write_json(&mut out, &Line::new(&scene.id, prediction, why))?;
+            } else {
+                write_text(&mut out, &scene.id, prediction, why)?;
+            }
+        }
+        Ok(out)
+    }
+}
+
+impl<'a> Line<'a> {
+    fn new(id: &'a str, prediction: &'a Prediction, why: Option<Why>) -> Self {
+        let label = prediction.label.as_ref().map(|label| match label {
+            Label::Truth(truth) => LabelValue::Truth(*truth),
+            Label::Class(name) => LabelValue::Class(name),
+        });
+        let (why, objects) = why.map(|why| (why.text, why.objects)).unzip();
+        let probability = (prediction.probability * 1e6).round() / 1e6;
+        Self { id, label, probability, why, objects, error: prediction.error.as_deref() }
+    }
+}
+
+fn write_text(out: &mut Vec<u8>, id: &str, prediction: &Prediction, why: Option<Why>) -> io::Result<()> {
+    let cell = |text: &str| printable(text).replace(['\n', '\t'], " ");
+    let label = prediction.label.as_ref().map_or("error".to_owned(), |label| cell(&label.to_string()));
+    write!(out, "{label}\t{:.2}\t{}", prediction.probability, cell(id))?;
+    match prediction.error.clone().or(why.map(|why| why.text)) {
+        Some(text) => writeln!(out, "\t{}", cell(&text)),
+        None => writeln!(out),
+    }
+}

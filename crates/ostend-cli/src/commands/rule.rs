@@ -1,0 +1,60 @@
+//! `ostend rule`
+
+use std::path::PathBuf;
+
+use ostend::{Loader, Rule, RuleOptions, check_output};
+
+use crate::Exit;
+use crate::console::Console;
+use crate::options::{InputArgs, LanguageArgs, score};
+use crate::output::{print, print_json};
+
+const EXAMPLES: &str = "Examples:
+  ostend rule 'every x: shape(x) = circle' --extractor shapes --out rule.json
+  ostend rule 'every x: class(x) = person -> some y: class(y) = helmet and overlaps(x, y)' \\
+      --annotations instances.json --out helmets.json
+
+With --schema, --annotations or --extractor, the rule's names are checked at once.";
+
+/// Write a rule of your own to a rule file
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// The rule, in the readable form or as an s-expression
+    text: String,
+
+    /// Where to write the rule
+    #[arg(long, short, value_name = "RULE")]
+    out: PathBuf,
+
+    /// Ignore a detector's boxes under this score [default: the extractor's own]
+    #[arg(long, value_name = "SCORE", value_parser = score)]
+    score_threshold: Option<f32>,
+
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+
+    #[command(flatten)]
+    language: LanguageArgs,
+
+    #[command(flatten)]
+    input: InputArgs,
+}
+
+impl Args {
+    pub fn run(self, console: &Console) -> anyhow::Result<Exit> {
+        check_output(&self.out, self.input.paths())?;
+        let mut options = RuleOptions::for_loader(&Loader::new(&self.input.options()?, &console.control()?)?);
+        options.vocabulary = self.language.vocabulary.unwrap_or_default();
+        options.definitions = self.language.definitions();
+        let mut rule = Rule::parse(&self.text, &options)?;
+        self.score_threshold.map(|threshold| rule.set_score_threshold(threshold)).transpose()?;
+        rule.save(&self.out)?;
+        if options.schema.is_none() {
+            console.note("note: with no --schema, --annotations or --extractor, names are checked only by `classify`");
+        }
+        if self.json { print_json(&rule.summary()) } else { print(rule.summary()) }?;
+        Ok(Exit::Success)
+    }
+}

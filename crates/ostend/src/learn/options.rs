@@ -1,0 +1,68 @@
+//! What learning assumes, and what may stop it.
+
+use std::str::FromStr;
+use std::time::Duration;
+
+use crate::{Dataset, Definitions, Error, ErrorKind, Result, Vocabulary};
+
+/// How [`learn`](crate::learn) works. Start from the default and set fields.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct LearnOptions {
+    /// Unlabelled scenes like those that the rule will meet. With none, scenes are made up.
+    pub pool: Option<Dataset>,
+    /// The words that rules are made of.
+    pub vocabulary: Vocabulary,
+    /// The user's own predicates, which rules may use.
+    pub definitions: Definitions,
+    /// Attributes, values, definitions and words of the language that no rule or rival may use.
+    pub forbid: Vec<String>,
+    /// How the negative examples were picked; near misses if not given.
+    pub negatives: Option<Negatives>,
+    /// The share of wrong labels, from 0 to under a half; estimated if not given.
+    pub noise: Option<f64>,
+    /// The score under which a detector's box is ignored; inferred if not given.
+    pub score_threshold: Option<f32>,
+    /// Give the cheapest rule that fits, with no size principle, which is quicker and less accurate.
+    pub cheapest: bool,
+    /// The work allowed, in about the effort of testing one candidate on a small task. Several classes share it.
+    pub budget: Option<u64>,
+    /// When to stop and keep the best rule so far. Several classes share it.
+    pub time_limit: Option<Duration>,
+    /// The seed of the made-up scenes.
+    pub seed: u64,
+}
+
+/// How the negative examples were picked, which decides how much they say about a rule's size.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Negatives {
+    /// To be close to the positives, as people pick them.
+    NearMisses,
+    /// At random from all scenes that are not examples.
+    Random,
+}
+
+impl FromStr for Negatives {
+    type Err = Error;
+
+    fn from_str(word: &str) -> Result<Self> {
+        match word {
+            "near" => Ok(Self::NearMisses),
+            "random" => Ok(Self::Random),
+            _ => Err(Error::new(ErrorKind::Setting, format!("negatives are `near` or `random`, not `{word}`"))),
+        }
+    }
+}
+
+impl LearnOptions {
+    pub(super) fn check(&self) -> Result<()> {
+        self.score_threshold.map(crate::rule::checked_threshold).transpose()?;
+        match self.noise {
+            Some(noise) if !(0.0..0.5).contains(&noise) => {
+                Err(Error::new(ErrorKind::Setting, format!("the noise is {noise}; give a share from 0 to under 0.5")))
+            }
+            _ => Ok(()),
+        }
+    }
+}

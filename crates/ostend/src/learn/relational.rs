@@ -1,0 +1,113 @@
+//! Learning in the `relational` vocabulary: the columnar engine, and the posterior over its rules.
+
+use std::sync::Arc;
+
+use ostend_bayes::rules::{self, Inference, Noise, Settings};
+use ostend_lang::Program;
+use ostend_lang::relational::{Argument, Definition, Formula, Measure, Relation};
+use ostend_search::Limits;
+use ostend_search::columnar::{Entry, Prior};
+
+use super::{Learner, Task, forbid};
+use crate::rule::{Concept, Diagnosis, Hypothesis, Separating, Sketch, Suspect, style};
+use crate::{Control, LearnOptions, Negatives, Result};
+
+/// The words that may be forbidden, besides measures, relations and definitions.
+const KEYWORDS: [&str; 11] =
+    ["and", "or", "implies", "not", "some", "every", "no", "count", "line", "pair", "distance"];
+
+pub(super) struct Relational<'a> {
+    task: &'a Task<'a>,
+    settings: Settings<'a>,
+}
+
+impl<'a> Relational<'a> {
+    pub fn new(task: &'a Task<'a>, options: &LearnOptions, control: &Control) -> Result<Self> {
+        let definitions = options.definitions.resolve(Some(&task.schema))?;
+        let geometry = Measure::ALL.map(Measure::name).into_iter().chain(Relation::ALL.map(Relation::name));
+        let words =
+            definitions.iter().map(|each| &*each.name).chain(KEYWORDS).chain(geometry.map(|word| -> &str { word }));
+        forbid::check(&options.forbid, &task.schema, words)?;
+
+        let prior = Prior {
+            entries: definitions.iter().filter_map(|definition| leaf(definition, control)).collect(),
+            forbidden: options.forbid.iter().map(|name| name.as_str().into()).collect(),
+            ..Prior::default()
+        };
+        let settings = Settings {
+            pool: &task.pool,
+            prior,
+            negatives: match options.negatives {
+                Some(Negatives::Random) => rules::Negatives::Random,
+                Some(Negatives::NearMisses) | None => rules::Negatives::NearMisses,
+            },
+            noise: options.noise.map_or(Noise::Estimated, Noise::Rate),
+            seed: options.seed,
+            cheapest: options.cheapest,
+        };
+        Ok(Self { task, settings })
+    }
+
+    fn hypothesis(&self, found: rules::Hypothesis) -> Hypothesis {
+        let style = style(Some(&self.task.schema), self.task.is_extracted);
+        let separating = |rules::Separating { scene, made_up, shown }| Separating {
+            scene: Sketch::of(&scene, &self.task.schema, &style),
+            id: (!made_up).then_some(scene.id),
+            shown,
+        };
+        Hypothesis {
+            program: Program::Relational(found.rule),
+            probability: found.probability,
+            confusion: Some(found.confusion),
+            shortcut: found.shortcut.iter().map(ToString::to_string).collect(),
+            separating: found.separating.map(separating),
+        }
+    }
+
+    fn diagnosis(&self, found: &Inference, threshold: Option<f32>) -> Diagnosis {
+        let example = |position: usize| self.task.example(position);
+        let suspect = |each: &rules::Suspect| Suspect { example: example(each.example), probability: each.probability };
+        Diagnosis {
+            trusted: found.trusted,
+            // JSON has no infinity.
+            evidence: found.evidence.clamp(f64::MIN, f64::MAX),
+            noise: found.noise,
+            stop: found.stop,
+            work: found.work,
+            empty_scenes: self.task.empty_scenes(threshold.unwrap_or(0.0)),
+            misses: found.misses.iter().copied().map(example).collect(),
+            suspects: found.suspects.iter().map(suspect).collect(),
+            indistinguishable: found.indistinguishable.iter().map(|&(a, b)| (example(a), example(b))).collect(),
+        }
+    }
+}
+
+impl Learner for Relational<'_> {
+    fn learn(&self, labels: &[bool], limits: &Limits) -> Result<Concept> {
+        let examples = self.task.examples(labels);
+        let (found, score_threshold) = match self.task.usual_threshold {
+            Some(usual) => {
+                let (found, threshold) = rules::infer_with_threshold(&examples, usual, &self.settings, limits);
+                (found, Some(threshold))
+            }
+            None => (rules::infer(&examples, &self.settings, limits), None),
+        };
+        let diagnosis = Some(self.diagnosis(&found, score_threshold));
+        let hypotheses = found.hypotheses.into_iter().map(|each| self.hypothesis(each)).collect();
+        Ok(Concept { class: None, score_threshold, hypotheses, diagnosis })
+    }
+}
+
+/// A user's definition as a leaf of the search, if it can be one.
+fn leaf(definition: &Arc<Definition>, control: &Control) -> Option<Entry> {
+    let objects = definition.objects;
+    if objects > 2 || definition.parameters().len() > objects.into() {
+        control.note(format_args!(
+            "`{}` serves only within other definitions: the search uses those that take at most two objects and \
+             nothing else",
+            definition.name
+        ));
+        return None;
+    }
+    Some(Entry { formula: Formula::call(definition, (0..objects).map(Argument::Object).collect()), objects })
+}

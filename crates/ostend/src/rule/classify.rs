@@ -1,0 +1,207 @@
+//! Running a rule on scenes.
+
+use std::borrow::Cow;
+
+use ostend_bayes::rules::Posterior;
+use ostend_scene::{Conformer, Label, Scene, Schema};
+use ostend_search::Confusion;
+use rayon::prelude::*;
+
+use super::{Concept, Rule};
+use crate::input::believed;
+use crate::words::some_of;
+use crate::{Control, Dataset, Error, Result};
+
+/// How many scenes one thread takes at a time.
+const CHUNK: usize = 1024;
+
+/// A rule's answer for one scene.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Prediction {
+    /// The shown rule's label; `None` if the rule failed on this scene.
+    pub label: Option<Label>,
+    /// The posterior probability of `true`; with several classes, of the class in `label`.
+    pub probability: f64,
+    /// With several classes, the probability of each of [`Rule::labels`]; else empty.
+    pub class_probabilities: Vec<f64>,
+    /// Why the rule failed on this scene.
+    pub error: Option<String>,
+}
+
+impl Prediction {
+    /// The probability that the label is right; 0 if there is none.
+    pub fn confidence(&self) -> f64 {
+        match self.label {
+            None => 0.0,
+            Some(Label::Truth(false)) => 1.0 - self.probability,
+            Some(_) => self.probability,
+        }
+    }
+}
+
+/// Whether one concept's shown rule holds, and the probability that the concept does; or why there is no answer.
+type Answer = Result<(bool, f64), String>;
+
+impl Rule {
+    /// One prediction for each scene. Attributes and values match by name.
+    ///
+    /// It fails if the scenes have none of the rule's attributes, and warns of each name that they lack.
+    pub fn classify(&self, dataset: &Dataset, control: &Control) -> Result<Vec<Prediction>> {
+        self.check_names(dataset, control)?;
+        let (schema, scenes) = self.restate(dataset.schema(), dataset.scenes());
+        let predictors: Vec<_> =
+            self.concepts.iter().map(|it| Predictor::new(it, self.threshold(it, dataset))).collect();
+        let classify = |chunk: &[Scene]| -> Vec<Prediction> {
+            let answers: Vec<_> = predictors.iter().map(|predictor| predictor.answer(&schema, chunk)).collect();
+            (0..chunk.len()).map(|scene| self.decide(answers.iter().map(|of_concept| &of_concept[scene]))).collect()
+        };
+        let predictions = scenes.par_chunks(CHUNK).flat_map_iter(classify).collect();
+        self.definitions.check()?;
+        Ok(predictions)
+    }
+
+    /// The scenes in the rule's schema, whose orders of values the rule's `<` refers to.
+    pub(super) fn restate<'a>(&self, from: &'a Schema, scenes: &'a [Scene]) -> (Cow<'a, Schema>, Cow<'a, [Scene]>) {
+        let Some(own) = self.schema.as_ref().filter(|own| !extends(from, own)) else {
+            return (Cow::Borrowed(from), scenes.into());
+        };
+        let conformer = Conformer::new(from, own);
+        let mut scenes = scenes.to_vec();
+        scenes.iter_mut().for_each(|scene| conformer.apply(scene));
+        (Cow::Owned(conformer.schema().clone()), scenes.into())
+    }
+
+    /// The score under which a box is ignored. One that was inferred for another extractor's scores says nothing.
+    pub(crate) fn threshold(&self, concept: &Concept, dataset: &Dataset) -> f32 {
+        let is_other = self.extractor().zip(dataset.extractor()).is_some_and(|(own, used)| own != used.name());
+        let inferred = concept.score_threshold.filter(|_| !is_other);
+        self.score_threshold.or(inferred).unwrap_or_else(|| dataset.usual_threshold())
+    }
+
+    fn decide<'a>(&self, answers: impl Iterator<Item = &'a Answer> + Clone) -> Prediction {
+        let mut prediction = Prediction { label: None, probability: 0.5, class_probabilities: Vec::new(), error: None };
+        prediction.error = answers.clone().find_map(|answer| answer.as_ref().err().cloned());
+        let mut known = answers.map(|answer| answer.as_ref().copied().unwrap_or((false, 0.5)));
+        let (label, probability) = if self.has_classes() {
+            let (holds, shares): (Vec<bool>, Vec<f64>) = known.unzip();
+            let odds = self.concepts.iter().zip(shares).map(|(it, share)| odds(it.shown().confusion, share));
+            let total: f64 = odds.clone().sum();
+            let shares: Vec<f64> = odds.map(|odds| odds / total).collect();
+            // Reversed, because the last of equals is the greatest and the first class should win a tie.
+            let best =
+                (0..holds.len()).rev().max_by(|&a, &b| holds[a].cmp(&holds[b]).then(shares[a].total_cmp(&shares[b])));
+            let best = best.unwrap_or_default();
+            prediction.class_probabilities = shares;
+            (self.concepts[best].label(), prediction.class_probabilities[best])
+        } else {
+            let (holds, probability) = known.next().unwrap_or_default();
+            (Label::Truth(holds), probability)
+        };
+        Prediction { label: prediction.error.is_none().then_some(label), probability, ..prediction }
+    }
+
+    /// A name that the input lacks makes every test of it false, which must not pass unnoticed.
+    pub(super) fn check_names(&self, dataset: &Dataset, control: &Control) -> Result<()> {
+        if dataset.objects().next().is_none() {
+            return Ok(());
+        }
+        let input = dataset.name();
+        let formulas = self.concepts.iter().filter_map(|concept| concept.shown().program.as_formula());
+        let names: Vec<_> = formulas.map(|formula| formula.names()).collect();
+        let known: Vec<&str> = match &self.schema {
+            Some(schema) => schema.attributes.iter().map(|attribute| attribute.name.as_str()).collect(),
+            None => names.iter().flat_map(|names| &names.attributes).map(|name| &**name).collect(),
+        };
+        let is_foreign = !known.is_empty() && !known.iter().any(|name| dataset.has_values_of(name));
+        let lacks = |name: &str| {
+            let present = dataset.schema().attributes.iter().filter(|it| dataset.has_values_of(&it.name));
+            let present = some_of(present.map(|attribute| format!("`{}`", attribute.name)), 8);
+            let found = if present.is_empty() { "no attributes" } else { &present };
+            format!("{input}: the rule uses `{name}`, but the objects have only {found}")
+        };
+        let refuse = |name: &str| {
+            Err(Error::input(format!("{}; give an --extractor, --annotations or --schema that has it", lacks(name))))
+        };
+        if is_foreign && names.is_empty() {
+            return refuse(known[0]);
+        }
+        for name in names.iter().flat_map(|names| &names.attributes).filter(|name| !dataset.has_values_of(name)) {
+            if is_foreign || dataset.extractor().is_some_and(|extractor| extractor.schema().position(name).is_none()) {
+                return refuse(name);
+            }
+            control.warn(lacks(name));
+        }
+        for (name, value) in names.iter().flat_map(|names| &names.values) {
+            let attribute = dataset.schema().attribute(name).filter(|attribute| !attribute.values.is_empty());
+            if attribute.is_some_and(|attribute| attribute.position(value).is_none()) {
+                control
+                    .warn(format_args!("{input}: the rule uses `{value}`, which is not among its values of `{name}`"));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Whether every attribute and value of `base` has the same position in `schema`.
+fn extends(schema: &Schema, base: &Schema) -> bool {
+    schema.attributes.len() >= base.attributes.len()
+        && (schema.attributes.iter().zip(&base.attributes))
+            .all(|(it, base)| it.name == base.name && it.kind == base.kind && it.values.starts_with(&base.values))
+}
+
+/// How much likelier a rule's answer is if the scene is of its class than if not, by its record on the examples.
+///
+/// So where no rule holds, the class whose rule misses most of its own examples is the likeliest.
+fn odds(record: Option<Confusion>, holds: f64) -> f64 {
+    let record = record.unwrap_or(Confusion { true_positives: 1, true_negatives: 1, ..Confusion::default() });
+    let rate = |count: u32, all: u32| (f64::from(count) + 0.5) / (f64::from(all) + 1.0);
+    let likelihood = |says_yes: f64| holds * says_yes + (1.0 - holds) * (1.0 - says_yes);
+    likelihood(rate(record.true_positives, record.positives()))
+        / likelihood(rate(record.false_positives, record.negatives()))
+}
+
+struct Predictor<'a> {
+    concept: &'a Concept,
+    /// Present for `relational` rules, which run bit-parallel.
+    posterior: Option<Posterior>,
+    threshold: f32,
+}
+
+impl Concept {
+    /// Its rules and their probabilities, which sum to 1 even in a file that was edited; `None` unless `relational`.
+    pub(super) fn posterior(&self) -> Option<Posterior> {
+        let total: f64 = self.hypotheses.iter().map(|each| each.probability).sum();
+        let rules = self.hypotheses.iter().map(|it| Some((it.program.as_formula()?.clone(), it.probability / total)));
+        Some(Posterior { rules: rules.collect::<Option<_>>()? })
+    }
+
+    /// Runs each program in turn. One that fails on a scene has no vote there.
+    pub(super) fn answer_in_turn(&self, schema: &Schema, scenes: &[Scene]) -> Vec<Answer> {
+        let runners: Vec<_> = self.hypotheses.iter().map(|it| (it.program.prepare(schema), it.probability)).collect();
+        let answer = |scene| {
+            let holds = runners[0].0.holds(scene).map_err(|error| error.to_string())?;
+            let votes = runners.iter().filter_map(|(runner, weight)| Some((runner.holds(scene).ok()?, *weight)));
+            let (yes, all) =
+                votes.fold((0.0, 0.0), |(yes, all), (vote, weight)| (yes + f64::from(vote) * weight, all + weight));
+            Ok((holds, if all > 0.0 { yes / all } else { f64::from(holds) }))
+        };
+        scenes.iter().map(answer).collect()
+    }
+}
+
+impl<'a> Predictor<'a> {
+    fn new(concept: &'a Concept, threshold: f32) -> Self {
+        Self { concept, posterior: concept.posterior(), threshold }
+    }
+
+    fn answer(&self, schema: &Schema, scenes: &[Scene]) -> Vec<Answer> {
+        let scenes = believed(scenes.into(), self.threshold);
+        let Some(posterior) = &self.posterior else { return self.concept.answer_in_turn(schema, &scenes) };
+        let predictions = posterior.predict(schema, &scenes).into_iter();
+        // Adding zero turns the negative zero of an empty sum into the plain one.
+        predictions
+            .map(|each| each.map(|it| (it.label, it.probability.clamp(0.0, 1.0) + 0.0)).map_err(|it| it.to_string()))
+            .collect()
+    }
+}

@@ -1,0 +1,49 @@
+//! What learning found out about the examples.
+
+use ostend_search::StopReason;
+use serde::{Deserialize, Serialize};
+
+/// How a search ended, and how its rule stands to the examples.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Diagnosis {
+    /// Whether the rule explains the labels enough better than chance to be worth trusting.
+    pub trusted: bool,
+    /// The log of how much better rules explain the labels than chance does, in nats.
+    pub evidence: f64,
+    /// The estimated share of wrong labels.
+    pub noise: f64,
+    /// Why the search ended.
+    pub stop: StopReason,
+    /// The work spent, in the units of the budget.
+    pub work: u64,
+    /// How many examples hold no object.
+    pub empty_scenes: usize,
+    /// The examples that the rule gets wrong.
+    pub misses: Vec<Example>,
+    /// The examples that are probably mislabelled, the likeliest first.
+    pub suspects: Vec<Suspect>,
+    /// Pairs of a positive and a negative example with the same objects, so that no rule can fit both.
+    pub indistinguishable: Vec<(Example, Example)>,
+}
+
+/// One of the examples.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Example {
+    /// Its position among them.
+    pub position: usize,
+    /// Its scene's id.
+    pub id: String,
+}
+
+/// An example whose label is probably wrong.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Suspect {
+    /// Which one.
+    #[serde(flatten)]
+    pub example: Example,
+    /// The probability that its label is wrong.
+    pub probability: f64,
+}
