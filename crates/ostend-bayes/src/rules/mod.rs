@@ -1,43 +1,85 @@
-//! The posterior over relational rules.
+//! The posterior over relational rules: search for them, weigh them on a background, and say what is in doubt.
 
+mod background;
+mod diagnosis;
 mod inference;
 mod posterior;
+mod score;
 mod settings;
 mod suggest;
+mod threshold;
+mod weighing;
 
 pub use inference::{Hypothesis, Inference, Separating, Suspect};
 pub use posterior::{Posterior, Prediction};
 pub use settings::{Negatives, Noise, Settings};
 pub use suggest::{Suggestion, suggest};
+pub use threshold::infer_with_threshold;
 
-use ostend_search::{Confusion, Examples, Limits, StopReason};
+use ostend_lang::relational::{Formula, holds};
+use ostend_search::columnar::{Columnar, Costs, Panel, knob};
+use ostend_search::{Candidate, Engine, Examples, Limits};
+
+use background::{Background, evenly};
+use score::Likelihood;
+use weighing::{Scale, Weighed};
+
+/// How many rules are weighed once the clock or a cancellation has stopped the search.
+const HURRIED: usize = 8;
+/// On how many examples the reference interpreter checks the rule shown.
+const CHECKED: usize = 64;
+/// The interpreter has no bound on its work, so it checks only scenes with up to this many objects.
+const UNCROWDED: usize = 24;
 
 /// Searches for rules and weighs them. There must be a positive example.
-pub fn infer(examples: &Examples<'_>, _settings: &Settings<'_>, _limits: &Limits) -> Inference {
-    let confusion = Confusion::of(examples.labels.iter().map(|&label| (true, label)));
-    let rule = ostend_lang::relational::Formula::Constant(true);
-    let shown =
-        Hypothesis { rule, probability: 1.0, cost: 0.0, confusion, size: 1.0, separating: None, shortcut: vec![] };
+pub fn infer(examples: &Examples<'_>, settings: &Settings<'_>, limits: &Limits) -> Inference {
+    let likelihood = Likelihood::new(settings);
+    let engine = Columnar { prior: settings.guide.as_ref().unwrap_or(&settings.prior), objective: &likelihood };
+    let mut outcome = engine.search(examples, limits);
+    let costs = Costs::for_examples(&settings.prior, examples);
+    outcome.candidates.iter_mut().for_each(|candidate| candidate.cost = costs.of(&candidate.program));
+    if limits.interruption().is_some() {
+        outcome.candidates.truncate(HURRIED);
+    }
+    let inference = weigh(examples, outcome.candidates, settings);
+    Inference { stop: outcome.stop, work: outcome.work, ..inference }
+}
+
+/// The posterior over these rules alone, as if a search had found them. There must be one.
+pub fn weigh(examples: &Examples<'_>, candidates: Vec<Candidate<Formula>>, settings: &Settings<'_>) -> Inference {
+    let likelihood = Likelihood::new(settings);
+    let background = Background::new(examples, settings.pool, settings.seed);
+    let scale = Scale::new(examples, &background);
+    let rules = scale.weigh(candidates, &likelihood, settings.cheapest);
+    assert!(is_confirmed(examples, &rules[0].rule), "the engine and the interpreter disagree on {:?}", rules[0].rule);
+    let evidence = diagnosis::evidence(&rules, &likelihood);
+    let trusted = evidence >= f64::from(knob("TRUST", 3.0));
+    let (misses, suspects) = diagnosis::misses_and_suspects(examples, &rules);
+    let hypothesis = |rule: &Weighed| Hypothesis {
+        rule: rule.rule.clone(),
+        probability: rule.probability,
+        cost: rule.cost,
+        confusion: rule.confusion,
+        size: rule.size,
+        separating: scale.separating(&rules[0], rule),
+        shortcut: diagnosis::shortcut(&rules[0], rule),
+    };
     Inference {
-        hypotheses: vec![shown],
-        stop: StopReason::Budget,
+        hypotheses: rules.iter().map(hypothesis).collect(),
+        stop: ostend_search::StopReason::Settled,
         work: 0,
-        noise: 0.0,
-        misses: vec![],
-        suspects: vec![],
-        evidence: 0.0,
-        trusted: false,
-        indistinguishable: vec![],
+        noise: rules.iter().map(|rule| rule.probability * likelihood.noise(&rule.confusion)).sum(),
+        indistinguishable: if misses.is_empty() { Vec::new() } else { diagnosis::indistinguishable(examples) },
+        misses,
+        suspects: if trusted { suspects } else { Vec::new() },
+        evidence,
+        trusted,
     }
 }
 
-/// As [`infer`], for a detector's scenes: also infers the score under which a box does not count, preferring `usual`.
-/// Drop the objects that score less than the returned threshold before predicting.
-pub fn infer_with_threshold(
-    examples: &Examples<'_>,
-    usual: f32,
-    settings: &Settings<'_>,
-    limits: &Limits,
-) -> (Inference, f32) {
-    (infer(examples, settings, limits), usual)
+/// The rule that a person reads must be the rule that was measured, so the reference interpreter has the last word.
+fn is_confirmed(examples: &Examples<'_>, rule: &Formula) -> bool {
+    let scenes: Vec<_> = evenly(examples.scenes, CHECKED).filter(|scene| scene.objects.len() <= UNCROWDED).collect();
+    let panel = Panel::new(examples.schema, scenes.iter().copied());
+    panel.extensions(&[rule])[0] == panel.select(|at| holds(rule, examples.schema, scenes[at]))
 }

@@ -1,7 +1,9 @@
 //! Predicting with weighted rules.
 
-use ostend_lang::relational::{Formula, TooMuchWork};
+use ostend_lang::relational::{Formula, Prepared, TooMuchWork};
 use ostend_scene::{Scene, Schema};
+use ostend_search::columnar::Panel;
+use rayon::prelude::*;
 
 /// Weighted rules; the first is the one shown.
 #[derive(Clone, Debug, PartialEq)]
@@ -23,11 +25,18 @@ impl Posterior {
     /// One answer for each scene, unless the scene has too many objects for the shown rule. Batches of some thousands
     /// of scenes are the quickest.
     pub fn predict(&self, schema: &Schema, scenes: &[Scene]) -> Vec<Result<Prediction, TooMuchWork>> {
-        let predict = |scene| {
-            let holds = |rule| ostend_lang::relational::holds(rule, schema, scene);
-            let probability = self.rules.iter().filter(|(rule, _)| holds(rule)).map(|(_, weight)| weight).sum();
-            Ok(Prediction { label: holds(&self.rules[0].0), probability })
+        let Some(((shown, own), rivals)) = self.rules.split_first() else { return Vec::new() };
+        let panel = Panel::new(schema, scenes);
+        let mut support = vec![0.0; scenes.len()];
+        let extensions = panel.extensions(&rivals.iter().map(|(rule, _)| rule).collect::<Vec<_>>());
+        for ((_, probability), extension) in rivals.iter().zip(&extensions) {
+            panel.members(extension).for_each(|at| support[at] += probability);
+        }
+        let shown = Prepared::new(shown, schema);
+        let predict = |(scene, support): (&Scene, f64)| {
+            let label = shown.holds(scene)?;
+            Ok(Prediction { label, probability: (support + if label { *own } else { 0.0 }).clamp(0.0, 1.0) })
         };
-        scenes.iter().map(predict).collect()
+        scenes.par_iter().zip(support).with_min_len(256).map(predict).collect()
     }
 }

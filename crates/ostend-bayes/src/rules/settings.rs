@@ -33,6 +33,8 @@ pub struct Settings<'a> {
     pub pool: &'a [Scene],
     /// Learnt costs, further leaves and forbidden words.
     pub prior: Prior,
+    /// Costs that only steer the search, such as a recognition network's; rules are still weighed by `prior`.
+    pub guide: Option<Prior>,
     /// How the negatives were picked.
     pub negatives: Negatives,
     /// How often a label is wrong.

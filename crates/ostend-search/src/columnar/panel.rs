@@ -84,6 +84,11 @@ impl Extension {
         self.0.iter().zip(&other.0).map(|(a, b)| (a & b).count_ones()).sum()
     }
 
+    /// The scenes that it shares with another.
+    pub fn within(&self, other: &Self) -> Self {
+        Self(self.0.iter().zip(&other.0).map(|(a, b)| a & b).collect())
+    }
+
     /// The scenes that are in one of the two and not in the other.
     pub fn difference(&self, other: &Self) -> Self {
         Self(self.0.iter().zip(&other.0).map(|(a, b)| a ^ b).collect())

@@ -1,0 +1,94 @@
+//! What to tell a person beside the rule: how far to trust it, which labels look wrong, and what may be a shortcut.
+
+use std::collections::BTreeSet;
+
+use ostend_lang::relational::{Formula, Name};
+use ostend_scene::Scene;
+use ostend_search::Examples;
+use ostend_search::columnar::Panel;
+use rustc_hash::FxHashMap;
+
+use super::Suspect;
+use super::score::{Likelihood, chance};
+use super::weighing::Weighed;
+use crate::weights::log_sum_exp;
+
+/// With fewer negatives than this the labels say next to nothing, and the rule's narrowness is the evidence.
+const FEW_NEGATIVES: u32 = 3;
+/// A rival less probable than this raises no warning of a shortcut, and has no say on wrong labels.
+const PLAUSIBLE: f64 = 0.02;
+/// How many pairs of indistinguishable examples are listed.
+const MOST_PAIRS: usize = 100;
+
+/// The log of how much better the rules explain the examples than chance does.
+pub(super) fn evidence(rules: &[Weighed], likelihood: &Likelihood) -> f64 {
+    let support = |rule: &Weighed| match rule.confusion.negatives() < FEW_NEGATIVES {
+        true => rule.score,
+        false => likelihood.labels(&rule.confusion) - f64::from(rule.cost) - chance(&rule.confusion),
+    };
+    log_sum_exp(&rules.iter().map(support).collect::<Vec<_>>())
+}
+
+/// The examples that the first rule gets wrong, and those whose labels the posterior doubts.
+pub(super) fn misses_and_suspects(examples: &Examples<'_>, rules: &[Weighed]) -> (Vec<usize>, Vec<Suspect>) {
+    let heard = |(at, rule): &(usize, &Weighed)| rule.confusion.errors() > 0 && (*at == 0 || rule.probability >= 1e-3);
+    let erring: Vec<(usize, &Weighed)> = rules.iter().enumerate().filter(heard).collect();
+    if erring.is_empty() {
+        return Default::default();
+    }
+    let panel = Panel::new(examples.schema, examples.scenes);
+    let positives = panel.select(|at| examples.labels[at]);
+    let extensions = panel.extensions(&erring.iter().map(|(_, each)| &each.rule).collect::<Vec<_>>());
+    let (mut misses, mut doubts) = (Vec::new(), vec![0.0; examples.scenes.len()]);
+    for ((at, rule), extension) in erring.into_iter().zip(extensions) {
+        let wrong: Vec<usize> = panel.members(&extension.difference(&positives)).collect();
+        wrong.iter().for_each(|&example| doubts[example] += rule.probability);
+        if at == 0 {
+            misses = wrong;
+        }
+    }
+    misses.sort_unstable();
+    let suspect = |(example, doubt): (usize, f64)| (doubt > 0.5).then(|| Suspect { example, probability: doubt.min(1.0) });
+    let mut suspects: Vec<Suspect> = doubts.into_iter().enumerate().filter_map(suspect).collect();
+    suspects.sort_by(|a, b| b.probability.total_cmp(&a.probability));
+    (misses, suspects)
+}
+
+/// What a rival uses instead of something that the shown rule needs, if it is plausible and fits as well.
+pub(super) fn shortcut(shown: &Weighed, rival: &Weighed) -> Vec<Name> {
+    // The size principle can all but rule out a rival that is as short and fits as well, which a person should still see.
+    let is_plausible = rival.probability >= PLAUSIBLE || rival.cost <= shown.cost + 1.0;
+    if !is_plausible || rival.confusion.errors() > shown.confusion.errors() {
+        return Vec::new();
+    }
+    let (own, other) = (features(&shown.rule), features(&rival.rule));
+    if own.is_subset(&other) { Vec::new() } else { other.difference(&own).cloned().collect() }
+}
+
+/// The attributes, measures and relations that a rule reads.
+fn features(rule: &Formula) -> BTreeSet<Name> {
+    let names = rule.names();
+    let measures = names.measures.iter().map(|measure| measure.name());
+    let geometry = measures.chain(names.relations.iter().map(|relation| relation.name()));
+    geometry.map(Name::from).chain(names.attributes.iter().cloned()).collect()
+}
+
+/// Pairs of a positive and a negative with the same objects.
+pub(super) fn indistinguishable(examples: &Examples<'_>) -> Vec<(usize, usize)> {
+    let with = |label| (0..examples.scenes.len()).filter(move |&at| examples.labels[at] == label);
+    let positives: FxHashMap<_, usize> = with(true).rev().map(|at| (content(&examples.scenes[at]), at)).collect();
+    let twin = |negative: usize| Some((*positives.get(&content(&examples.scenes[negative]))?, negative));
+    with(false).filter_map(twin).take(MOST_PAIRS).collect()
+}
+
+/// All that a rule can read of a scene, whatever the order of its objects.
+fn content(scene: &Scene) -> Vec<Vec<u32>> {
+    let mut objects: Vec<Vec<u32>> = Vec::with_capacity(scene.objects.len());
+    for object in &scene.objects {
+        let (bounds, across, down) = (object.bounds, scene.width, scene.height);
+        let edges = [bounds.x0 / across, bounds.y0 / down, bounds.x1 / across, bounds.y1 / down];
+        objects.push(edges.into_iter().chain(object.values.iter().map(|value| value.as_f32())).map(f32::to_bits).collect());
+    }
+    objects.sort_unstable();
+    objects
+}

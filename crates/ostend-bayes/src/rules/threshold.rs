@@ -1,0 +1,67 @@
+//! Inferring the score under which a detector's box does not count.
+
+use std::time::Instant;
+
+use ostend_scene::Scene;
+use ostend_search::columnar::DEFAULT_BUDGET;
+use ostend_search::{Examples, Limits, StopReason};
+
+use super::{Inference, Settings, infer};
+
+/// The thresholds tried beside the usual one.
+const GRID: [f32; 5] = [0.1, 0.3, 0.5, 0.7, 0.9];
+/// By how many nats another threshold must explain the labels better than the usual one.
+const PREFERENCE: f64 = 1.5;
+
+/// As [`infer`], for a detector's scenes: also infers the score under which a box does not count, preferring `usual`.
+/// Drop the objects that score less than the returned threshold before predicting.
+pub fn infer_with_threshold(
+    examples: &Examples<'_>,
+    usual: f32,
+    settings: &Settings<'_>,
+    limits: &Limits,
+) -> (Inference, f32) {
+    let others = alternatives(examples.scenes, usual);
+    let mut budget = limits.budget.unwrap_or(DEFAULT_BUDGET);
+    let mut attempt = |threshold: f32, shares: u32| {
+        let (scenes, pool) = (above(examples.scenes, threshold), above(settings.pool, threshold));
+        let now = Instant::now();
+        let deadline = limits.deadline.map(|end| now + end.saturating_duration_since(now) / shares);
+        let limits = Limits { budget: Some(budget / u64::from(shares)), deadline, ..limits.clone() };
+        let inference =
+            infer(&Examples { scenes: &scenes, ..*examples }, &Settings { pool: &pool, ..settings.clone() }, &limits);
+        budget = budget.saturating_sub(inference.work);
+        inference
+    };
+    let first = attempt(usual, if others.is_empty() { 1 } else { 2 });
+    let (mut work, mut needed) = (first.work, first.evidence + PREFERENCE);
+    let mut best = (first, usual);
+    for (tried, &threshold) in others.iter().enumerate() {
+        if limits.interruption().is_some() {
+            break;
+        }
+        let inference = attempt(threshold, (others.len() - tried) as u32);
+        work += inference.work;
+        if inference.evidence > needed {
+            (needed, best) = (inference.evidence, (inference, threshold));
+        }
+    }
+    let stop: StopReason = limits.interruption().unwrap_or(best.0.stop);
+    (Inference { work, stop, ..best.0 }, best.1)
+}
+
+/// The thresholds of the grid that each keep other boxes, the nearest to the usual one first.
+fn alternatives(scenes: &[Scene], usual: f32) -> Vec<f32> {
+    let kept = |threshold: f32| scenes.iter().flat_map(|scene| &scene.objects).filter(|o| o.score >= threshold).count();
+    let mut grid = GRID.to_vec();
+    grid.sort_by(|a, b| (a - usual).abs().total_cmp(&(b - usual).abs()));
+    let mut seen = std::collections::HashSet::from([kept(usual), 0]);
+    grid.retain(|&threshold| seen.insert(kept(threshold)));
+    grid
+}
+
+fn above(scenes: &[Scene], threshold: f32) -> Vec<Scene> {
+    let mut scenes = scenes.to_vec();
+    scenes.iter_mut().for_each(|scene| scene.objects.retain(|object| object.score >= threshold));
+    scenes
+}

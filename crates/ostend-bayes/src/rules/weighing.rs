@@ -1,0 +1,124 @@
+//! Giving the rules that a search found their posterior probabilities, and choosing the one to show.
+
+use ostend_lang::relational::Formula;
+use ostend_scene::Scene;
+use ostend_search::columnar::{Extension, Panel, knob};
+use ostend_search::{Candidate, Confusion, Examples};
+use rustc_hash::FxHashMap;
+
+use super::Separating;
+use super::background::{Background, evenly};
+use super::score::Likelihood;
+use crate::weights::{log_sum_exp, normalise};
+
+/// How many positives join the background, so that a narrow rule's size is not left to the smoothing alone.
+const ADDED_POSITIVES: usize = 64;
+/// How many examples tell rules apart beside the background.
+const WITNESSES: usize = 512;
+/// How many rules stand beside the one shown.
+const MOST_RIVALS: usize = 48;
+/// A rival less probable than this is dropped, unless it is among the first few.
+const NEGLIGIBLE: f64 = 1e-4;
+const FEWEST_RIVALS: usize = 3;
+
+/// A rule, standing for all that answer as it does on the background and the examples.
+pub(super) struct Weighed {
+    pub rule: Formula,
+    pub cost: f32,
+    pub confusion: Confusion,
+    pub size: f64,
+    pub probability: f64,
+    /// The log of prior times likelihood.
+    pub score: f64,
+    extension: Extension,
+}
+
+/// The background and some examples, ready for rules to run on.
+pub(super) struct Scale<'a> {
+    /// The background, the positives added to it, then other examples.
+    scenes: Vec<&'a Scene>,
+    made_up: std::ops::Range<usize>,
+    panel: Panel<'a>,
+    measured: Extension,
+}
+
+impl<'a> Scale<'a> {
+    pub fn new(examples: &Examples<'a>, background: &'a Background<'a>) -> Self {
+        let mut scenes: Vec<&Scene> = background.scenes().collect();
+        let made_up = background.pooled.len()..scenes.len();
+        let positives: Vec<&Scene> = examples.labelled(true).collect();
+        scenes.extend(evenly(&positives, ADDED_POSITIVES));
+        let measured = scenes.len();
+        scenes.extend(evenly(examples.scenes, WITNESSES));
+        let panel = Panel::new(examples.schema, scenes.iter().copied());
+        Self { measured: panel.select(|at| at < measured), scenes, made_up, panel }
+    }
+
+    /// The rule to show, then its rivals from the most probable down.
+    pub fn weigh(&self, candidates: Vec<Candidate<Formula>>, likelihood: &Likelihood, cheapest: bool) -> Vec<Weighed> {
+        let extensions = self.panel.extensions(&candidates.iter().map(|each| &each.program).collect::<Vec<_>>());
+        let weighed = |(Candidate { program, cost, confusion }, extension): (Candidate<Formula>, Extension)| {
+            let size = f64::from(extension.shared(&self.measured) + 1) / f64::from(self.measured.size() + 2);
+            let score = likelihood.labels(&confusion) + likelihood.scenes(&confusion, size) - f64::from(cost);
+            Weighed { rule: program, cost, confusion, size, probability: 0.0, score, extension }
+        };
+        let mut rules = merge(candidates.into_iter().zip(extensions).map(weighed).collect());
+        rules.sort_by(|a, b| b.score.total_cmp(&a.score));
+        set_probabilities(&mut rules);
+        let probable = rules.iter().take_while(|rule| rule.probability >= NEGLIGIBLE).count();
+        rules.truncate(probable.clamp(FEWEST_RIVALS + 1, MOST_RIVALS + 1));
+        set_probabilities(&mut rules);
+        if !cheapest {
+            let shown = self.safest(&rules);
+            rules[..=shown].rotate_right(1);
+        }
+        rules
+    }
+
+    /// The position of the rule with the least expected balanced error, were each rule the truth with its probability.
+    fn safest(&self, rules: &[Weighed]) -> usize {
+        let all = f64::from(self.measured.size());
+        let inside: Vec<Extension> = rules.iter().map(|rule| rule.extension.within(&self.measured)).collect();
+        let sizes: Vec<f64> = inside.iter().map(|extension| f64::from(extension.size())).collect();
+        let error = |shown: usize, truth: usize| {
+            let shared = f64::from(inside[shown].shared(&inside[truth]));
+            (sizes[truth] - shared) / sizes[truth].max(1.0) + (sizes[shown] - shared) / (all - sizes[truth]).max(1.0)
+        };
+        let risk = |shown: usize| (0..rules.len()).map(|truth| rules[truth].probability * error(shown, truth)).sum();
+        // A rule that the posterior has all but ruled out is no answer, however near the middle it lies.
+        let credible = (0..rules.len()).filter(|&at| {
+            rules[at].probability >= f64::from(knob("CREDIBLE", 0.01)) * rules[0].probability
+                && rules[at].confusion.errors() <= rules[0].confusion.errors()
+        });
+        credible.map(|at| (at, risk(at))).min_by(|a: &(usize, f64), b| a.1.total_cmp(&b.1)).map_or(0, |(at, _)| at)
+    }
+
+    /// A scene on which two rules disagree: a real one if there is any, with the fewest objects.
+    pub fn separating(&self, shown: &Weighed, rival: &Weighed) -> Option<Separating> {
+        let disputed = shown.extension.difference(&rival.extension);
+        let order = |&at: &usize| (self.made_up.contains(&at), self.scenes[at].objects.len(), at);
+        let at = self.panel.members(&disputed).min_by_key(order)?;
+        let holds = self.panel.members(&shown.extension.within(&disputed)).any(|member| member == at);
+        Some(Separating { scene: self.scenes[at].clone(), made_up: self.made_up.contains(&at), shown: holds })
+    }
+}
+
+/// One rule for each extension: the best, with the weight of all.
+fn merge(mut rules: Vec<Weighed>) -> Vec<Weighed> {
+    rules.sort_by(|a, b| b.score.total_cmp(&a.score));
+    let (mut merged, mut seen) = (Vec::<Weighed>::new(), FxHashMap::default());
+    for rule in rules {
+        let at = *seen.entry((rule.extension.clone(), rule.confusion.errors())).or_insert(merged.len());
+        match merged.get_mut(at) {
+            Some(best) => best.score = log_sum_exp(&[best.score, rule.score]),
+            None => merged.push(rule),
+        }
+    }
+    merged
+}
+
+fn set_probabilities(rules: &mut [Weighed]) {
+    let scores: Vec<f64> = rules.iter().map(|rule| rule.score / f64::from(knob("HEAT", 1.0))).collect();
+    let probabilities = normalise(&scores).unwrap_or_else(|| vec![1.0 / scores.len() as f64; scores.len()]);
+    rules.iter_mut().zip(probabilities).for_each(|(rule, probability)| rule.probability = probability);
+}
