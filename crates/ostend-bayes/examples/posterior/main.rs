@@ -78,7 +78,8 @@ fn measure(tasks: &[Task], settings: &Settings<'_>, options: &Options) -> String
         let (score, shown) = (score(&predictions), inference.shown());
         if score < options.under {
             let (misses, cost, evidence) = (shown.confusion.errors(), shown.cost, inference.evidence);
-            let standing = format!("p {:.2}, cost {cost:.1}, evidence {evidence:.1}, {misses} misses", shown.probability);
+            let standing =
+                format!("p {:.2}, cost {cost:.1}, evidence {evidence:.1}, {misses} misses", shown.probability);
             println!("{} {score:.1} {:.0} ms, {standing}: {}", task.name, 1e3 * spent, shown.rule);
         }
         (accuracy, seconds, work) = (accuracy + score, seconds + spent, work + inference.work as f64);

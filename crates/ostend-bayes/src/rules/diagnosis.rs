@@ -48,7 +48,8 @@ pub(super) fn misses_and_suspects(examples: &Examples<'_>, rules: &[Weighed]) ->
         }
     }
     misses.sort_unstable();
-    let suspect = |(example, doubt): (usize, f64)| (doubt > 0.5).then(|| Suspect { example, probability: doubt.min(1.0) });
+    let suspect =
+        |(example, doubt): (usize, f64)| (doubt > 0.5).then(|| Suspect { example, probability: doubt.min(1.0) });
     let mut suspects: Vec<Suspect> = doubts.into_iter().enumerate().filter_map(suspect).collect();
     suspects.sort_by(|a, b| b.probability.total_cmp(&a.probability));
     (misses, suspects)
@@ -87,7 +88,9 @@ fn content(scene: &Scene) -> Vec<Vec<u32>> {
     for object in &scene.objects {
         let (bounds, across, down) = (object.bounds, scene.width, scene.height);
         let edges = [bounds.x0 / across, bounds.y0 / down, bounds.x1 / across, bounds.y1 / down];
-        objects.push(edges.into_iter().chain(object.values.iter().map(|value| value.as_f32())).map(f32::to_bits).collect());
+        objects.push(
+            edges.into_iter().chain(object.values.iter().map(|value| value.as_f32())).map(f32::to_bits).collect(),
+        );
     }
     objects.sort_unstable();
     objects

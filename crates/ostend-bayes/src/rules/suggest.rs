@@ -51,7 +51,9 @@ pub fn suggest(posterior: &Posterior, schema: &Schema, pool: &[Scene], count: us
             *known.entry(yes).or_insert_with(|| (bits(), split_bits(mass(yes), mass(!yes))))
         };
         let ranked = disputed.iter().enumerate().map(|(at, &scene)| (at, worth(scene)));
-        let Some((at, (bits, _))) = ranked.reduce(|best, next| if next.1 > best.1 { next } else { best }) else { break };
+        let Some((at, (bits, _))) = ranked.reduce(|best, next| if next.1 > best.1 { next } else { best }) else {
+            break;
+        };
         let scene = disputed.remove(at);
         let yes = holding[scene];
         groups = groups.iter().flat_map(|group| [group & yes, group & !yes]).filter(|&group| group != 0).collect();
