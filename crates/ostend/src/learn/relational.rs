@@ -37,6 +37,7 @@ impl<'a> Relational<'a> {
         let settings = Settings {
             pool: &task.pool,
             prior,
+            guide: None,
             negatives: match options.negatives {
                 Some(Negatives::Random) => rules::Negatives::Random,
                 Some(Negatives::NearMisses) | None => rules::Negatives::NearMisses,
