@@ -1,0 +1,10 @@
+//! The `ostend` command, run as a user runs it.
+
+#![allow(clippy::unwrap_used)]
+
+mod bad_input;
+mod classify;
+mod images;
+mod learn;
+mod process;
+mod support;
