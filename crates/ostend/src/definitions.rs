@@ -3,11 +3,14 @@
 use std::fmt;
 use std::sync::Arc;
 
-use ostend_lang::relational::{Definition, Environment, is_reserved};
-use ostend_scene::Schema;
+use ostend_lang::relational::{Definition, Environment, Predicate as _, is_reserved};
+use ostend_scene::{Scene, Schema};
 
 use crate::predicate::Memoised;
 use crate::{Error, ErrorKind, Predicate, Result};
+
+/// On how many scenes a computed predicate is tried before a search.
+const TRIED: usize = 100;
 
 /// Predicates of the user's own, written in the rule language or computed by their code.
 ///
@@ -75,6 +78,16 @@ impl Definitions {
             definitions.extend(parsed.map_err(located)?);
         }
         Ok(definitions)
+    }
+
+    /// Asks each computed predicate about the first few objects, so that one that fails does so before a long search.
+    pub(crate) fn try_on(&self, schema: &Schema, scenes: &[Scene]) -> Result<()> {
+        for (definition, memoised) in &self.computed {
+            for scene in scenes.iter().filter(|scene| scene.objects.len() >= definition.objects.into()).take(TRIED) {
+                memoised.holds(schema, scene, &[0, 1][..definition.objects.into()]);
+            }
+        }
+        self.check()
     }
 
     /// Fails if a computed predicate has failed since the last check. Call it after running any rule.

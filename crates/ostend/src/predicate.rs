@@ -18,7 +18,7 @@ pub type PredicateError = Box<dyn std::error::Error + Send + Sync>;
 /// A test on one object or two, which rules may use like any word of the language. Closures are predicates.
 ///
 /// It must depend only on the objects given: each answer is computed once and kept. It is also asked about made-up
-/// objects. The first error ends the work, and comes back through [`Error::downcast_ref`].
+/// objects. After an error it is not asked again, and the error comes back through [`Error::downcast_ref`].
 pub trait Predicate: Send + Sync {
     /// Whether it holds of these objects.
     fn holds(&self, objects: &[ObjectView<'_>]) -> Result<bool, PredicateError>;

@@ -23,6 +23,7 @@ pub fn learn(examples: &Dataset, options: &LearnOptions, control: &Control) -> R
     let deadline = options.time_limit.and_then(|limit| Instant::now().checked_add(limit));
     options.check()?;
     let task = Task::new(examples, options, control)?;
+    options.definitions.try_on(&task.schema, &task.scenes)?;
     let learner: Box<dyn Learner> = match options.vocabulary {
         Vocabulary::Relational => Box::new(relational::Relational::new(&task, options, control)?),
         Vocabulary::Pix2Code => return Err(Error::new(ErrorKind::Setting, "`pix2code` rules cannot be learnt yet")),

@@ -11,7 +11,9 @@ use crate::words::percent;
 use crate::{ConceptSummary, Reading};
 
 /// How many rivals a page shows.
-const MOST_RIVALS: usize = 8;
+const MOST_RIVALS: usize = 12;
+/// How many of them are in view at first: one row, so that the misses are not far down.
+const OPEN_RIVALS: usize = 4;
 
 pub(super) fn concept(concept: &ConceptSummary) -> Markup {
     let ConceptSummary { class, shown, rivals, score_threshold, diagnosis, doubts } = concept;
@@ -24,13 +26,24 @@ pub(super) fn concept(concept: &ConceptSummary) -> Markup {
                 @if diagnosis.is_some() { "Probability: " (percent(shown.probability)) ". " }
                 @if let Some(score) = score_threshold { "Boxes count from a score of " (score) "." }
             }
-            @for doubt in doubts { p.doubt { (doubt.message) } }
+            @for doubt in doubts { p.doubt { (with_code(&doubt.message)) } }
             @if !rivals.is_empty() {
                 h2 { "Rivals" }
-                div.cards { @for each in rivals.iter().take(MOST_RIVALS) { (rival(each)) } }
+                div.cards { @for each in rivals.iter().take(OPEN_RIVALS) { (rival(each)) } }
+                @if rivals.len() > OPEN_RIVALS {
+                    details {
+                        summary { "Less probable rivals" }
+                        div.cards { @for each in rivals.iter().take(MOST_RIVALS).skip(OPEN_RIVALS) { (rival(each)) } }
+                    }
+                }
             }
         }
     }
+}
+
+/// A message with what it has in backticks set as code.
+fn with_code(message: &str) -> Markup {
+    html! { @for (index, part) in message.split('`').enumerate() { @if index % 2 == 1 { code { (part) } } @else { (part) } } }
 }
 
 fn rival(rival: &Reading) -> Markup {

@@ -3,13 +3,15 @@
 use ostend_search::StopReason;
 use serde::Serialize;
 
-use super::{Concept, Diagnosis};
+use super::{Concept, Diagnosis, Hypothesis};
 use crate::words::{counted, percent, some_of};
 
 /// How many examples a message names.
 const NAMED: usize = 5;
 /// Under this probability, the examples leave the choice of rule open.
 const LIKELY: f64 = 0.5;
+/// Under this probability, a rival that does without an attribute is not worth a warning.
+const PLAUSIBLE: f64 = 0.02;
 
 /// A reason not to take a rule as it stands.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -56,7 +58,7 @@ impl Concept {
             (DoubtKind::Misses, misses(found, examples)),
             (DoubtKind::WrongLabels, wrong_labels(found)),
             (DoubtKind::Unfinished, unfinished(found)),
-            (DoubtKind::Shortcut, self.shortcut().filter(|_| found.trusted)),
+            (DoubtKind::Shortcut, self.shortcut().or_else(|| self.needless_attribute()).filter(|_| found.trusted)),
             (DoubtKind::Open, self.open().filter(|_| found.trusted)),
         ];
         messages.into_iter().filter_map(|(kind, message)| Some(Doubt { kind, message: message? })).collect()
@@ -70,6 +72,23 @@ impl Concept {
              one out with --forbid.",
             rival.program
         ))
+    }
+
+    /// If every dog among the examples is tan, the narrower "tan dog" wins, though only "dog" may be meant.
+    fn needless_attribute(&self) -> Option<String> {
+        let facts = |it: &Hypothesis| Some((it.program.as_formula()?.names().attributes, it.confusion?.errors()));
+        let (own, errors) = facts(self.shown())?;
+        self.hypotheses.iter().filter(|rival| rival.probability >= PLAUSIBLE).find_map(|rival| {
+            let (used, _) = facts(rival).filter(|(_, of_rival)| *of_rival <= errors)?;
+            let dropped = some_of(own.difference(&used).map(|name| format!("`{name}`")), NAMED);
+            (!dropped.is_empty()).then(|| {
+                format!(
+                    "Possible shortcut: `{}` fits as well without {dropped}. Add an example on which the two differ, \
+                     or --forbid what should not matter.",
+                    rival.program
+                )
+            })
+        })
     }
 
     fn open(&self) -> Option<String> {

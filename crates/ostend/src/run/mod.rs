@@ -50,6 +50,10 @@ impl Rule {
             }
             Ok(())
         })?;
+        if tally.has_only_foreign_labels() {
+            control
+                .note(format_args!("{}: its labels are not the rule's, so the two are not compared", input.display()));
+        }
         sorter.inspect(|sorter| sorter.warn(control));
         report.map(|(path, report)| report.save(path)).transpose()?;
         Ok(tally)
