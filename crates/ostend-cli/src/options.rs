@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use clap::builder::{PathBufValueParser, TypedValueParser};
 use ostend::{Definitions, Extractor, LearnOptions, LoadOptions, Loader, Negatives, Vocabulary};
 
 /// Where the objects of an input come from.
@@ -134,6 +135,11 @@ impl LearnArgs {
     pub fn paths(&self) -> impl Iterator<Item = PathBuf> {
         self.input.paths().chain(self.pool.clone())
     }
+}
+
+/// A path to read, where `-` is standard input.
+pub fn input_path() -> impl TypedValueParser<Value = PathBuf> {
+    PathBufValueParser::new().map(|path| if path.as_os_str() == "-" { "/dev/stdin".into() } else { path })
 }
 
 pub fn seconds(text: &str) -> Result<Duration, &'static str> {

@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use crate::Exit;
 use crate::console::Console;
-use crate::options::{InputArgs, score};
+use crate::options::{InputArgs, input_path, score};
 use crate::output::{printable, write_json};
 
 const EXAMPLES: &str = "Examples:
@@ -26,8 +26,9 @@ pub struct Args {
     /// A rule file
     rule: PathBuf,
 
-    /// An image, a folder of images, annotations, a CSV of images, a task file or a scene file
-    input: PathBuf,
+    /// Images, folders of images, annotations, a CSV of images, a task file or a scene file; - is standard input
+    #[arg(required = true, value_name = "INPUT", value_parser = input_path())]
+    inputs: Vec<PathBuf>,
 
     /// Name the objects that make the rule true, or that break it
     #[arg(long)]
@@ -91,7 +92,7 @@ impl Args {
 
         // A reader that has seen enough must not cost the files, nor turn a failed check into a pass.
         let has_more_to_do = flagged.is_some() || self.csv.is_some() || self.report.is_some() || self.copy_to.is_some();
-        let tally = rule.classify_path(&loader, &self.input, &outputs, |batch, predictions| {
+        let tally = rule.classify_paths(&loader, &self.inputs, &outputs, |batch, predictions| {
             let lines = self.lines(&rule, batch, predictions)?;
             match console.suspend(|| io::stdout().write_all(&lines)) {
                 Err(error) if error.kind() == io::ErrorKind::BrokenPipe && has_more_to_do => Ok(()),

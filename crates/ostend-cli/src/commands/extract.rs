@@ -8,7 +8,7 @@ use ostend::{Dataset, Loader};
 
 use crate::Exit;
 use crate::console::Console;
-use crate::options::{InputArgs, score};
+use crate::options::{InputArgs, input_path, score};
 use crate::output::printable;
 
 const EXAMPLES: &str = "Examples:
@@ -20,8 +20,9 @@ const EXAMPLES: &str = "Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// An image, a folder of images, annotations, a CSV of images, a task file or a scene file
-    input: PathBuf,
+    /// Images, folders of images, annotations, a CSV of images, a task file or a scene file; - is standard input
+    #[arg(required = true, value_name = "INPUT", value_parser = input_path())]
+    inputs: Vec<PathBuf>,
 
     /// Leave out a detector's boxes under this score [default: list all]
     #[arg(long, value_name = "SCORE", value_parser = score)]
@@ -38,7 +39,7 @@ pub struct Args {
 impl Args {
     pub fn run(self, console: &Console) -> anyhow::Result<Exit> {
         let loader = Loader::new(&self.source.options()?, &console.control()?)?;
-        for batch in loader.batches(&self.input)? {
+        for batch in loader.batches_of(&self.inputs) {
             let mut batch = batch?;
             batch.drop_weak_objects(self.score_threshold.unwrap_or(0.0));
             console.suspend(|| {

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use crate::Exit;
 use crate::console::Console;
-use crate::options::LearnArgs;
+use crate::options::{LearnArgs, input_path};
 use crate::output::{print, print_json};
 
 const EXAMPLES: &str = "Examples:
@@ -23,6 +23,7 @@ Ctrl-C stops the search and keeps the best rule so far.";
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     /// A folder with true/ and false/ or a folder for each class, a CSV of image,label, a task file or a scene file
+    #[arg(value_parser = input_path())]
     examples: PathBuf,
 
     /// Where to write the rule

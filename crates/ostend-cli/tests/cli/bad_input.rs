@@ -88,4 +88,7 @@ fn unusable_examples_and_pools_are_refused() {
         sandbox.write("pool.jsonl", text);
         sandbox.fails("learn examples.jsonl --out rule.json --pool pool.jsonl", &["pool.jsonl", cause]);
     }
+    sandbox.write("pool.jsonl", other.replace("metal", "kind"));
+    let warnings = sandbox.succeeds("learn examples.jsonl --out rule.json --pool pool.jsonl").err;
+    assert!(warnings.contains("lacks `coat`") && warnings.contains("values of `kind`"), "{warnings}");
 }

@@ -22,6 +22,10 @@ fn the_demo_and_the_commands_that_it_shows_work() {
     assert_eq!(answers[0]["id"], "task/query/false/query-false-00.png");
     assert_eq!(column(&answers, "label"), [[false; 10], [true; 10]].concat());
     assert_eq!(fs::read_dir(sandbox.path("sorted/true")).unwrap().count(), 10);
+    let several = "task/query/true/query-true-01.png task/query/true/query-true-00.png task/query/false";
+    let answers = sandbox.succeeds(&format!("classify rule.json {several} --json")).lines();
+    assert_eq!(column(&answers, "label"), [&[true; 2][..], &[false; 10]].concat());
+    assert_eq!(answers[0]["id"], "task/query/true/query-true-01.png");
     // Its own table is a label CSV.
     assert!(sandbox.succeeds("classify rule.json labels.csv").err.contains("20 of 20 right"));
     assert_eq!(sandbox.succeeds("evaluate task --json").json()["balanced_accuracy"], 100.0);

@@ -33,6 +33,18 @@ fn a_closed_pipe_ends_quietly_but_never_passes_a_failed_check() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn one_command_pipes_into_another() {
+    let sandbox = Sandbox::new();
+    sandbox.write_lines("input.jsonl", &scenes(1).take(300).collect::<Vec<_>>());
+    sandbox.succeeds(&format!("rule '{TAN_DOG}' --out rule.json"));
+    let mut extract = sandbox.command("extract input.jsonl --json").stdout(Stdio::piped()).spawn().unwrap();
+    let piped = sandbox.command("classify rule.json -").stdin(extract.stdout.take().unwrap()).output().unwrap();
+    assert!(extract.wait().unwrap().success());
+    assert_eq!(Ran::from(piped).out, sandbox.succeeds("classify rule.json input.jsonl").out);
+}
+
 /// Examples that no rule fits, so that only a limit ends the search.
 fn with_hopeless_task() -> Sandbox {
     let sandbox = Sandbox::new();

@@ -131,6 +131,29 @@ impl Loader {
         })
     }
 
+    /// The batches of several inputs, in order. Images that are named one by one are still extracted in parallel.
+    pub fn batches_of<'a>(&'a self, paths: &'a [PathBuf]) -> impl Iterator<Item = Result<Dataset>> + 'a {
+        let is_image = |path: &PathBuf| ostend_scene::is_image(path) && self.reader.annotation_schema().is_none();
+        let open = |run: &'a [PathBuf]| {
+            let [first, _, ..] = run else { return self.batches(&run[0]) };
+            let mut all = Vec::new();
+            for path in run {
+                let input = self.reader.read(path)?;
+                self.warn(&input.warnings);
+                let Content::Images(images) = input.content else {
+                    return Err(ostend_scene::Error::new(path, "this is not an image").cure("give it alone").into());
+                };
+                all.extend(images);
+            }
+            Ok(Batches::of_images(self, first, all))
+        };
+        paths.chunk_by(move |a, b| is_image(a) && is_image(b)).map(open).flat_map(|opened| {
+            let (batches, error) =
+                opened.map_or_else(|error| (None, Some(Err(error))), |batches| (Some(batches), None));
+            batches.into_iter().flatten().chain(error)
+        })
+    }
+
     /// The schema of the scenes that the options will give, if they settle it.
     pub(crate) fn schema(&self) -> Option<SchemaFile> {
         let found = || self.reader.annotation_schema().or_else(|| self.extractor().map(Extractor::schema));

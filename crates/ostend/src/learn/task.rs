@@ -105,6 +105,15 @@ fn restated_pool<'a>(examples: &Dataset, pool: &'a Dataset, control: &Control) -
             "{pool}: the pool lacks `{name}`, so rules about it will seem more telling than they are"
         ));
     }
+    for attribute in shared.iter().filter(|attribute| !attribute.values.is_empty()) {
+        let of_pool = pool.schema().attribute(&attribute.name).into_iter().flat_map(|it| &it.values);
+        if of_pool.filter_map(|value| attribute.position(value)).next().is_none() {
+            let (pool, name) = (pool.name(), &attribute.name);
+            control.warn(format_args!(
+                "{pool}: the pool has none of the examples' values of `{name}`; is it the right pool?"
+            ));
+        }
+    }
     let conformer = Conformer::new(pool.schema(), examples.schema());
     let mut scenes = pool.scenes().to_vec();
     scenes.iter_mut().for_each(|scene| conformer.apply(scene));

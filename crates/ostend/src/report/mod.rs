@@ -118,7 +118,7 @@ impl<'a> Report<'a> {
     fn card(&self, Card { scene, prediction, rank }: &Card) -> Result<Markup> {
         let why =
             prediction.label.as_ref().map(|label| self.rule.why(scene, 0, label)).transpose()?.unwrap_or_default();
-        let sketch = Sketch::of(&scene.scenes()[0], scene.schema(), &self.rule.style());
+        let sketch = Sketch::of(&scene.scenes()[0], scene.schema(), &self.rule.style_for(scene));
         let threshold = self.rule.concepts.iter().map(|it| self.rule.threshold(it, scene)).fold(1.0, f32::min);
         let role = |object: usize| match why.objects.contains(&object) {
             true => Role::Deciding,

@@ -29,7 +29,7 @@ pub(crate) use summary::fit;
 pub use summary::{ConceptSummary, Reading, Summary};
 pub use why::Why;
 
-use crate::{Definitions, Error, ErrorKind, Result, Vocabulary};
+use crate::{Dataset, Definitions, Error, ErrorKind, Result, Vocabulary};
 
 /// The attributes of the bundled extractors whose values read as nouns: "a red cube".
 const EXTRACTORS_NOUNS: [&str; 1] = ["shape"];
@@ -147,6 +147,11 @@ impl Rule {
 
     pub(crate) fn style(&self) -> English<'_> {
         style(self.schema.as_ref(), self.extractor.is_some())
+    }
+
+    /// The style for speaking of these scenes, which an extractor may have found though the rule names none.
+    pub(crate) fn style_for(&self, dataset: &Dataset) -> English<'_> {
+        style(self.schema.as_ref(), self.extractor.is_some() || dataset.extractor().is_some())
     }
 
     fn lines(&self, face: impl Fn(&Program) -> String) -> String {

@@ -39,7 +39,7 @@ impl Rule {
         let is_default = self.has_classes() && !found.holds;
         let start = if is_default { "no class's rule holds, and this class is the likeliest: " } else { "" };
         Ok(Why {
-            text: format!("{start}{}", found.describe(&self.style(), &schema, &scenes[0])),
+            text: format!("{start}{}", found.describe(&self.style_for(dataset), &schema, &scenes[0])),
             objects: found.objects().into_iter().map(|at| kept[at]).collect(),
         })
     }

@@ -30,16 +30,27 @@ impl Rule {
         loader: &Loader,
         input: impl AsRef<Path>,
         outputs: &Outputs,
+        each: impl FnMut(&Dataset, &[Prediction]) -> Result<()>,
+    ) -> Result<Tally> {
+        self.classify_paths(loader, &[input.as_ref().to_owned()], outputs, each)
+    }
+
+    /// The same for several inputs, one after another.
+    pub fn classify_paths(
+        &self,
+        loader: &Loader,
+        inputs: &[PathBuf],
+        outputs: &Outputs,
         mut each: impl FnMut(&Dataset, &[Prediction]) -> Result<()>,
     ) -> Result<Tally> {
-        let (input, control) = (input.as_ref(), &loader.control);
-        outputs.csv.iter().chain(&outputs.report).try_for_each(|output| check_output(output, [input]))?;
-        let mut sorter = outputs.copy_to.as_deref().map(|folder| Sorter::new(folder, input)).transpose()?;
+        let control = &loader.control;
+        outputs.csv.iter().chain(&outputs.report).try_for_each(|output| check_output(output, inputs))?;
+        let mut sorter = outputs.copy_to.as_deref().map(|folder| Sorter::new(folder, inputs)).transpose()?;
         let mut report = outputs.report.as_ref().map(|path| (path, Report::new(self)));
         let mut tally = Tally::new(self);
 
         with_table(outputs.csv.as_deref(), |mut table| {
-            for batch in loader.batches(input)? {
+            for batch in loader.batches_of(inputs) {
                 let batch = batch?;
                 let predictions = self.classify(&batch, control)?;
                 tally.add(&batch, &predictions);
@@ -51,8 +62,7 @@ impl Rule {
             Ok(())
         })?;
         if tally.has_only_foreign_labels() {
-            control
-                .note(format_args!("{}: its labels are not the rule's, so the two are not compared", input.display()));
+            control.note("the input's labels are not the rule's, so the two are not compared");
         }
         sorter.inspect(|sorter| sorter.warn(control));
         report.map(|(path, report)| report.save(path)).transpose()?;

@@ -11,17 +11,17 @@ use crate::{Control, Dataset, Prediction, Result};
 
 pub(super) struct Sorter<'a> {
     folder: &'a Path,
-    input: &'a Path,
     without_image: usize,
 }
 
 impl<'a> Sorter<'a> {
-    pub fn new(folder: &'a Path, input: &'a Path) -> Result<Self> {
-        if input.is_dir() && resolved(folder).starts_with(resolved(input)) {
+    pub fn new(folder: &'a Path, inputs: &[PathBuf]) -> Result<Self> {
+        let target = resolved(folder);
+        if let Some(input) = inputs.iter().find(|input| input.is_dir() && target.starts_with(resolved(input))) {
             let cause = format_args!("lies in the input {}, where the copies would be read next time", input.display());
             return Err(FileError::new(folder, cause).cure("copy to a folder outside it").into());
         }
-        Ok(Self { folder, input, without_image: 0 })
+        Ok(Self { folder, without_image: 0 })
     }
 
     pub fn add(&mut self, dataset: &Dataset, predictions: &[Prediction]) -> Result<()> {
@@ -37,8 +37,7 @@ impl<'a> Sorter<'a> {
 
     pub fn warn(&self, control: &Control) {
         if self.without_image > 0 {
-            let (input, scenes) = (self.input.display(), counted(self.without_image, "scene"));
-            control.warn(format_args!("{input}: found no image to copy for {scenes}"));
+            control.warn(format_args!("found no image to copy for {}", counted(self.without_image, "scene")));
         }
     }
 
