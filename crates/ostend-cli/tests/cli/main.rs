@@ -6,5 +6,7 @@ mod bad_input;
 mod classify;
 mod images;
 mod learn;
+#[cfg(unix)]
+mod manual;
 mod process;
 mod support;
