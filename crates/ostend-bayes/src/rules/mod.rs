@@ -4,6 +4,7 @@ mod background;
 mod diagnosis;
 mod inference;
 mod posterior;
+mod programs;
 mod score;
 mod settings;
 mod suggest;
@@ -12,6 +13,7 @@ mod weighing;
 
 pub use inference::{Hypothesis, Inference, Separating, Suspect};
 pub use posterior::{Posterior, Prediction};
+pub use programs::{ProgramInference, WeighedProgram, weigh_programs};
 pub use settings::{Negatives, Noise, Settings};
 pub use suggest::{Suggestion, suggest};
 pub use threshold::infer_with_threshold;

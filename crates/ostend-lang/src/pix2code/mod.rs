@@ -26,7 +26,7 @@ mod translate;
 
 pub use english::english;
 pub use interpreter::{MAX_LIST, MAX_STEPS, holds};
-pub use names::parse_entry;
+pub use names::{named_by, parse_entry};
 pub use primitive::{Primitive, productions, vocabulary};
 pub use print::named;
 pub(crate) use program::Prepared;

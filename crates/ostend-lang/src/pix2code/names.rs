@@ -41,6 +41,12 @@ pub(super) fn meanings(leaf: &Term, schema: &Schema) -> Vec<usize> {
     integers
 }
 
+/// The primitive or the integers that a word stands for: an attribute is only its column, and a value its position.
+pub fn named_by(word: &str, schema: &Schema) -> Vec<Term> {
+    let integers = meanings(&Term::primitive(word), schema).into_iter().map(|integer| Term::number(integer as f32));
+    super::productions().into_iter().filter(|production| production.to_string() == word).chain(integers).collect()
+}
+
 pub(super) fn not_an_integer(number: &Term) -> String {
     format!("`{number}` is not a whole number from -{MAX_INTEGER} to {MAX_INTEGER}")
 }

@@ -49,10 +49,19 @@ impl Scenes {
 
     /// A program's answer on each scene; `None` if it fails on any, or is none that a grammar could build.
     pub fn answers(&self, program: &Term) -> Option<Vec<bool>> {
+        self.with_answers(program, |answers| answers.collect())?
+    }
+
+    /// Like [`Self::answers`], but a failure is `None` for its own scene only.
+    pub fn each_answer(&self, program: &Term) -> Option<Vec<Option<bool>>> {
+        self.with_answers(program, |answers| answers.collect())
+    }
+
+    fn with_answers<T>(&self, program: &Term, gather: fn(&mut dyn Iterator<Item = Option<bool>>) -> T) -> Option<T> {
         pix2code::vocabulary().check(program).ok()?;
         let code = compile(program, &[0])?;
         let mut machine = Machine::new(self, &[]);
-        self.scenes.iter().map(|&scene| machine.run(&code, &[scene]).map(Value::as_truth)).collect()
+        Some(gather(&mut self.scenes.iter().map(|&scene| machine.run(&code, &[scene]).map(Value::as_truth))))
     }
 
     /// Values for the variables of a scope, end to end: all that the task offers, or a sample if those are too many.

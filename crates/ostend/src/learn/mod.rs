@@ -2,6 +2,7 @@
 
 mod forbid;
 mod options;
+mod pix2code;
 mod relational;
 mod task;
 
@@ -13,7 +14,7 @@ pub use options::{LearnOptions, Negatives};
 use task::Task;
 
 use crate::rule::Concept;
-use crate::{Control, Dataset, Error, ErrorKind, Result, Rule, Vocabulary};
+use crate::{Control, Dataset, Result, Rule, Vocabulary};
 
 /// Finds the rule that separates the examples, with its rivals and the doubts about it.
 ///
@@ -26,7 +27,7 @@ pub fn learn(examples: &Dataset, options: &LearnOptions, control: &Control) -> R
     options.definitions.try_on(&task.schema, &task.scenes)?;
     let learner: Box<dyn Learner> = match options.vocabulary {
         Vocabulary::Relational => Box::new(relational::Relational::new(&task, options, control)?),
-        Vocabulary::Pix2Code => return Err(Error::new(ErrorKind::Setting, "`pix2code` rules cannot be learnt yet")),
+        Vocabulary::Pix2Code => Box::new(pix2code::Pix2Code::new(&task, options)?),
     };
 
     let classes = task.classes.len();

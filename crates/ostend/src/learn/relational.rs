@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
-use ostend_bayes::rules::{self, Inference, Noise, Settings};
+use ostend_bayes::rules::{self, Inference, Settings};
 use ostend_lang::Program;
 use ostend_lang::relational::{Argument, Definition, Formula, Measure, Relation};
 use ostend_search::Limits;
 use ostend_search::columnar::{Entry, Prior};
 
 use super::{Learner, Task, forbid};
-use crate::rule::{Concept, Diagnosis, Hypothesis, Separating, Sketch, Suspect, style};
-use crate::{Control, LearnOptions, Negatives, Result};
+use crate::rule::{Concept, Diagnosis, Hypothesis, Suspect};
+use crate::{Control, LearnOptions, Result};
 
 /// The words that may be forbidden, besides measures, relations and definitions.
 const KEYWORDS: [&str; 11] =
@@ -34,34 +34,16 @@ impl<'a> Relational<'a> {
             forbidden: options.forbid.iter().map(|name| name.as_str().into()).collect(),
             ..Prior::default()
         };
-        let settings = Settings {
-            pool: &task.pool,
-            prior,
-            guide: None,
-            negatives: match options.negatives {
-                Some(Negatives::Random) => rules::Negatives::Random,
-                Some(Negatives::NearMisses) | None => rules::Negatives::NearMisses,
-            },
-            noise: options.noise.map_or(Noise::Estimated, Noise::Rate),
-            seed: options.seed,
-            cheapest: options.cheapest,
-        };
-        Ok(Self { task, settings })
+        Ok(Self { task, settings: Settings { prior, ..task.settings(options) } })
     }
 
     fn hypothesis(&self, found: rules::Hypothesis) -> Hypothesis {
-        let style = style(Some(&self.task.schema), self.task.is_extracted);
-        let separating = |rules::Separating { scene, made_up, shown }| Separating {
-            scene: Sketch::of(&scene, &self.task.schema, &style),
-            id: (!made_up).then_some(scene.id),
-            shown,
-        };
         Hypothesis {
             program: Program::Relational(found.rule),
             probability: found.probability,
             confusion: Some(found.confusion),
             shortcut: found.shortcut.iter().map(ToString::to_string).collect(),
-            separating: found.separating.map(separating),
+            separating: found.separating.map(|scene| self.task.separating(scene)),
         }
     }
 

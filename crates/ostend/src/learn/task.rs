@@ -3,13 +3,14 @@
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 
+use ostend_bayes::rules::{self, Noise, Settings};
 use ostend_scene::{Conformer, Label, Scene, Schema};
 use ostend_search::Examples;
 
 use crate::input::believed;
-use crate::rule::Example;
+use crate::rule::{Example, Separating, Sketch, style};
 use crate::words::some_of;
-use crate::{Control, Dataset, Error, LearnOptions, Result};
+use crate::{Control, Dataset, Error, LearnOptions, Negatives, Result};
 
 /// The most classes that one rule may tell apart. Each is a search of its own.
 const MOST_CLASSES: usize = 1000;
@@ -50,6 +51,26 @@ impl<'a> Task<'a> {
 
     pub fn examples<'b>(&'b self, labels: &'b [bool]) -> Examples<'b> {
         Examples { schema: &self.schema, scenes: &self.scenes, labels }
+    }
+
+    /// What an inference assumes, in either vocabulary.
+    pub fn settings(&self, options: &LearnOptions) -> Settings<'_> {
+        Settings {
+            pool: &self.pool,
+            negatives: match options.negatives {
+                Some(Negatives::Random) => rules::Negatives::Random,
+                Some(Negatives::NearMisses) | None => rules::Negatives::NearMisses,
+            },
+            noise: options.noise.map_or(Noise::Estimated, Noise::Rate),
+            seed: options.seed,
+            cheapest: options.cheapest,
+            ..Settings::default()
+        }
+    }
+
+    pub fn separating(&self, rules::Separating { scene, made_up, shown }: rules::Separating) -> Separating {
+        let sketch = Sketch::of(&scene, &self.schema, &style(Some(&self.schema), self.is_extracted));
+        Separating { scene: sketch, id: (!made_up).then_some(scene.id), shown }
     }
 
     pub fn example(&self, position: usize) -> Example {

@@ -1,0 +1,96 @@
+//! Learning in the `pix2code` vocabulary: the typed engine, and the posterior over its programs.
+
+use std::borrow::Cow;
+
+use ostend_bayes::rules::{self, ProgramInference, Settings, WeighedProgram};
+use ostend_lang::{Program, Term, pix2code};
+use ostend_scene::{Scene, Value};
+use ostend_search::typed::{Grammar, Scenes, Typed};
+use ostend_search::{Engine, Examples, Limits, Outcome};
+
+use super::{Learner, Task, forbid};
+use crate::input::believed;
+use crate::rule::{Concept, Diagnosis, Hypothesis};
+use crate::{Error, ErrorKind, LearnOptions, Result};
+
+/// How many programs a search keeps.
+const KEPT: usize = 20;
+
+pub(super) struct Pix2Code<'a> {
+    task: &'a Task<'a>,
+    settings: Settings<'a>,
+    grammar: Grammar,
+    /// The examples, with no box under the usual score threshold: this search infers none.
+    scenes: Cow<'a, [Scene]>,
+    /// The examples without the forbidden attributes, which a program could reach without naming their columns.
+    blanked: Option<Vec<Scene>>,
+}
+
+impl<'a> Pix2Code<'a> {
+    pub fn new(task: &'a Task<'a>, options: &LearnOptions) -> Result<Self> {
+        if !options.definitions.is_empty() {
+            let message = "`pix2code` programs cannot call definitions or predicates; use the `relational` vocabulary";
+            return Err(Error::new(ErrorKind::Setting, message));
+        }
+        let mut productions = pix2code::productions();
+        let words: Vec<String> = productions.iter().map(Term::to_string).collect();
+        forbid::check(&options.forbid, &task.schema, words.iter().map(String::as_str))?;
+        let banned: Vec<Term> = options.forbid.iter().flat_map(|name| pix2code::named_by(name, &task.schema)).collect();
+        productions.retain(|production| !banned.contains(production));
+
+        let scenes = believed((*task.scenes).into(), task.usual_threshold.unwrap_or(0.0));
+        let hidden: Vec<usize> = options.forbid.iter().filter_map(|name| task.schema.position(name)).collect();
+        let mut blanked = (!hidden.is_empty()).then(|| scenes.to_vec());
+        for object in blanked.iter_mut().flatten().flat_map(|scene| &mut scene.objects) {
+            hidden.iter().for_each(|&attribute| object.set(attribute, Value::MISSING));
+        }
+        let grammar = Grammar::new(productions).map_err(|error| Error::new(ErrorKind::Setting, error))?;
+        Ok(Self { task, settings: task.settings(options), grammar, scenes, blanked })
+    }
+
+    fn search(&self, examples: &Examples<'_>, limits: &Limits) -> Outcome<Term> {
+        let engine = Typed::new(&self.grammar, &self.grammar.uniform()).keeping(KEPT);
+        let Some(scenes) = &self.blanked else { return engine.search(examples, limits) };
+        let mut outcome = engine.search(&Examples { scenes, ..*examples }, limits);
+        let [seen, real] = [&scenes[..], examples.scenes].map(|scenes| Scenes::new(examples.schema, scenes));
+        outcome.candidates.retain(|each| seen.answers(&each.program) == real.answers(&each.program));
+        outcome
+    }
+
+    fn hypothesis(&self, found: WeighedProgram) -> Result<Hypothesis> {
+        let program = pix2code::Program::new(found.candidate.program, &self.task.schema);
+        let program = Program::Pix2Code(program.map_err(|error| Error::new(ErrorKind::Rule, error))?);
+        Ok(Hypothesis {
+            confusion: Some(found.candidate.confusion),
+            separating: found.separating.map(|scene| self.task.separating(scene)),
+            ..Hypothesis::new(program, found.probability)
+        })
+    }
+}
+
+impl Learner for Pix2Code<'_> {
+    fn learn(&self, labels: &[bool], limits: &Limits) -> Result<Concept> {
+        let (examples, threshold) =
+            (Examples { scenes: &self.scenes, ..self.task.examples(labels) }, self.task.usual_threshold);
+        let pool = believed(self.settings.pool.into(), threshold.unwrap_or(0.0));
+        let Outcome { candidates, stop, work } = self.search(&examples, limits);
+        let none = "the search found no program that runs on every example; forbid less, or allow it more work";
+        let ProgramInference { programs, misses, noise, evidence, trusted, indistinguishable } =
+            rules::weigh_programs(&examples, candidates, &Settings { pool: &pool, ..self.settings.clone() })
+                .ok_or_else(|| Error::new(ErrorKind::Setting, none))?;
+        let example = |position: usize| self.task.example(position);
+        let diagnosis = Diagnosis {
+            trusted,
+            evidence,
+            noise,
+            stop,
+            work,
+            empty_scenes: self.task.empty_scenes(threshold.unwrap_or(0.0)),
+            misses: misses.into_iter().map(example).collect(),
+            suspects: Vec::new(),
+            indistinguishable: indistinguishable.into_iter().map(|(a, b)| (example(a), example(b))).collect(),
+        };
+        let hypotheses = programs.into_iter().map(|each| self.hypothesis(each)).collect::<Result<_>>()?;
+        Ok(Concept { class: None, score_threshold: threshold, hypotheses, diagnosis: Some(diagnosis) })
+    }
+}
