@@ -6,6 +6,7 @@
 //! - [`Detr`] and [`ImageEncoder`] run pretrained models that [`hub`] downloads.
 //! - [`detector`] trains and runs object detectors with any number of attributes.
 //! - [`recognition`] maps a task's examples to weights that guide the search.
+//! - [`prototypical`] is the neural baseline that rules are compared with.
 //!
 //! Networks run on the CPU, or on an NVIDIA GPU if the `cuda` feature is on.
 
@@ -22,6 +23,7 @@ mod kernel;
 mod layers;
 mod optimiser;
 mod parameters;
+pub mod prototypical;
 pub mod recognition;
 mod resnet;
 mod transformer;

@@ -3,6 +3,7 @@
 mod detector;
 mod hub;
 mod pretrained;
+mod prototypical;
 mod recognition;
 
 fn with_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
