@@ -123,9 +123,12 @@ impl Layers {
                     ["first", "second", "pair"].map(|name| Conv::linear(&mut plan, name, WIDTH, WIDTH, Role::Hidden));
                 Pool::Relation { first, second, pair }
             }
-            Pooling::Transformer => {
-                Pool::Transformer(Encoder::new(&mut plan, "pool", 2, Sizes { width: WIDTH, heads: 2, hidden: 2 * WIDTH }))
-            }
+            Pooling::Transformer => Pool::Transformer(Encoder::new(
+                &mut plan,
+                "pool",
+                2,
+                Sizes { width: WIDTH, heads: 2, hidden: 2 * WIDTH },
+            )),
         };
         let pooled = if pooling == Pooling::Concatenation { parts * WIDTH } else { WIDTH };
         let scene = Conv::linear(&mut plan, "scene", pooled, EMBEDDING, Role::Hidden);
@@ -138,7 +141,9 @@ impl Layers {
             (Modality::Objects { features, slots }, Stimulus::Objects(objects)) => {
                 objects.len() <= slots && objects.iter().all(|object| object.len() == features)
             }
-            (Modality::Images { width, height }, Stimulus::Image(image)) => (image.width(), image.height()) == (width, height),
+            (Modality::Images { width, height }, Stimulus::Image(image)) => {
+                (image.width(), image.height()) == (width, height)
+            }
             _ => false,
         };
         require(stimuli.all(suits), || format!("a scene does not suit a baseline for {:?}", self.modality))
@@ -189,7 +194,8 @@ impl Layers {
             Pool::Average => mean(parts, 1),
             Pool::Transformer(encoder) => mean(encoder.apply(p, parts, None), 1),
             Pool::Relation { first, second, pair } => {
-                let pairs = (0..scenes * slots * slots).map(|index| (index / slots, index / (slots * slots) * slots + index % slots));
+                let pairs = (0..scenes * slots * slots)
+                    .map(|index| (index / slots, index / (slots * slots) * slots + index % slots));
                 let (firsts, seconds): (Vec<_>, Vec<_>) = pairs.unzip();
                 let joined = second.add_relu(p, pick(parts.clone(), &seconds), pick(first.apply(p, parts), &firsts));
                 mean(pair.relu(p, joined).reshape([scenes, 1, slots * slots, WIDTH]), 2)

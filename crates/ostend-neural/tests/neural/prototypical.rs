@@ -29,7 +29,7 @@ fn episode(scenes: &[(Stimulus, bool)]) -> Episode<'_> {
 
 /// Of 90 unseen queries.
 fn right_after_training(modality: Modality, pooling: Pooling) -> usize {
-    const STEPS: usize = 60;
+    const STEPS: usize = 120;
     let mut network = Prototypical::new(modality, pooling, 0).expect("a network");
     let training = tasks(modality, 30 * STEPS, 10);
     for step in 0..STEPS {
