@@ -60,7 +60,7 @@ impl Error {
         } else if error.is_syntax() {
             Self::new(path, format_args!("not valid JSON: {cause}"))
         } else {
-            Self::new(path, cause)
+            Self::new(path, in_plain_words(cause))
         };
         if error.line() == 0 { this } else { this.at(place) }
     }
@@ -114,3 +114,12 @@ impl fmt::Display for Error {
 }
 
 impl std::error::Error for Error {}
+
+/// Serde's message with Rust's names for numbers put as a user knows them.
+fn in_plain_words(cause: &str) -> String {
+    match cause.rsplit_once("expected ") {
+        Some((found, "f32" | "f64")) => format!("{found}expected a number"),
+        Some((found, "u8" | "u16" | "u32" | "u64" | "usize")) => format!("{found}expected a whole number from 0"),
+        _ => cause.to_owned(),
+    }
+}

@@ -49,6 +49,12 @@ struct StoredAttribute {
 impl StoredAttribute {
     fn into_attribute(self) -> Result<Attribute, String> {
         let name = self.name;
+        let is_unsound = |text: &&String| text.is_empty() || text.trim() != *text;
+        if let Some(text) = std::iter::once(&name).chain(&self.values).find(is_unsound) {
+            return Err(format!(
+                "the name {text:?} is empty or has a space at an end, so no rule's word would match it"
+            ));
+        }
         match self.kind.unwrap_or(if self.ordered { Kind::Ordered } else { Kind::Categorical }) {
             Kind::Numeric => Ok(Attribute::numeric(name)),
             Kind::Flag => Ok(Attribute::flag(name)),

@@ -22,6 +22,7 @@ const NAME_LISTS: [&str; 4] = ["classes.txt", "obj.names", "classes.names", "_da
 const LINE: &str = "each line is `class x y width height`, or a class and a polygon, in fractions of the image";
 
 #[derive(Deserialize)]
+#[serde(expecting = "lines of `key: value`")]
 struct Description {
     names: Yaml,
     kpt_shape: Option<Yaml>,

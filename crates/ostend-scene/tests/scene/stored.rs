@@ -103,6 +103,20 @@ fn a_given_schema_restates_values_by_name() {
 }
 
 #[test]
+fn a_schemas_faults_are_put_plainly() {
+    let scratch = Scratch::new();
+    let faults = [
+        (r#"{"attributes": [{"name": "size ", "values": ["big"]}]}"#, "space at an end"),
+        (r#"{"attributes": [{"name": "size", "values": [""]}]}"#, "is empty"),
+        (r#"{"width": "wide", "attributes": []}"#, "expected a number"),
+        (r#"{"version": -1, "attributes": []}"#, "expected a whole number"),
+    ];
+    for (text, cause) in faults {
+        assert_refused(SchemaFile::read(&scratch.write("schema.json", text)), &["schema.json", cause]);
+    }
+}
+
+#[test]
 fn a_failed_write_leaves_the_old_file_and_nothing_else() {
     let scratch = Scratch::new();
     let path = scratch.write("rule.json", "old");
