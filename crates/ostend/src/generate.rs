@@ -142,6 +142,8 @@ impl GenerateOptions {
             "--splits names lines of a concept list; give that with --concepts".to_owned()
         } else if !self.support.into_iter().chain(self.query).all(is_sound) {
             format!("a support or query set has 1 to {MAX_EXAMPLES} positives and up to {MAX_EXAMPLES} negatives")
+        } else if self.tasks == Some((0, 0)) {
+            "--tasks 0,0 asks for nothing; give at least one training or test task".to_owned()
         } else if self.count.is_some_and(|count| !(1..=MAX_SCENES).contains(&count)) {
             format!("--count is from 1 to {MAX_SCENES}")
         } else {

@@ -1,5 +1,6 @@
 //! The two kinds of picture, behind one face.
 
+use std::fmt;
 use std::ops::RangeInclusive;
 
 use image::RgbImage;
@@ -47,6 +48,12 @@ impl World {
     /// How many objects the pictures have that the paper's extractor was trained on.
     pub fn usual_objects(self) -> RangeInclusive<usize> {
         2..=Self::MAX_OBJECTS
+    }
+}
+
+impl fmt::Display for World {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(["clevr", "relkp"][*self as usize])
     }
 }
 
