@@ -29,6 +29,9 @@ struct Options {
     /// Shuffle the labels, so that no rule should be trusted.
     #[arg(long)]
     shuffle: bool,
+    /// Flip one in so many labels.
+    #[arg(long)]
+    flip: Option<usize>,
     /// Instead, trace accuracy while this many labels are added by `suggest`, and at random.
     #[arg(long)]
     suggest: Option<usize>,
@@ -69,6 +72,9 @@ fn measure(tasks: &[Task], settings: &Settings<'_>, options: &Options) -> String
         let mut support = task.support.only(|at| !options.positives || task.support.labels[at]);
         if options.shuffle {
             support.labels.shuffle(&mut random);
+        }
+        if let Some(step) = options.flip {
+            support.labels.iter_mut().step_by(step).for_each(|label| *label ^= true);
         }
         let (cpu, clock) = (ProcessTime::now(), std::time::Instant::now());
         let inference = infer(&support.examples(), settings, &Limits::default());

@@ -1,13 +1,12 @@
 //! The scenes on which a rule's size is measured.
 
-use ostend_scene::{Kind, Object, Scene, Value};
+use ostend_scene::Scene;
 use ostend_search::Examples;
-use ostend_search::columnar::{in_canonical_order, knob, values_in_use};
-use rand::seq::IndexedRandom;
-use rand::{Rng, SeedableRng};
+use ostend_search::columnar::{Remix, in_canonical_order};
+use rand::SeedableRng;
 use rand_pcg::Pcg64Mcg;
 
-/// A pool of this many scenes needs none made up beside it.
+/// A pool of fewer scenes than this is filled up with made-up ones.
 const AMPLE_POOL: usize = 1000;
 /// More scenes than this hardly change a size.
 const MOST_SCENES: usize = 8192;
@@ -28,8 +27,10 @@ impl<'a> Background<'a> {
         let pairs = donors.iter().map(|scene| scene.objects.len().pow(2)).sum::<usize>() / donors.len().max(1);
         let affordable = (MOST_PAIRS / pairs.max(1)).max(256);
         let pooled: Vec<&Scene> = evenly(pool, MOST_SCENES.min(affordable)).collect();
-        let wanted = if pooled.len() >= AMPLE_POOL { 0 } else { (knob("MADE", 2048.0) as usize).min(affordable) };
-        let made_up = make_up(examples, &donors, wanted.saturating_sub(pooled.len()), seed);
+        let wanted = AMPLE_POOL.min(affordable);
+        let (remix, mut random) = (Remix::new(examples.schema, &donors), Pcg64Mcg::seed_from_u64(seed));
+        let frames = donors.iter().cycle().take(wanted.saturating_sub(pooled.len()));
+        let made_up = frames.map(|frame| remix.scene(frame, &mut random)).collect();
         Self { pooled, made_up }
     }
 
@@ -42,31 +43,4 @@ impl<'a> Background<'a> {
 pub(super) fn evenly<T>(items: &[T], count: usize) -> impl Iterator<Item = &T> {
     let count = count.min(items.len());
     (0..count).map(move |step| &items[step * items.len() / count])
-}
-
-/// Scenes with as many objects as some example, whose boxes are resampled and whose named values are drawn evenly.
-fn make_up(examples: &Examples<'_>, donors: &[Scene], count: usize, seed: u64) -> Vec<Scene> {
-    let in_use = values_in_use(examples.schema, donors);
-    let objects: Vec<(&Scene, &Object)> =
-        donors.iter().flat_map(|scene| scene.objects.iter().map(move |object| (scene, object))).collect();
-    let mut random = Pcg64Mcg::seed_from_u64(seed);
-    let mut scene = |frame: &Scene| {
-        let mut object = || {
-            let (home, donor) = objects[random.random_range(0..objects.len())];
-            let (across, down) = (frame.width / home.width, frame.height / home.height);
-            let mut object = donor.clone();
-            let bounds = &mut object.bounds;
-            (bounds.x0, bounds.x1, bounds.y0, bounds.y1) =
-                (bounds.x0 * across, bounds.x1 * across, bounds.y0 * down, bounds.y1 * down);
-            for (at, (value, attribute)) in object.values.iter_mut().zip(&examples.schema.attributes).enumerate() {
-                // What an object lacks stays missing, and a number has no list to draw from.
-                if attribute.kind != Kind::Numeric && !value.is_missing() {
-                    *value = in_use[at].choose(&mut random).map_or(*value, |&(position, _)| Value::named(position));
-                }
-            }
-            object
-        };
-        Scene { id: String::new(), objects: frame.objects.iter().map(|_| object()).collect(), ..*frame }
-    };
-    donors.iter().cycle().take(count).map(&mut scene).collect()
 }

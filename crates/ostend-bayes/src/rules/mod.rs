@@ -3,6 +3,7 @@
 mod background;
 mod diagnosis;
 mod inference;
+mod near_misses;
 mod posterior;
 mod programs;
 mod score;
@@ -19,7 +20,7 @@ pub use suggest::{Suggestion, suggest};
 pub use threshold::infer_with_threshold;
 
 use ostend_lang::relational::{Formula, holds};
-use ostend_search::columnar::{Columnar, Costs, Panel, knob};
+use ostend_search::columnar::{Columnar, Costs, Panel};
 use ostend_search::{Candidate, Engine, Examples, Limits};
 
 use background::{Background, evenly};
@@ -28,7 +29,9 @@ use weighing::{Scale, Weighed};
 
 /// How many rules are weighed once the clock or a cancellation has stopped the search.
 const HURRIED: usize = 8;
-/// On how many examples the reference interpreter checks the rule shown.
+/// The evidence, in nats, that makes a rule worth trusting. Chance gives as much about once in a hundred tasks.
+const TRUSTED: f64 = 4.5;
+/// On how many examples the reference interpreter checks the rule shown and its first rivals.
 const CHECKED: usize = 64;
 /// The interpreter has no bound on its work, so it checks only scenes with up to this many objects.
 const UNCROWDED: usize = 24;
@@ -43,19 +46,24 @@ pub fn infer(examples: &Examples<'_>, settings: &Settings<'_>, limits: &Limits) 
     if limits.interruption().is_some() {
         outcome.candidates.truncate(HURRIED);
     }
-    let inference = weigh(examples, outcome.candidates, settings);
+    let inference = rayon::scope(|_| weigh(examples, outcome.candidates, settings));
     Inference { stop: outcome.stop, work: outcome.work, ..inference }
 }
 
 /// The posterior over these rules alone, as if a search had found them. There must be one.
-pub fn weigh(examples: &Examples<'_>, candidates: Vec<Candidate<Formula>>, settings: &Settings<'_>) -> Inference {
-    let likelihood = Likelihood::new(settings);
+pub fn weigh(examples: &Examples<'_>, mut candidates: Vec<Candidate<Formula>>, settings: &Settings<'_>) -> Inference {
     let background = Background::new(examples, settings.pool, settings.seed);
     let scale = Scale::new(examples, &background);
-    let rules = scale.weigh(candidates, &likelihood, settings.cheapest);
-    assert!(is_confirmed(examples, &rules[0].rule), "the engine and the interpreter disagree on {:?}", rules[0].rule);
+    let likelihood = Likelihood::new(settings).given(|| near_misses::resemblance(examples, |rules| scale.sizes(rules)));
+    let rules = loop {
+        let rules = scale.weigh(candidates.clone(), &likelihood, settings.cheapest);
+        match rules.iter().take(4).find(|each| !is_confirmed(examples, &each.rule)) {
+            Some(refuted) if candidates.len() > 1 => candidates.retain(|each| each.program != refuted.rule),
+            _ => break rules,
+        }
+    };
     let evidence = diagnosis::evidence(&rules, &likelihood);
-    let trusted = evidence >= f64::from(knob("TRUST", 3.0));
+    let trusted = evidence >= TRUSTED;
     let (misses, suspects) = diagnosis::misses_and_suspects(examples, &rules);
     let hypothesis = |rule: &Weighed| Hypothesis {
         rule: rule.rule.clone(),

@@ -2,7 +2,7 @@
 
 use libm::lgamma;
 use ostend_search::Confusion;
-use ostend_search::columnar::{Objective, knob};
+use ostend_search::columnar::Objective;
 
 use super::{Negatives, Noise, Settings};
 use crate::likelihood::{bernoulli, size_principle};
@@ -17,6 +17,14 @@ const FORBIDDEN_MISS: f64 = 200.0;
 /// Up to this many positives count in full. No background is exactly where the examples came from, so beyond it the
 /// size principle would pay a rule for every quirk that they share.
 const TRUSTED_POSITIVES: f64 = 6.0;
+/// How many random negatives any number of near misses are worth.
+const NEAR_MISSES: f64 = 2.0;
+/// The same for negatives that share no rare trait with the positives.
+const UNLIKE_NEGATIVES: f64 = 14.0;
+/// Negatives that share a trait with the positives beyond chance by this many nats are near misses.
+const RESEMBLANCE: f64 = 3.0;
+/// A background errs most on rules that nearly always hold, so no smaller share of it counts as outside a rule.
+const LEAST_OUTSIDE: f64 = 0.1;
 
 /// The likelihood of an inference.
 #[derive(Clone, Copy, Debug)]
@@ -29,6 +37,12 @@ pub(super) struct Likelihood {
 impl Likelihood {
     pub fn new(settings: &Settings<'_>) -> Self {
         Self { noise: settings.noise, negatives: settings.negatives, weighs_size: !settings.cheapest }
+    }
+
+    /// The likelihood once it is known by how many nats the negatives resemble the positives.
+    pub fn given(self, resemblance: impl FnOnce() -> f64) -> Self {
+        let are_unlike = self.negatives == Negatives::Estimated && resemblance() < RESEMBLANCE;
+        if are_unlike { Self { negatives: Negatives::Worth(UNLIKE_NEGATIVES), ..self } } else { self }
     }
 
     /// The log likelihood of the labels, given the scenes.
@@ -48,7 +62,7 @@ impl Likelihood {
     /// The log likelihood of the scenes, for a rule that holds on this share of the background.
     pub fn scenes(&self, confusion: &Confusion, size: f64) -> f64 {
         let (inside, outside) = self.draws(confusion);
-        size_principle(size, inside) + size_principle(1.0 - size, outside)
+        size_principle(size, inside) + size_principle((1.0 - size).max(LEAST_OUTSIDE), outside)
     }
 
     /// The posterior mean of the share of wrong labels, given the rule.
@@ -70,14 +84,17 @@ impl Likelihood {
         let (positives, negatives) = (f64::from(confusion.positives()), f64::from(confusion.negatives()));
         let tempered = |count: f64| {
             let trusted = TRUSTED_POSITIVES;
-            count.min(trusted + f64::from(knob("TEMPER", 2.0)) * (count / trusted).max(1.0).ln())
+            count.min(trusted + 2.0 * (count / trusted).max(1.0).ln())
         };
         let worth = match self.negatives {
-            Negatives::NearMisses => negatives.min(f64::from(knob("K", 2.0))),
+            Negatives::Estimated | Negatives::NearMisses => negatives.min(NEAR_MISSES),
             Negatives::Worth(worth) => negatives.min(worth),
             Negatives::Random => negatives,
         };
-        let (each_positive, each_negative) = (tempered(positives) / positives.max(1.0), worth / negatives.max(1.0));
+        // Where both labels abound they can speak for themselves, and a clause that no negative calls for is a quirk.
+        let fading = (TRUSTED_POSITIVES / positives.min(negatives)).min(1.0);
+        let each_positive = fading * tempered(positives) / positives.max(1.0);
+        let each_negative = fading * worth / negatives.max(1.0);
         let count = f64::from;
         (
             each_positive * count(confusion.true_positives),

@@ -6,8 +6,10 @@ use ostend_search::columnar::Prior;
 /// How the negative examples were picked, which decides how much they say about a rule's size.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Negatives {
-    /// To be close to the positives, as people pick them. They count as two random ones.
+    /// Unknown: as near misses if they share a rare trait with the positives, else as a few more random ones.
     #[default]
+    Estimated,
+    /// To be close to the positives, as people pick them. They count as two random ones.
     NearMisses,
     /// At random from all scenes that are not examples.
     Random,

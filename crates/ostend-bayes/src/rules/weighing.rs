@@ -2,7 +2,7 @@
 
 use ostend_lang::relational::Formula;
 use ostend_scene::Scene;
-use ostend_search::columnar::{Extension, Panel, knob};
+use ostend_search::columnar::{Extension, Panel};
 use ostend_search::{Candidate, Confusion, Examples};
 use rustc_hash::FxHashMap;
 
@@ -20,6 +20,10 @@ const MOST_RIVALS: usize = 48;
 /// A rival less probable than this is dropped, unless it is among the first few.
 const NEGLIGIBLE: f64 = 1e-4;
 const FEWEST_RIVALS: usize = 3;
+/// A rule that is shown is at least this many times as probable as the most probable one.
+const CREDIBLE: f64 = 0.01;
+/// The error that a nat of cost is worth, so that of two rules that answer nearly alike the shorter is shown.
+const BREVITY: f64 = 0.002;
 
 /// A rule, standing for all that answer as it does on the background and the examples.
 pub(super) struct Weighed {
@@ -54,11 +58,21 @@ impl<'a> Scale<'a> {
         Self { measured: panel.select(|at| at < measured), scenes, made_up, panel }
     }
 
+    /// The share of the background on which each rule holds.
+    pub fn sizes(&self, rules: &[&Formula]) -> Vec<f64> {
+        self.panel.extensions(rules).iter().map(|extension| self.size(extension)).collect()
+    }
+
+    /// Smoothed away from 0 and 1.
+    fn size(&self, extension: &Extension) -> f64 {
+        f64::from(extension.shared(&self.measured) + 1) / f64::from(self.measured.size() + 2)
+    }
+
     /// The rule to show, then its rivals from the most probable down.
     pub fn weigh(&self, candidates: Vec<Candidate<Formula>>, likelihood: &Likelihood, cheapest: bool) -> Vec<Weighed> {
         let extensions = self.panel.extensions(&candidates.iter().map(|each| &each.program).collect::<Vec<_>>());
         let weighed = |(Candidate { program, cost, confusion }, extension): (Candidate<Formula>, Extension)| {
-            let size = f64::from(extension.shared(&self.measured) + 1) / f64::from(self.measured.size() + 2);
+            let size = self.size(&extension);
             let score = likelihood.labels(&confusion) + likelihood.scenes(&confusion, size) - f64::from(cost);
             Weighed { rule: program, cost, confusion, size, probability: 0.0, score, extension }
         };
@@ -84,10 +98,13 @@ impl<'a> Scale<'a> {
             let shared = f64::from(inside[shown].shared(&inside[truth]));
             (sizes[truth] - shared) / sizes[truth].max(1.0) + (sizes[shown] - shared) / (all - sizes[truth]).max(1.0)
         };
-        let risk = |shown: usize| (0..rules.len()).map(|truth| rules[truth].probability * error(shown, truth)).sum();
+        let risk = |shown: usize| {
+            let expected: f64 = (0..rules.len()).map(|truth| rules[truth].probability * error(shown, truth)).sum();
+            expected + BREVITY * f64::from(rules[shown].cost)
+        };
         // A rule that the posterior has all but ruled out is no answer, however near the middle it lies.
         let credible = (0..rules.len()).filter(|&at| {
-            rules[at].probability >= f64::from(knob("CREDIBLE", 0.01)) * rules[0].probability
+            rules[at].probability >= CREDIBLE * rules[0].probability
                 && rules[at].confusion.errors() <= rules[0].confusion.errors()
         });
         credible.map(|at| (at, risk(at))).min_by(|a: &(usize, f64), b| a.1.total_cmp(&b.1)).map_or(0, |(at, _)| at)
@@ -118,7 +135,7 @@ fn merge(mut rules: Vec<Weighed>) -> Vec<Weighed> {
 }
 
 fn set_probabilities(rules: &mut [Weighed]) {
-    let scores: Vec<f64> = rules.iter().map(|rule| rule.score / f64::from(knob("HEAT", 1.0))).collect();
+    let scores: Vec<f64> = rules.iter().map(|rule| rule.score).collect();
     let probabilities = normalise(&scores).unwrap_or_else(|| vec![1.0 / scores.len() as f64; scores.len()]);
     rules.iter_mut().zip(probabilities).for_each(|(rule, probability)| rule.probability = probability);
 }

@@ -9,13 +9,9 @@ use super::vector::{LANES, Word};
 use crate::Confusion;
 
 /// How much of its cost counts against a rule that is kept to be grown. A part of the right rule seldom pays in full.
-pub(super) fn lead_cost() -> f32 {
-    super::knob("LAMBDA", 0.5)
-}
+pub(super) const LEAD_COST: f32 = 0.5;
 /// How many nats narrower a rule is for each nat by which fewer probes pass it; probes keep most of a positive.
-fn narrowing() -> f32 {
-    super::knob("GAMMA", 3.0)
-}
+const NARROWING: f32 = 2.5;
 
 /// What a rule's answers are worth, before its cost.
 #[derive(Clone, Copy, Debug, Default)]
@@ -66,7 +62,7 @@ impl Judge {
         let labelled = with(true).into_iter().zip(with(false)).take(labels.len().div_ceil(LANES)).collect();
         let all = Confusion::of(labels.iter().map(|&label| (true, label)));
         let (positives, negatives, probes) = (all.positives(), all.negatives(), table.scenes.len() - labels.len());
-        let narrowness = (0..=probes).map(|passing| narrowing() * ((probes + 4) as f32 / (passing + 4) as f32).ln());
+        let narrowness = (0..=probes).map(|passing| NARROWING * ((probes + 4) as f32 / (passing + 4) as f32).ln());
         let (scenes, narrowness) = (table.lanes(|_| true), narrowness.collect());
         let ceilings = vec![(f32::NEG_INFINITY, 0.0); 2 * (positives.max(1) * negatives.max(1)) as usize + 1];
         let mut judge = Self { labelled, positives, negatives, scenes, marks: Vec::new(), narrowness, ceilings };

@@ -17,7 +17,7 @@ use crate::Examples;
 /// The most values of one attribute that become leaves; the commonest are kept.
 const MAX_VALUES: usize = 256;
 /// Up to this many values, an attribute's are tried alike. Past it, the common ones are tried first.
-const FEW_VALUES: usize = 10;
+pub(super) const FEW_VALUES: usize = 10;
 /// The greatest constant that a count is first compared with.
 pub(super) const MAX_COUNT: usize = 9;
 

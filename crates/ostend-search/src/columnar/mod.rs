@@ -21,6 +21,7 @@ mod panel;
 mod pass;
 mod prior;
 mod probes;
+mod remix;
 mod scan;
 mod search;
 mod seeds;
@@ -39,6 +40,7 @@ pub use objective::{Allowance, Objective};
 pub use panel::{Extension, Panel};
 pub use prior::{Costs, Entry, Prior};
 pub use probes::in_canonical_order;
+pub use remix::Remix;
 pub use symbol::{Symbol, symbols};
 
 use crate::{Engine, Examples, Limits, Meter, Outcome};
@@ -61,16 +63,9 @@ impl Engine for Columnar<'_> {
     fn search(&self, examples: &Examples<'_>, limits: &Limits) -> Outcome<Formula> {
         let meter = Meter::new(limits, DEFAULT_BUDGET);
         let costs = Costs::for_examples(self.prior, examples);
-        let (mut candidates, stop) = subset::search_all(examples, &costs, self.objective, &meter);
+        // From outside the pool, each of the many small parallel stages would wait for a thread to wake.
+        let (mut candidates, stop) = rayon::scope(|_| subset::search_all(examples, &costs, self.objective, &meter));
         candidates.iter_mut().for_each(|candidate| candidate.program = template::tidy(&candidate.program));
         Outcome { candidates, stop, work: meter.spent() }
     }
-}
-
-/// TUNING
-pub fn knob(name: &str, default: f32) -> f32 {
-    static ALL: std::sync::LazyLock<Vec<(String, f32)>> = std::sync::LazyLock::new(|| {
-        std::env::vars().filter_map(|(k, v)| Some((k.strip_prefix("K_")?.to_owned(), v.parse().ok()?))).collect()
-    });
-    ALL.iter().find(|(k, _)| k == name).map_or(default, |(_, v)| *v)
 }

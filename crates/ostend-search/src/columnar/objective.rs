@@ -26,12 +26,17 @@ impl Objective for Allowance {
     }
 }
 
+/// The most nats that a rule gains by erring on one side only.
+const PURITY: f32 = 4.0;
+
 /// The information, in nats, that a rule's answers give about the labels. A rule that holds on every positive, or on no
 /// negative, gains much even where it is often wrong, and so marks a part of the right rule.
 pub(super) fn gain(confusion: &Confusion) -> f32 {
     let weighted = |count: u32| count as f32 * (count.max(1) as f32).ln();
     let entropy = |yes: u32, no: u32| weighted(yes + no) - weighted(yes) - weighted(no);
-    entropy(confusion.positives(), confusion.negatives())
+    let information = entropy(confusion.positives(), confusion.negatives())
         - entropy(confusion.true_positives, confusion.false_positives)
-        - entropy(confusion.false_negatives, confusion.true_negatives)
+        - entropy(confusion.false_negatives, confusion.true_negatives);
+    let is_pure = confusion.false_negatives == 0 || confusion.false_positives == 0;
+    if is_pure { information + information.min(PURITY) } else { information }
 }

@@ -11,24 +11,26 @@ use super::circuit::Circuit;
 use super::context::Context;
 use super::cuts::Cuts;
 use super::growth::{templates, variations};
-use super::judge::{Found, Judge, lead_cost};
+use super::judge::{Found, Judge, LEAD_COST};
 use super::leaves::Leaves;
 use super::prior::Costs;
 use super::scan::Scan;
-use super::seeds::seeds;
+use super::seeds::{couples, seeds};
 use super::shortlist::Shortlist;
-use super::stock::{Stock, most_levels};
+use super::stock::{Source, Stock, most_levels};
 use super::table::Table;
 use super::template::{GAP, fill, nesting};
 use crate::{Examples, Meter};
 
-/// How wide a pass is. Each takes about four times the work of the last.
+/// How wide a pass is.
 #[derive(Clone, Copy)]
 pub(super) struct Width {
     /// About how many terms each way of joining gives.
     pub breadth: usize,
     /// How many terms stand beside the gap of a seed.
     pub conditions: usize,
+    /// How many pairs of such terms stand around a gap between two objects.
+    pub couples: usize,
     /// How many leads a round grows.
     pub beam: usize,
     /// How many fits a round grows.
@@ -51,6 +53,8 @@ pub(super) struct Task<'a> {
 enum Job {
     /// A template, how many terms of each bank to try in it, and the gain that a lead must beat.
     Fill(Formula, usize, f32),
+    /// A template in which to try only the terms that link two objects.
+    Link(Formula),
     /// A whole rule.
     Judge(Formula),
 }
@@ -80,6 +84,7 @@ impl<'a> Pass<'a> {
         pass.stock = Stock::new(task.table, &leaves, width.breadth, task.meter);
         let seeds = seeds(&pass.stock, task.table.slots, width.conditions);
         pass.work(seeds.into_iter().map(|(template, terms)| Job::Fill(template, terms, 0.0)).collect());
+        pass.work(couples(&pass.stock, width.couples).into_iter().map(Job::Link).collect());
         for _ in 0..width.rounds {
             if task.meter.stop().is_some() || !pass.round() {
                 break;
@@ -129,7 +134,7 @@ impl<'a> Pass<'a> {
     }
 
     fn admit(&mut self, found: &Found, is_lead: bool) {
-        let (fingerprint, promise) = (found.verdict.fingerprint, found.verdict.gain - lead_cost() * found.cost);
+        let (fingerprint, promise) = (found.verdict.fingerprint, found.verdict.gain - LEAD_COST * found.cost);
         self.fits.offer(fingerprint, found.verdict.merit - found.cost, || found.clone());
         if is_lead && found.verdict.gain > 0.0 {
             if !self.grown.contains(&fingerprint) {
@@ -146,11 +151,13 @@ impl<'a> Pass<'a> {
         match job {
             _ if self.task.meter.interrupted() => Vec::new(),
             Job::Judge(rule) => self.task.judged(rule.clone()).map(|found| (found, true)).into_iter().collect(),
-            Job::Fill(template, terms, least_gain) => self.filled(template, *terms, *least_gain).unwrap_or_default(),
+            Job::Fill(template, terms, least_gain) => self.filled(template, 0, *terms, *least_gain).unwrap_or_default(),
+            Job::Link(template) => self.filled(template, 2, usize::MAX, 0.0).unwrap_or_default(),
         }
     }
 
-    fn filled(&self, template: &Formula, terms: usize, least_gain: f32) -> Option<Vec<(Found, bool)>> {
+    /// The best fillings of a template with terms about at least so many `objects`.
+    fn filled(&self, template: &Formula, objects: usize, terms: usize, least_gain: f32) -> Option<Vec<(Found, bool)>> {
         let Task { table, judge, costs, meter, .. } = self.task;
         let cost = costs.of(template);
         if !self.task.is_feasible(template, cost) {
@@ -159,14 +166,15 @@ impl<'a> Pass<'a> {
         let context = Context::new(table, template)?;
         let mut circuit = Circuit::new(table, &context);
         let promising = if is_clause(template) { &self.clauses } else { &self.leads };
-        let per_template = super::knob("PER", 4.0) as usize + self.width.beam / 16;
+        let per_template = 4 + self.width.beam / 16;
         let lists = [
             Shortlist::new(32, self.fits.floor()),
             Shortlist::new(per_template, promising.floor().min(self.leads.floor())),
         ];
         let mut scan = Scan::new(judge, table.words, cost, least_gain, lists);
         let sources = self.stock.sources(context.depth(), context.scope, table.slots);
-        for (position, source) in sources.iter().enumerate().filter(|(_, source)| !source.bank.terms.is_empty()) {
+        let suits = |source: &Source<'_>| source.variables.len() >= objects && !source.bank.terms.is_empty();
+        for (position, source) in sources.iter().enumerate().filter(|(_, source)| suits(source)) {
             circuit.connect(table, &source.variables);
             scan.run(&circuit, position, source.bank, terms);
         }
@@ -174,7 +182,7 @@ impl<'a> Pass<'a> {
         let found = hits.filter_map(|(&(source, term, verdict), is_lead)| {
             let (source, fingerprint) = (&sources[source], verdict.fingerprint);
             let term = &source.bank.terms[term];
-            let (score, promise) = (verdict.merit - cost - term.cost, verdict.gain - lead_cost() * (cost + term.cost));
+            let (score, promise) = (verdict.merit - cost - term.cost, verdict.gain - LEAD_COST * (cost + term.cost));
             let wanted = match is_lead {
                 true => self.leads.wants(fingerprint, promise) || promising.wants(fingerprint, promise),
                 false => self.fits.wants(fingerprint, score),

@@ -4,7 +4,7 @@ use std::array;
 
 use super::bank::Bank;
 use super::circuit::{Circuit, Scratch};
-use super::judge::{Judge, Verdict, lead_cost};
+use super::judge::{Judge, LEAD_COST, Verdict};
 use super::shortlist::Shortlist;
 use super::vector::{CHUNK, Vector, Word, vectorised};
 
@@ -18,7 +18,6 @@ pub(super) struct Scan<'j> {
     cost: f32,
     /// The gain that a lead must beat.
     least_gain: f32,
-    lead_cost: f32,
     /// Terms that make a rule worth returning.
     pub fits: Shortlist<Hit>,
     /// Terms that make a rule worth growing.
@@ -33,7 +32,7 @@ pub(super) struct Scan<'j> {
 impl<'j> Scan<'j> {
     pub fn new(judge: &'j Judge, words: usize, cost: f32, least_gain: f32, [fits, leads]: [Shortlist<Hit>; 2]) -> Self {
         let (answers, own, scratch) = (vec![Vector::default(); words], vec![0; words], Scratch::default());
-        Self { judge, cost, least_gain, lead_cost: lead_cost(), fits, leads, operations: 0, answers, own, scratch }
+        Self { judge, cost, least_gain, fits, leads, operations: 0, answers, own, scratch }
     }
 
     /// Tries the first `terms` of a bank, to which the circuit is connected.
@@ -68,7 +67,7 @@ impl<'j> Scan<'j> {
     #[inline(always)]
     fn bars(&self, term_cost: f32) -> (f32, f32) {
         let cost = self.cost + term_cost;
-        (self.fits.floor() + cost, self.least_gain.max(self.leads.floor() + self.lead_cost * cost))
+        (self.fits.floor() + cost, self.least_gain.max(self.leads.floor() + LEAD_COST * cost))
     }
 
     /// A bit for each term of a chunk whose answers on the examples could earn it a place.
@@ -111,7 +110,7 @@ impl<'j> Scan<'j> {
             let cost = self.cost + bank.terms[term].cost;
             self.fits.offer(verdict.fingerprint, verdict.merit - cost, || (source, term, verdict));
             if verdict.gain > self.least_gain {
-                self.leads.offer(verdict.fingerprint, verdict.gain - self.lead_cost * cost, || (source, term, verdict));
+                self.leads.offer(verdict.fingerprint, verdict.gain - LEAD_COST * cost, || (source, term, verdict));
             }
             self.operations += 8;
         }

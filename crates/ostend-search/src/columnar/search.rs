@@ -2,9 +2,9 @@
 
 use ostend_lang::relational::Formula;
 
+use super::DEFAULT_BUDGET;
 use super::cuts::Cuts;
 use super::judge::{Found, Judge};
-use super::knob;
 use super::objective::Objective;
 use super::pass::{Pass, Task, Width};
 use super::prior::Costs;
@@ -15,25 +15,33 @@ use super::vector::LANES;
 use crate::{Candidate, Examples, Meter, StopReason};
 
 /// How many rules a search keeps.
-fn kept() -> usize {
-    knob("KEPT", 192.0) as usize
-}
+const KEPT: usize = 128;
+/// The fewest probes that stand beside the examples.
+const PROBES: usize = 32;
 
-/// The width of each pass, counted from 0.
+/// The width of each pass, counted from 0. Each takes three to eight times the work of the last.
 fn width(pass: u32) -> Width {
+    let further = pass.saturating_sub(3);
+    let at = |all: [usize; 4], doublings: u32| all[pass.min(3) as usize] << further.min(doublings);
     Width {
-        breadth: (knob("BREADTH", 128.0) as usize) << (2 * pass).min(6),
-        conditions: (knob("COND", 24.0) as usize) << pass.min(5),
-        beam: (knob("BEAM", 3.0) as usize) << (2 * pass).min(14),
-        fits: (knob("FITS", 2.0) as usize) << pass.min(5),
-        rounds: knob("ROUNDS", 3.0) as usize + 2 * pass.min(3) as usize,
-        clauses: (knob("CLAUSES", 48.0) as usize) << (3 * pass / 2).min(7),
+        breadth: at([128, 192, 512, 2048], 2),
+        conditions: at([24, 24, 48, 96], 3),
+        couples: at([0, 80, 300, 1200], 4),
+        beam: at([3, 3, 8, 24], 10),
+        fits: at([2, 2, 3, 6], 3),
+        rounds: at([2, 3, 4, 6], 0),
+        clauses: at([48, 400, 1000, 2400], 2),
     }
 }
 
 /// The description length, in nats, under which a pass is unlikely to have missed a better rule.
 fn reach(pass: u32) -> f32 {
-    knob("REACH", 14.0) + knob("STEP", 5.0) * pass as f32
+    14.0 + 5.0 * pass as f32
+}
+
+/// By how many nats a rule that fits must be shorter than the labels' gain, for its fit to be no accident.
+fn margin(pass: u32) -> f32 {
+    if pass == 0 { 30.0 } else { 14.0 }
 }
 
 /// The best rules for examples that fit in a few words, and why the search ended. It starts from the `known` rules.
@@ -45,27 +53,27 @@ pub(super) fn search(
     meter: &Meter<'_>,
 ) -> (Vec<Candidate<Formula>>, StopReason) {
     let count = examples.scenes.len();
-    let probes = probes(examples, (count + knob("PROBES", 64.0) as usize).next_multiple_of(LANES) - count);
+    let probes = probes(examples, (count + PROBES).next_multiple_of(LANES) - count);
     let table = Table::new(examples.schema, examples.scenes.iter().chain(&probes).collect());
     let (judge, cuts) = (Judge::new(&table, examples.labels, objective), Cuts::new(examples));
     let task = Task { examples, table: &table, judge: &judge, costs, cuts: &cuts, meter };
-    let flawless = judge.mark(judge.positives, 0).fit;
-    let mut fits: Shortlist<Found> = Shortlist::new(kept(), f32::NEG_INFINITY);
-    let (mut pass, mut shortest, mut fruitless) = (0, f32::INFINITY, 0);
+    let perfect = judge.mark(judge.positives, 0);
+    let flawless = perfect.fit;
+    let mut fits: Shortlist<Found> = Shortlist::new(KEPT, f32::NEG_INFINITY);
+    let (mut pass, mut shortest) = (0, f32::INFINITY);
     let stop = loop {
         let known = [Formula::Constant(true), Formula::Constant(false)].into_iter().chain(known.iter().cloned());
         Pass::run(&task, width(pass), known.collect(), &mut fits);
         let lengths =
             fits.ranked().map(|found| (found.cost + flawless - found.verdict.fit, found.verdict.fit >= flawless));
         let (length, fits_all) = lengths.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default();
-        fruitless = if length > shortest - 1.0 { fruitless + 1 } else { 0 };
         if let Some(stop) = meter.stop() {
             break stop;
         }
-        if length <= reach(pass)
-            || (fits_all && fruitless > 0 && pass >= knob("P1", 2.0) as u32)
-            || (fruitless > 0 && pass >= knob("P2", 3.0) as u32)
-        {
+        let is_convincing = fits_all && perfect.gain - length >= margin(pass);
+        let is_fruitless = length > shortest - 1.0 && pass >= if fits_all { 1 } else { 2 };
+        // A budget past the default is a request to go on looking.
+        if length <= reach(pass) || is_convincing || (is_fruitless && meter.left() <= DEFAULT_BUDGET) {
             break StopReason::Settled;
         }
         (pass, shortest) = (pass + 1, length);

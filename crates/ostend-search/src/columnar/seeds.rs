@@ -4,7 +4,7 @@ use ostend_lang::relational::{Comparison, Formula, Quantity, Range};
 
 use super::growth::tally;
 use super::leaves::MAX_COUNT;
-use super::stock::Stock;
+use super::stock::{Stock, first_pairs};
 use super::template::{GAP, every, no, some};
 
 /// Templates, the plainest first, each with how many terms of a bank to try in it. The first `conditions` terms about
@@ -37,4 +37,23 @@ pub(super) fn seeds(stock: &Stock, slots: usize, conditions: usize) -> Vec<(Form
         );
     }
     seeds
+}
+
+/// Templates with a condition on each of two objects, whose gap is for how the two stand to each other. A clause of
+/// this form is often too dear for any bank, while each of its parts alone tells nothing about the labels.
+pub(super) fn couples(stock: &Stock, most: usize) -> Vec<Formula> {
+    let conditions = &stock.flat.terms;
+    let mut templates = Vec::new();
+    for (first, second) in first_pairs(conditions, conditions, most, |a, b| a <= b) {
+        let linked = |condition: &Formula| Formula::some(Range::Others, Formula::and([condition.rebind(&[1], 2), GAP]));
+        let body = Formula::and([first.formula.clone(), linked(&second.formula)]);
+        templates.extend([some(body.clone()), no(body)]);
+        let orders = [(&first.formula, &second.formula), (&second.formula, &first.formula)];
+        for (outer, inner) in &orders[..if std::ptr::eq(first, second) { 1 } else { 2 }] {
+            let all_linked = Formula::every(Range::Others, Formula::implies(inner.rebind(&[1], 2), GAP));
+            templates.push(every(Formula::implies((*outer).clone(), linked(inner))));
+            templates.push(some(Formula::and([(*outer).clone(), all_linked])));
+        }
+    }
+    templates
 }

@@ -162,7 +162,7 @@ fn moved(terms: &[Term], variables: &[Variable], depth: Variable) -> Vec<Term> {
 }
 
 /// Of the pairs of positions that are wanted, the `most` whose terms rank first.
-fn first_pairs<'t>(
+pub(super) fn first_pairs<'t>(
     a: &'t [Term],
     b: &'t [Term],
     most: usize,

@@ -152,7 +152,14 @@ pub(super) fn visit(formula: &Formula, scope: Scope, emit: &mut impl FnMut(Symbo
             emit(if *quantifier == Quantifier::Some { Symbol::Some } else { Symbol::Every });
             bind(*range, body, scope, emit);
         }
-        Formula::Compare(comparison, left, right) => compare(*comparison, left, right, scope, emit),
+        Formula::Compare(comparison, left, right) => {
+            // Pairs are for what two objects share; a condition on one of them is as dear as under a nested binder.
+            let is_constant = matches!(right, Quantity::Value(_) | Quantity::Number(_));
+            if scope == Scope::Pair && is_constant && matches!(left, Quantity::Attribute(..) | Quantity::Measure(..)) {
+                emit(Symbol::NestAll);
+            }
+            compare(*comparison, left, right, scope, emit);
+        }
         Formula::Relation(relation, ..) => emit(Symbol::relation(*relation)),
         Formula::Pairs(bodies) => {
             for (position, body) in bodies.iter().enumerate() {

@@ -1,3 +1,4 @@
 //! Both engines through their public interface.
 
+mod columnar;
 mod typed;

@@ -1,0 +1,7 @@
+//! The posterior over rules, on a made-up world of dark and pale animals.
+
+#![allow(clippy::unwrap_used)]
+
+mod doubt;
+mod posterior;
+mod world;
