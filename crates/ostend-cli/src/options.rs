@@ -77,7 +77,7 @@ pub struct LearnArgs {
     #[arg(long, value_name = "NAME")]
     forbid: Vec<String>,
 
-    /// How the negatives were picked: near (the positives) or random [default: near]
+    /// How the negatives were picked: near (the positives) or random [default: estimated]
     #[arg(long, value_name = "HOW")]
     negatives: Option<Negatives>,
 

@@ -15,8 +15,10 @@ use crate::weights::log_sum_exp;
 
 /// With fewer negatives than this the labels say next to nothing, and the rule's narrowness is the evidence.
 const FEW_NEGATIVES: u32 = 3;
-/// A rival less probable than this raises no warning of a shortcut, and has no say on wrong labels.
+/// A rival less probable than this raises no warning of a shortcut.
 const PLAUSIBLE: f64 = 0.02;
+/// A label this likely to be wrong is worth a look. Rivals that each excuse one example keep it under a half.
+const SUSPECT: f64 = 0.2;
 /// How many pairs of indistinguishable examples are listed.
 const MOST_PAIRS: usize = 100;
 
@@ -49,7 +51,7 @@ pub(super) fn misses_and_suspects(examples: &Examples<'_>, rules: &[Weighed]) ->
     }
     misses.sort_unstable();
     let suspect =
-        |(example, doubt): (usize, f64)| (doubt > 0.5).then(|| Suspect { example, probability: doubt.min(1.0) });
+        |(example, doubt): (usize, f64)| (doubt > SUSPECT).then(|| Suspect { example, probability: doubt.min(1.0) });
     let mut suspects: Vec<Suspect> = doubts.into_iter().enumerate().filter_map(suspect).collect();
     suspects.sort_by(|a, b| b.probability.total_cmp(&a.probability));
     (misses, suspects)

@@ -42,7 +42,7 @@ pub struct Separating {
 pub struct Suspect {
     /// Its position among the examples.
     pub example: usize,
-    /// The posterior probability that its label is wrong, above a half.
+    /// The posterior probability that its label is wrong.
     pub probability: f64,
 }
 

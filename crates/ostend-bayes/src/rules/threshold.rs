@@ -6,12 +6,14 @@ use ostend_scene::Scene;
 use ostend_search::columnar::DEFAULT_BUDGET;
 use ostend_search::{Examples, Limits, StopReason};
 
-use super::{Inference, Settings, infer};
+use super::{Inference, Noise, Settings, infer};
 
 /// The thresholds tried beside the usual one.
 const GRID: [f32; 5] = [0.1, 0.3, 0.5, 0.7, 0.9];
 /// By how many nats another threshold must explain the labels better than the usual one.
 const PREFERENCE: f64 = 1.5;
+/// How often a detector's mistake turns the right rule's answer.
+const DETECTOR_ERROR: f64 = 0.1;
 
 /// As [`infer`], for a detector's scenes: also infers the score under which a box does not count, preferring `usual`.
 /// Drop the objects that score less than the returned threshold before predicting.
@@ -22,6 +24,10 @@ pub fn infer_with_threshold(
     limits: &Limits,
 ) -> (Inference, f32) {
     let others = alternatives(examples.scenes, usual);
+    // A detector that is unsure of some boxes also misses and misnames objects, which no rule should be bent to fit.
+    let is_fallible = settings.noise == Noise::Estimated && !others.is_empty();
+    let settings =
+        &Settings { noise: if is_fallible { Noise::Rate(DETECTOR_ERROR) } else { settings.noise }, ..settings.clone() };
     let mut budget = limits.budget.unwrap_or(DEFAULT_BUDGET);
     let mut attempt = |threshold: f32, shares: u32| {
         let (scenes, pool) = (above(examples.scenes, threshold), above(settings.pool, threshold));

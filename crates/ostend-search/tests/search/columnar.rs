@@ -89,7 +89,7 @@ fn pruning_loses_no_rule_cheaper_than_the_truth() {
         "some x: class(x) = dog",
         "every x: class(x) = dog -> tint(x) = dark",
         "some x: tint(x) = pale and (some y: class(y) = dog and left_of(x, y))",
-        "(some x: class(x) = dog) and (some x: width(x) = wide) and (some x: tint(x) = dark)",
+        "(some x: class(x) = dog) and (some x: \"width\"(x) = wide) and (some x: tint(x) = dark)",
         "count(x: tint(x) = dark) > count(x: tint(x) = pale)",
         "count(x: tint(x) = dark) = 2",
         "every x: class(x) = dog -> (some y: tint(y) = dark and above(y, x))",
@@ -153,7 +153,7 @@ fn many_examples_are_all_counted() {
 
 #[test]
 fn scenes_may_hold_no_object_or_more_than_a_hundred() {
-    let mut task = Task::new("some x: class(x) = dog and tint(x) = dark and width(x) = wide", 10, 130);
+    let mut task = Task::new("some x: class(x) = dog and tint(x) = dark and \"width\"(x) = wide", 10, 130);
     task.scenes[1].objects.clear();
     assert!(task.scenes.iter().any(|scene| scene.objects.len() > 100));
     let best = &task.best().candidates[0];

@@ -17,7 +17,7 @@ pub struct LearnOptions {
     pub definitions: Definitions,
     /// Attributes, values, definitions and words of the language that no rule or rival may use.
     pub forbid: Vec<String>,
-    /// How the negative examples were picked; near misses if not given.
+    /// How the negative examples were picked; estimated if not given.
     pub negatives: Option<Negatives>,
     /// The share of wrong labels, from 0 to under a half; estimated if not given.
     pub noise: Option<f64>,

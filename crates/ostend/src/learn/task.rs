@@ -59,7 +59,8 @@ impl<'a> Task<'a> {
             pool: &self.pool,
             negatives: match options.negatives {
                 Some(Negatives::Random) => rules::Negatives::Random,
-                Some(Negatives::NearMisses) | None => rules::Negatives::NearMisses,
+                Some(Negatives::NearMisses) => rules::Negatives::NearMisses,
+                None => rules::Negatives::Estimated,
             },
             noise: options.noise.map_or(Noise::Estimated, Noise::Rate),
             seed: options.seed,
