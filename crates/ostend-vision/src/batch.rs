@@ -96,7 +96,7 @@ impl Batch<'_> {
 
     /// Works through the items in order, with one in hand for each thread. A plain parallel map would let a thread
     /// that waits inside a network start further images without bound, and would not fail on the same item each time.
-    fn map<T: Sync, R: Send>(&self, items: &[T], work: impl Fn(&T) -> Result<R> + Sync) -> Result<Vec<R>> {
+    pub(crate) fn map<T: Sync, R: Send>(&self, items: &[T], work: impl Fn(&T) -> Result<R> + Sync) -> Result<Vec<R>> {
         let (next, failed) = (AtomicUsize::new(0), AtomicBool::new(false));
         let take = || {
             let position = (!failed.load(Relaxed)).then(|| next.fetch_add(1, Relaxed))?;

@@ -49,6 +49,9 @@ pub enum Error {
     #[error("{}: {cause}", path.display())]
     Model { path: PathBuf, cause: String },
 
+    #[error(transparent)]
+    Network(#[from] ostend_neural::Error),
+
     #[error("{0}")]
     Training(String),
 
@@ -57,6 +60,10 @@ pub enum Error {
 }
 
 impl Error {
+    pub(crate) fn model<C: ToString>(path: &Path) -> impl FnOnce(C) -> Self {
+        move |cause| Self::Model { path: path.to_owned(), cause: cause.to_string() }
+    }
+
     pub(crate) fn reading(path: &Path) -> impl FnOnce(io::Error) -> Self {
         move |cause| ostend_scene::Error::reading(path, &cause).into()
     }

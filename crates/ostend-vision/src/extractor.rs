@@ -1,10 +1,12 @@
 //! The interface that every way of finding objects shares.
 
+use std::path::{self, Path};
+
 use image::RgbImage;
 use ostend_scene::{Object, Schema};
 use serde::{Deserialize, Serialize};
 
-use crate::Result;
+use crate::{Error, Result};
 
 /// Finds the objects in images. Opening one is cheap: large weights load in [`Self::prepare`].
 pub trait Extractor: Send + Sync {
@@ -35,4 +37,11 @@ pub struct Identity {
     pub name: String,
     /// Differs whenever the objects found may differ: a digest of the weights and settings, or a revision.
     pub fingerprint: String,
+}
+
+impl Identity {
+    /// Links are not followed: a model's other files lie beside its name, not beside its content.
+    pub(crate) fn of_path(model: &Path, fingerprint: String) -> Result<Self> {
+        Ok(Self { name: path::absolute(model).map_err(Error::reading(model))?.display().to_string(), fingerprint })
+    }
 }

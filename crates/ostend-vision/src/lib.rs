@@ -2,18 +2,25 @@
 //!
 //! Internal to Ostend: use the `ostend` crate. This crate uses `ostend-scene` and `ostend-neural`.
 
+mod annotated;
 mod batch;
 mod cache;
+mod coco;
 pub mod demo;
 mod digest;
 pub mod drawing;
 mod error;
+pub mod evaluation;
 mod extractor;
+mod network;
 mod open;
 mod picture;
 mod shapes;
 mod thumbnail;
+mod trained;
+pub mod training;
 
+pub use annotated::AnnotatedImages;
 pub use batch::{Batch, Extraction, Progress, extract_image};
 pub use cache::{CACHE_VARIABLE, Cache, CacheUsage};
 pub use error::{Error, Result};

@@ -3,6 +3,8 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use crate::coco::{CONFIG, Coco};
+use crate::trained::{MANIFEST, Trained};
 use crate::{Error, Extractor, Identity, Result, Shapes, is_flat_drawing, load_image};
 
 /// The choices of extractor, one a line, for help and messages.
@@ -19,10 +21,18 @@ const SAMPLE: usize = 5;
 
 /// Opens a built-in extractor, an ONNX file or a trained extractor's folder.
 pub fn open(name: &str) -> Result<Arc<dyn Extractor>> {
-    match name {
-        "shapes" => Ok(Arc::new(Shapes::new())),
-        _ => Err(unknown(name)),
-    }
+    let path = Path::new(name);
+    Ok(match name {
+        "shapes" => Arc::new(Shapes::new()),
+        "coco" => Arc::new(Coco::from_hub()),
+        _ if path.join(MANIFEST).exists() => Arc::new(Trained::from_folder(path)?),
+        _ if path.join(CONFIG).exists() => Arc::new(Coco::from_folder(path)?),
+        _ if path.is_dir() => {
+            let cause = format!("it has no {MANIFEST}, as a trained extractor does, nor DETR's {CONFIG}");
+            return Err(ostend_scene::Error::new(path, cause).cure("for an ONNX model, name its file").into());
+        }
+        _ => return Err(unknown(name)),
+    })
 }
 
 fn unknown(name: &str) -> Error {

@@ -1,0 +1,83 @@
+//! Images with their true objects, to train or evaluate an extractor on.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use ostend_scene::{Content, ReadOptions, Reader, Scene, SceneSet, Schema, read_text};
+
+use crate::Result;
+
+/// Image files with their annotations.
+#[derive(Clone, Debug, Default)]
+pub struct AnnotatedImages {
+    /// The attributes that the objects' values refer to.
+    pub schema: Schema,
+    /// Each file, with its scene.
+    pub images: Vec<(PathBuf, Scene)>,
+    /// What was skipped or mended in reading.
+    pub warnings: Vec<String>,
+}
+
+impl AnnotatedImages {
+    /// Reads annotation files or folders, or folders of images that `annotations` describes. An input named twice
+    /// counts twice. `only` is a text file of the image names to keep, one a line, with or without extensions.
+    pub fn read(inputs: &[PathBuf], annotations: Option<&Path>, only: Option<&Path>) -> Result<Self> {
+        let reader =
+            Reader::new(&ReadOptions { annotations: annotations.map(Path::to_owned), ..ReadOptions::default() })?;
+        let mut all =
+            Self { warnings: reader.warnings().iter().map(|line| line.to_string()).collect(), ..Self::default() };
+        let wanted = only.map(listed_names).transpose()?;
+        let is_wanted = |scene: &Scene| wanted.as_ref().is_none_or(|names| is_listed(&scene.id, names));
+        for path in inputs {
+            let input = reader.read(path)?;
+            all.warnings.extend(input.warnings.iter().map(|line| line.to_string()));
+            let Content::Scenes { set, images } = input.content else {
+                let error = ostend_scene::Error::new(path, "these images have no boxes");
+                return Err(error.cure("name their annotation file or folder with --annotations").into());
+            };
+            let SceneSet { schema, scenes, .. } = set.conform(&all.merged(&set.schema));
+            all.schema = schema;
+            let (present, absent): (Vec<_>, Vec<_>) = images
+                .into_iter()
+                .zip(scenes)
+                .filter(|(_, scene)| is_wanted(scene))
+                .partition(|(image, _)| image.is_some());
+            if let Some((_, first)) = absent.first() {
+                let cause = format!("{} of its images are not on disk, such as {}", absent.len(), first.id);
+                let error = ostend_scene::Error::new(path, cause);
+                if present.is_empty() {
+                    return Err(error
+                        .cure("give the folder of images as the input, and this with --annotations")
+                        .into());
+                }
+                all.warnings.push(error.cure("they are left out").to_string());
+            }
+            all.images.extend(present.into_iter().filter_map(|(image, scene)| Some((image?, scene))));
+        }
+        match only.or(inputs.first().map(PathBuf::as_path)) {
+            Some(path) if all.images.is_empty() => {
+                Err(ostend_scene::Error::new(path, "it names no annotated image").into())
+            }
+            _ => Ok(all),
+        }
+    }
+
+    /// The schema so far, and the attributes of another that it lacks.
+    fn merged(&self, other: &Schema) -> Schema {
+        let new = other.attributes.iter().filter(|attribute| self.schema.attribute(&attribute.name).is_none());
+        Schema::new(self.schema.attributes.iter().chain(new).cloned().collect())
+    }
+}
+
+fn file_name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or(path)
+}
+
+fn listed_names(path: &Path) -> Result<HashSet<String>> {
+    Ok(read_text(path)?.split(['\n', '\r']).map(|line| file_name(line.trim()).to_lowercase()).collect())
+}
+
+fn is_listed(id: &str, names: &HashSet<String>) -> bool {
+    let name = file_name(id).to_lowercase();
+    names.contains(&name) || name.rsplit_once('.').is_some_and(|(stem, _)| names.contains(stem))
+}
