@@ -3,10 +3,6 @@
 use crate::backend::{Compute, Tensor4, tensor};
 use crate::error::{Result, require};
 
-/// ImageNet's channel statistics, which every pretrained backbone here expects.
-const MEAN: [f32; 3] = [0.485, 0.456, 0.406];
-const DEVIATION: [f32; 3] = [0.229, 0.224, 0.225];
-
 /// An 8-bit RGB image, already at the size that the network should see.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Image {
@@ -18,6 +14,10 @@ pub struct Image {
 impl Image {
     /// The most pixels that a network takes at once.
     pub const MAX_PIXELS: u64 = 2048 * 2048;
+    /// The mean of each channel in ImageNet, which pretrained backbones expect to be taken away.
+    pub const MEAN: [f32; 3] = [0.485, 0.456, 0.406];
+    /// The standard deviation of each channel in ImageNet.
+    pub const DEVIATION: [f32; 3] = [0.229, 0.224, 0.225];
 
     /// Wraps rows of red, green and blue bytes, top row first.
     pub fn new(width: u32, height: u32, rgb: Vec<u8>) -> Result<Self> {
@@ -54,10 +54,11 @@ impl Image {
 
 /// Stacks one or more images of one size, normalised, as `[image, row, column, channel]`.
 pub(crate) fn stack<B: Compute>(images: &[&Image]) -> Tensor4<B> {
+    let (mean, deviation) = (Image::MEAN, Image::DEVIATION);
     let mut values = Vec::with_capacity(images.len() * images[0].rgb.len());
     for image in images {
         let normalise = |pixel: &[u8; 3]| -> [f32; 3] {
-            std::array::from_fn(|c| f32::from(pixel[c]) * (1.0 / (255.0 * DEVIATION[c])) - MEAN[c] / DEVIATION[c])
+            std::array::from_fn(|c| f32::from(pixel[c]) * (1.0 / (255.0 * deviation[c])) - mean[c] / deviation[c])
         };
         values.extend(image.rgb.as_chunks().0.iter().flat_map(normalise));
     }

@@ -13,6 +13,7 @@ mod error;
 pub mod evaluation;
 mod extractor;
 mod network;
+mod onnx;
 mod open;
 mod picture;
 mod shapes;

@@ -1,9 +1,13 @@
 //! Passing images to networks, and their detections back as objects.
 
+use std::collections::{BTreeMap, HashMap};
+use std::path::Path;
+
 use image::RgbImage;
 use image::imageops::{self, FilterType};
 use ostend_neural::{Detection, Image};
-use ostend_scene::{BoundingBox, Object, Value};
+use ostend_scene::{BoundingBox, Object, Value, read_text};
+use serde::de::DeserializeOwned;
 
 use crate::Result;
 
@@ -68,7 +72,7 @@ pub(crate) struct Classes {
 
 impl Classes {
     pub(crate) fn new(by_id: &[String]) -> Self {
-        let (mut names, mut seen) = (Vec::new(), std::collections::HashMap::new());
+        let (mut names, mut seen) = (Vec::new(), HashMap::new());
         let positions = by_id.iter().map(|name| {
             (!matches!(name.as_str(), "" | "N/A")).then(|| {
                 *seen.entry(name).or_insert_with(|| {
@@ -91,14 +95,20 @@ impl Classes {
 }
 
 /// Reads `id2label` from a Hugging Face `config.json`.
-pub(crate) fn configured_classes(path: &std::path::Path) -> Result<Vec<String>> {
+pub(crate) fn configured_classes(path: &Path) -> Result<Vec<String>> {
     #[derive(serde::Deserialize)]
     struct Config {
-        id2label: std::collections::BTreeMap<u16, String>,
+        id2label: BTreeMap<u16, String>,
     }
-    let text = ostend_scene::read_text(path)?;
-    let Config { mut id2label } =
-        serde_json::from_str(&text).map_err(|error| ostend_scene::Error::json(path, &error))?;
-    let last = id2label.keys().next_back().copied();
-    Ok(last.into_iter().flat_map(|last| 0..=last).map(|id| id2label.remove(&id).unwrap_or_default()).collect())
+    Ok(listed_by_id(read_json::<Config>(path)?.id2label))
+}
+
+/// The names in the order of their ids, with an empty one for each unused id.
+pub(crate) fn listed_by_id(mut names: BTreeMap<u16, String>) -> Vec<String> {
+    let last = names.keys().next_back().copied();
+    last.into_iter().flat_map(|last| 0..=last).map(|id| names.remove(&id).unwrap_or_default()).collect()
+}
+
+pub(crate) fn read_json<T: DeserializeOwned>(path: &Path) -> Result<T> {
+    Ok(serde_json::from_str(&read_text(path)?).map_err(|error| ostend_scene::Error::json(path, &error))?)
 }

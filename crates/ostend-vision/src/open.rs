@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::coco::{CONFIG, Coco};
+use crate::onnx::Onnx;
 use crate::trained::{MANIFEST, Trained};
 use crate::{Error, Extractor, Identity, Result, Shapes, is_flat_drawing, load_image};
 
@@ -30,6 +31,13 @@ pub fn open(name: &str) -> Result<Arc<dyn Extractor>> {
         _ if path.is_dir() => {
             let cause = format!("it has no {MANIFEST}, as a trained extractor does, nor DETR's {CONFIG}");
             return Err(ostend_scene::Error::new(path, cause).cure("for an ONNX model, name its file").into());
+        }
+        _ if path.is_file() && path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("onnx")) => {
+            Arc::new(Onnx::open(path)?)
+        }
+        _ if path.is_file() => {
+            let cure = "name a trained extractor's whole folder, or export your model to a .onnx file";
+            return Err(ostend_scene::Error::new(path, "this file is not an extractor").cure(cure).into());
         }
         _ => return Err(unknown(name)),
     })
