@@ -72,9 +72,8 @@ impl Onnx {
             let names: Vec<&str> = inputs.iter().map(|&id| name(id)).collect();
             return Err(refuse(format!("its inputs are {names:?}"), "export it with the image as its only input"));
         };
-        let size = fixed_size(&model, pixels).map_err(|cause| {
-            refuse(cause, "export it for one image of floats, as [1, 3, height, width]")
-        })?;
+        let size = fixed_size(&model, pixels)
+            .map_err(|cause| refuse(cause, "export it for one image of floats, as [1, 3, height, width]"))?;
         let classes = Classes::new(&names::by_id(path, model.metadata())?);
         let named = |names: [&str; 2]| model.output_ids().iter().copied().find(|&id| names.contains(&name(id)));
         let (family, outputs) = match (named(["logits", "pred_logits"]), named(["pred_boxes", "boxes"])) {
@@ -160,7 +159,11 @@ fn is_usable(width: usize, height: usize) -> bool {
 
 /// The position and size of the largest score.
 fn best(scores: &[f32]) -> (usize, f32) {
-    scores.iter().copied().enumerate().fold((0, f32::NEG_INFINITY), |best, next| if next.1 > best.1 { next } else { best })
+    scores
+        .iter()
+        .copied()
+        .enumerate()
+        .fold((0, f32::NEG_INFINITY), |best, next| if next.1 > best.1 { next } else { best })
 }
 
 fn corners(centre_and_sides: &[f32]) -> [f32; 4] {

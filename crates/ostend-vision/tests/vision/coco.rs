@@ -1,0 +1,22 @@
+use ostend_neural::Detr;
+use ostend_neural::hub::Hub;
+use ostend_scene::BoundingBox;
+use ostend_vision::drawing::draw;
+use ostend_vision::open;
+
+use crate::{disc, names};
+
+#[test]
+#[ignore = "downloads a model"]
+fn coco_finds_an_orange_by_name_or_from_a_folder() {
+    let orange = [disc((330.0, 345.0), 210.0, [250, 140, 20]), disc((336.0, 180.0), 15.0, [70, 90, 20])];
+    let image = draw(672, 672, [240, 240, 235], &orange);
+    let folder = Hub::from_env().model(Detr::MODEL, &mut |_| {}).unwrap();
+    let [by_name, from_folder] = ["coco", folder.to_str().unwrap()].map(|name| open(name).unwrap());
+    assert_eq!(by_name.schema().attributes[0].values.len(), 80);
+    assert_eq!(by_name.schema(), from_folder.schema());
+    let objects = by_name.extract(&image).unwrap();
+    assert_eq!(objects, from_folder.extract(&image).unwrap());
+    let is_fruit = |bounds: &BoundingBox| bounds.iou(&orange[0].bounds()) > 0.9;
+    assert!(is_fruit(&objects[0].bounds), "{:?} at {objects:?}", names(&*by_name, &objects[0]));
+}
