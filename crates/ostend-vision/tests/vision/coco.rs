@@ -1,6 +1,5 @@
 use ostend_neural::Detr;
 use ostend_neural::hub::Hub;
-use ostend_scene::BoundingBox;
 use ostend_vision::drawing::draw;
 use ostend_vision::open;
 
@@ -17,6 +16,6 @@ fn coco_finds_an_orange_by_name_or_from_a_folder() {
     assert_eq!(by_name.schema(), from_folder.schema());
     let objects = by_name.extract(&image).unwrap();
     assert_eq!(objects, from_folder.extract(&image).unwrap());
-    let is_fruit = |bounds: &BoundingBox| bounds.iou(&orange[0].bounds()) > 0.9;
-    assert!(is_fruit(&objects[0].bounds), "{:?} at {objects:?}", names(&*by_name, &objects[0]));
+    assert_eq!(names(&*by_name, &objects[0]), ["orange"]);
+    assert!(objects[0].bounds.iou(&orange[0].bounds()) > 0.9, "{objects:?}");
 }
