@@ -24,6 +24,7 @@ const MAX_VALUES: usize = 20_000;
 /// How objects are read from the backbone's maps.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Head {
     /// A heat map of centres; at each peak, a box and one classifier for each attribute.
     #[default]
@@ -35,6 +36,7 @@ pub enum Head {
 /// What turns pixels into maps.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Backbone {
     /// A small residual network, trained from nothing.
     #[default]

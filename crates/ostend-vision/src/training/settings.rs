@@ -14,6 +14,7 @@ pub(crate) const SIZES: RangeInclusive<u32> = 32..=2048;
 /// Which mirror images mean the same as the original.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Flip {
     /// None, as for text or arrows.
     None,
@@ -26,6 +27,7 @@ pub enum Flip {
 
 /// What to do about an earlier run in the same folder.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Earlier {
     /// Stop with an error.
     #[default]
