@@ -43,6 +43,7 @@ mod definitions;
 mod demo;
 mod error;
 mod evaluate;
+pub mod extractors;
 mod generate;
 mod input;
 mod learn;

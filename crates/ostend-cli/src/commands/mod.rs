@@ -7,6 +7,7 @@ mod demo;
 mod evaluate;
 mod explain;
 mod extract;
+mod extractor;
 mod generate;
 mod learn;
 mod rule;
@@ -26,6 +27,7 @@ pub enum Command {
     Extract(extract::Args),
     Evaluate(evaluate::Args),
     Generate(generate::Args),
+    Extractor(extractor::Args),
     Cache(cache::Args),
     Completions(completions::Args),
 }
@@ -42,6 +44,7 @@ impl Command {
             Self::Extract(args) => args.run(console),
             Self::Evaluate(args) => args.run(console),
             Self::Generate(args) => args.run(console),
+            Self::Extractor(args) => args.run(console),
             Self::Cache(args) => args.run(console),
             Self::Completions(args) => args.run(),
         }
