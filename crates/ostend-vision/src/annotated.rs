@@ -35,7 +35,8 @@ impl AnnotatedImages {
                 let error = ostend_scene::Error::new(path, "these images have no boxes");
                 return Err(error.cure("name their annotation file or folder with --annotations").into());
             };
-            let SceneSet { schema, scenes, .. } = set.conform(&all.merged(&set.schema));
+            let merged = all.merged(&set.schema);
+            let SceneSet { schema, scenes, .. } = set.conform(&merged);
             all.schema = schema;
             let (present, absent): (Vec<_>, Vec<_>) = images
                 .into_iter()
