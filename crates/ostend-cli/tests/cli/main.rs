@@ -4,6 +4,7 @@
 
 mod bad_input;
 mod classify;
+mod extractor;
 mod images;
 mod learn;
 #[cfg(unix)]
