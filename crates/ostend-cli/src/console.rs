@@ -29,10 +29,15 @@ impl Console {
         Self { quiet, bar: Arc::default(), said: Arc::default() }
     }
 
+    /// A control that shows its events here, for work with nothing to keep: Ctrl-C still ends the process.
+    pub fn listener(&self) -> Control {
+        let console = self.clone();
+        Control::new().on_event(move |event| console.show(event))
+    }
+
     /// A control that shows its events here. Ctrl-C cancels it, and a second Ctrl-C ends the process.
     pub fn control(&self) -> io::Result<Control> {
-        let console = self.clone();
-        let control = Control::new().on_event(move |event| console.show(event));
+        let control = self.listener();
         signal_hook::flag::register_conditional_shutdown(SIGINT, INTERRUPTED.into(), control.flag().clone())?;
         signal_hook::flag::register(SIGINT, control.flag().clone())?;
         Ok(control)

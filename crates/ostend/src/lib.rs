@@ -37,6 +37,7 @@
 //!
 //! Work runs on the current `rayon` pool, and no result depends on its size.
 
+pub mod alien;
 mod cache;
 mod control;
 mod definitions;

@@ -34,7 +34,8 @@ impl<'a> Predictor<'a> {
             let judged = display.probes.iter().filter(|_| !experiment.drawn);
             judged.map(|probe| Distances::new(model, &display.kit, &display.examples, &probe.stimulus)).collect()
         };
-        let distances = experiment.trials.par_iter().map(|trial| trial.displays.iter().map(of_display).collect());
+        // One at a time: an encoder loads its network on the first call, and then uses every thread itself.
+        let distances = experiment.trials.iter().map(|trial| trial.displays.iter().map(of_display).collect());
         Ok(Self { experiment, model, distances: distances.collect::<Result<_>>()? })
     }
 

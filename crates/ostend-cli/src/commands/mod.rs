@@ -1,5 +1,6 @@
 //! One file for each subcommand: its `Args`, and `Args::run`, which calls the `ostend` crate and prints the result.
 
+mod alien;
 mod cache;
 mod classify;
 mod completions;
@@ -28,6 +29,7 @@ pub enum Command {
     Evaluate(evaluate::Args),
     Generate(generate::Args),
     Extractor(extractor::Args),
+    Alien(alien::Args),
     Cache(cache::Args),
     Completions(completions::Args),
 }
@@ -45,6 +47,7 @@ impl Command {
             Self::Evaluate(args) => args.run(console),
             Self::Generate(args) => args.run(console),
             Self::Extractor(args) => args.run(console),
+            Self::Alien(args) => args.run(console),
             Self::Cache(args) => args.run(console),
             Self::Completions(args) => args.run(),
         }

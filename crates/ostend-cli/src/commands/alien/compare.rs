@@ -1,0 +1,78 @@
+//! `ostend alien compare`
+
+use std::path::PathBuf;
+
+use ostend::alien::{self, CompareOptions, Model};
+
+use super::options::{DataArgs, NetworkArgs};
+use crate::console::Console;
+use crate::output::{print, print_json};
+
+const EXAMPLES: &str = "Examples:
+  ostend alien compare answers.csv --folds 5 --out plots
+  ostend alien compare categorization.csv --published --fit-on E1 --model paper --model pixel-gcm";
+
+const OF_ANSWERS: &[&str] = &["paper", "no-orientation-bias", "no-configuration-bias", "string-gcm", "mixture"];
+const OF_DRAWINGS: &[&str] = &["paper", "no-orientation-bias", "no-configuration-bias", "drawing"];
+
+/// Score models against people's answers or drawings, and plot them
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    #[command(flatten)]
+    data: DataArgs,
+
+    /// A bundled model or a model file; repeat it [default: those bundled for such data, except pixel-gcm]
+    #[arg(long)]
+    model: Vec<PathBuf>,
+
+    #[command(flatten)]
+    network: NetworkArgs,
+
+    /// Fit each model to these conditions first, and hold out the others [default: score the models as given]
+    #[arg(long, value_name = "CONDITIONS", value_delimiter = ',')]
+    fit_on: Vec<String>,
+
+    /// Cross-validate over this many folds of the trials of --fit-on, or of all trials
+    #[arg(long, value_name = "N")]
+    folds: Option<usize>,
+
+    /// Starting points for each fit
+    #[arg(long, value_name = "N", default_value_t = CompareOptions::default().restarts)]
+    restarts: usize,
+
+    /// The same seed gives the same fits and noise ceilings
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+
+    /// Write scatter.svg, trials.svg and items.csv into this folder
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+
+    /// Print JSON, with every item's predictions
+    #[arg(long)]
+    json: bool,
+}
+
+impl Args {
+    pub fn run(mut self, console: &Console) -> anyhow::Result<()> {
+        let experiment = self.data.read(console)?;
+        if self.model.is_empty() {
+            self.model.extend(if experiment.has_drawings() { OF_DRAWINGS } else { OF_ANSWERS }.iter().map(Into::into));
+        }
+        let encoder = self.network.encoder(console);
+        let load = |source| Ok(Model::load(source)?.with_encoder(&encoder));
+        let models = self.model.iter().map(load).collect::<alien::Result<Vec<_>>>()?;
+        let mut options = CompareOptions::default();
+        (options.fit_on, options.folds) = (self.fit_on, self.folds);
+        (options.restarts, options.seed) = (self.restarts, self.seed);
+        console.listener().progress("comparing", 0, None);
+        let comparison = experiment.compare(&models, &options)?;
+        console.clear();
+        super::warn(console, &comparison.warnings);
+        if let Some(folder) = &self.out {
+            comparison.save(folder)?;
+        }
+        Ok(if self.json { print_json(&comparison) } else { print(comparison.to_string().trim_end()) }?)
+    }
+}

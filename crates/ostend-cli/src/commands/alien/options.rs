@@ -1,0 +1,109 @@
+//! The options that several of the alien commands share.
+
+use std::path::{Path, PathBuf};
+
+use ostend::alien::{self, DataOptions, Encoder, Experiment, Model, Primitives, Universe};
+
+use crate::console::Console;
+
+#[derive(clap::Args)]
+pub struct TrialArgs {
+    /// The catalogue's primitives that A, B, C and so on stand for, such as 0,4,6,7
+    #[arg(long, required = true, value_name = "NUMBERS", value_delimiter = ',', value_parser = number)]
+    primitives: Vec<usize>,
+
+    /// A file of your own primitives [default: the paper's nine]
+    #[arg(long, value_name = "FILE")]
+    catalogue: Option<PathBuf>,
+}
+
+impl TrialArgs {
+    pub fn universe(&self) -> alien::Result<Universe> {
+        Universe::new(&catalogue(self.catalogue.as_deref())?, &self.primitives)
+    }
+}
+
+#[derive(clap::Args)]
+pub struct ModelArgs {
+    /// A bundled model (see `ostend alien models`) or a model file
+    #[arg(long, default_value = "paper")]
+    pub model: PathBuf,
+
+    /// Fix a parameter, such as alpha=0.9
+    #[arg(long, value_name = "NAME=VALUE", value_delimiter = ',', value_parser = assignment)]
+    set: Vec<(String, f64)>,
+}
+
+impl ModelArgs {
+    pub fn load(&self) -> alien::Result<Model> {
+        self.set.iter().try_fold(Model::load(&self.model)?, |model, (name, value)| model.with(name, *value))
+    }
+}
+
+#[derive(clap::Args)]
+pub struct NetworkArgs {
+    /// For pixel-gcm: a folder with ResNet-50's model.safetensors [default: microsoft/resnet-50 from the hub]
+    #[arg(long, value_name = "DIR")]
+    network: Option<PathBuf>,
+}
+
+impl NetworkArgs {
+    pub fn encoder(&self, console: &Console) -> Encoder {
+        alien::resnet(self.network.as_deref(), &console.listener())
+    }
+}
+
+#[derive(clap::Args)]
+pub struct DataArgs {
+    /// A CSV of answers (primitives, examples, test, response) or of drawings (primitives, examples, drawing)
+    data: PathBuf,
+
+    /// A file of your own primitives [default: the paper's nine]
+    #[arg(long, value_name = "FILE")]
+    catalogue: Option<PathBuf>,
+
+    /// Define a condition by its trials, such as E1=20-30,35 [default: the `condition` column]
+    #[arg(long, value_name = "NAME=TRIALS")]
+    condition: Vec<String>,
+
+    /// The conditions whose attachment numbers count from 1; a file with no conditions has one, `all`
+    #[arg(long, value_name = "CONDITIONS", value_delimiter = ',')]
+    count_from_one: Vec<String>,
+
+    /// For drawings with no `examples` column: the CSV of answers that describes their trials
+    #[arg(long, value_name = "CSV")]
+    trials: Option<PathBuf>,
+
+    /// DATA is Zhou, Feinman and Lake's categorization.csv or generation.csv, with conditions E1, E2-3 and E2-6
+    #[arg(long, conflicts_with_all = ["condition", "count_from_one"])]
+    published: bool,
+
+    /// Use only these conditions
+    #[arg(long, value_name = "CONDITIONS", value_delimiter = ',')]
+    only: Vec<String>,
+}
+
+impl DataArgs {
+    pub fn read(&self, console: &Console) -> alien::Result<Experiment> {
+        let mut options = DataOptions::default();
+        options.catalogue = catalogue(self.catalogue.as_deref())?;
+        (options.conditions, options.count_from_one) = (self.condition.clone(), self.count_from_one.clone());
+        (options.trials, options.published) = (self.trials.clone(), self.published);
+        let experiment = Experiment::read(&self.data, &options)?;
+        super::warn(console, experiment.warnings());
+        experiment.select(&self.only)
+    }
+}
+
+fn catalogue(path: Option<&Path>) -> alien::Result<Primitives> {
+    path.map_or_else(|| Ok(Primitives::default()), Primitives::read)
+}
+
+fn number(text: &str) -> Result<usize, &'static str> {
+    text.trim().parse().map_err(|_| "primitives are numbers from 0, such as 0,4,6,7")
+}
+
+fn assignment(text: &str) -> Result<(String, f64), &'static str> {
+    let parsed = text.split_once('=').and_then(|(name, value)| Some((name.to_owned(), value.trim().parse().ok()?)));
+    parsed.ok_or("write a name and a number, such as alpha=0.9")
+}
