@@ -1,5 +1,7 @@
 //! What can be wrong with a request about alien figures.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
 /// The result of anything in this module that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -38,6 +40,9 @@ pub enum Error {
     /// The network behind the pixel-GCM failed.
     #[error("cannot compute image features: {0}")]
     Features(String),
+    /// The caller stopped the work.
+    #[error("cancelled")]
+    Cancelled,
     /// A file cannot be read or written.
     #[error(transparent)]
     File(#[from] ostend_scene::Error),
@@ -55,4 +60,9 @@ pub(crate) fn excerpt(text: &str) -> String {
 pub(crate) fn within(things: &str, count: usize, most: usize) -> Result<usize> {
     let outside = || Error::Setting(format!("the number of {things} is {count}; it must be from 1 to {most}"));
     Some(count).filter(|count| (1..=most).contains(count)).ok_or_else(outside)
+}
+
+/// Fails once the caller has set `cancel`.
+pub(crate) fn proceed(cancel: &AtomicBool) -> Result<()> {
+    if cancel.load(Ordering::Relaxed) { Err(Error::Cancelled) } else { Ok(()) }
 }

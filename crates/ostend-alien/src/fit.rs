@@ -1,9 +1,12 @@
 //! Fitting a model's free parameters to an experiment.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use ostend_bayes::fit::{Interval, Problem, maximise, posterior, profile_intervals};
 use serde::Serialize;
 
-use crate::error::within;
+use crate::error::{proceed, within};
 use crate::experiment::Predictor;
 use crate::model::Parameters;
 use crate::{Error, Experiment, Model, Result};
@@ -26,11 +29,13 @@ pub struct FitOptions {
     pub sweeps: usize,
     /// The same seed gives the same fit.
     pub seed: u64,
+    /// Set it from any thread to stop the work with [`Error::Cancelled`].
+    pub cancel: Arc<AtomicBool>,
 }
 
 impl Default for FitOptions {
     fn default() -> Self {
-        Self { mcmc: false, restarts: 8, intervals: true, chains: 4, sweeps: 3000, seed: 0 }
+        Self { mcmc: false, restarts: 8, intervals: true, chains: 4, sweeps: 3000, seed: 0, cancel: Arc::default() }
     }
 }
 
@@ -73,13 +78,13 @@ impl Experiment {
         within("restarts", options.restarts, MAX_RESTARTS)?;
         within("chains", options.chains, 256)?;
         within("sweeps", options.sweeps, 1_000_000)?;
-        Ok(Predictor::new(self, model)?.fit(&(0..self.trials.len()).collect::<Vec<_>>(), options))
+        Predictor::new(self, model, &options.cancel)?.fit(&(0..self.trials.len()).collect::<Vec<_>>(), options)
     }
 }
 
 impl Predictor<'_> {
     /// Fits the model to these of the experiment's trials.
-    pub(crate) fn fit(&self, trials: &[usize], options: &FitOptions) -> Fit {
+    pub(crate) fn fit(&self, trials: &[usize], options: &FitOptions) -> Result<Fit> {
         let (model, all) = (self.model, &self.experiment.trials);
         let free: Vec<_> = model.free.iter().copied().filter(|free| free.bears_on(self.experiment.drawn)).collect();
         let with = |point: &[f64]| -> Parameters {
@@ -88,6 +93,10 @@ impl Predictor<'_> {
             values
         };
         let log_likelihood = |point: &[f64]| -> f64 {
+            // A likelihood that is zero everywhere ends each climb and chain at once.
+            if options.cancel.load(Ordering::Relaxed) {
+                return f64::NEG_INFINITY;
+            }
             let values = with(point);
             trials.iter().map(|&trial| self.log_likelihood(&all[trial], &self.chances(trial, &values))).sum()
         };
@@ -129,6 +138,7 @@ impl Predictor<'_> {
         let mut model = model.clone();
         model.values = with(&best);
         let log_likelihood = log_likelihood(&best) / responses as f64;
-        Fit { model, estimates: estimates.collect(), log_likelihood, responses, warnings }
+        proceed(&options.cancel)?;
+        Ok(Fit { model, estimates: estimates.collect(), log_likelihood, responses, warnings })
     }
 }

@@ -62,6 +62,7 @@ impl From<Error> for crate::Error {
         match error {
             Error::File(error) => error.into(),
             Error::Program { .. } => Self::new(ErrorKind::Rule, error),
+            Error::Cancelled => Self::new(ErrorKind::Cancelled, error),
             Error::Setting(_) => Self::new(ErrorKind::Setting, error),
             Error::Features(_) => Self::new(ErrorKind::Extractor, error),
             _ => Self::new(ErrorKind::Input, error),

@@ -4,6 +4,9 @@ mod ceiling;
 mod plots;
 mod report;
 
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
 use ostend_bayes::statistics::{correlation, mean};
 use rayon::prelude::*;
 use serde::Serialize;
@@ -28,11 +31,14 @@ pub struct CompareOptions {
     pub restarts: usize,
     /// The same seed gives the same fits and ceilings.
     pub seed: u64,
+    /// Set it from any thread to stop the work with [`Error::Cancelled`].
+    pub cancel: Arc<AtomicBool>,
 }
 
 impl Default for CompareOptions {
     fn default() -> Self {
-        Self { fit_on: Vec::new(), folds: None, restarts: FitOptions::default().restarts, seed: 0 }
+        let FitOptions { restarts, seed, cancel, .. } = FitOptions::default();
+        Self { fit_on: Vec::new(), folds: None, restarts, seed, cancel }
     }
 }
 
@@ -123,7 +129,7 @@ impl Experiment {
         };
         let mut items: Vec<Vec<Item>> = self.trials.iter().map(|trial| items(trial, self.drawn)).collect();
         for model in models {
-            let outcomes = comparison.run(&Predictor::new(self, model)?, &training, options);
+            let outcomes = comparison.run(&Predictor::new(self, model, &options.cancel)?, &training, options)?;
             for (items, outcome) in items.iter_mut().zip(&outcomes) {
                 items.iter_mut().zip(&outcome.by_item).for_each(|(item, &chance)| item.predictions.push(chance));
             }
@@ -151,23 +157,23 @@ impl Experiment {
 
 impl Comparison {
     /// Fits one model as `options` ask, keeps it, and predicts each trial.
-    fn run(&mut self, predictor: &Predictor, training: &[usize], options: &CompareOptions) -> Vec<Outcome> {
-        let fit_options =
-            FitOptions { restarts: options.restarts, intervals: false, seed: options.seed, ..Default::default() };
+    fn run(&mut self, predictor: &Predictor, training: &[usize], options: &CompareOptions) -> Result<Vec<Outcome>> {
+        let (restarts, seed, cancel) = (options.restarts, options.seed, options.cancel.clone());
+        let fit_options = FitOptions { restarts, intervals: false, seed, cancel, ..Default::default() };
         let mut model = predictor.model.clone();
         let training = if model.free.is_empty() { &[] } else { training };
         if !training.is_empty() {
-            let fit = predictor.fit(training, &fit_options);
+            let fit = predictor.fit(training, &fit_options)?;
             self.warnings.extend(fit.warnings.iter().map(|warning| format!("{}: {warning}", model.name)));
             model = fit.model;
         }
         let folds = options.folds.unwrap_or(0).min(training.len());
         let without = |fold: usize| {
             let kept = training.iter().enumerate().filter(|(place, _)| place % folds != fold);
-            predictor.fit(&kept.map(|(_, &trial)| trial).collect::<Vec<_>>(), &fit_options).model.values
+            predictor.fit(&kept.map(|(_, &trial)| trial).collect::<Vec<_>>(), &fit_options).map(|fit| fit.model.values)
         };
-        let by_fold: Vec<_> = (0..folds).into_par_iter().map(without).collect();
-        let outcome = |(index, trial): (usize, &std::sync::Arc<Trial>)| {
+        let by_fold = (0..folds).into_par_iter().map(without).collect::<Result<Vec<_>>>()?;
+        let outcome = |(index, trial): (usize, &Arc<Trial>)| {
             let (basis, values) = match training.binary_search(&index) {
                 Ok(place) if folds > 0 => ("cross-validated", &by_fold[place % folds]),
                 Ok(_) => ("fitted", &model.values),
@@ -185,7 +191,7 @@ impl Comparison {
         };
         let outcomes = self.experiment.trials.iter().enumerate().map(outcome).collect();
         self.models.push(model);
-        outcomes
+        Ok(outcomes)
     }
 }
 

@@ -1,11 +1,13 @@
 //! A model's chance of every response of an experiment, as a function of its parameters.
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use ostend_bayes::likelihood::bernoulli;
 use rayon::prelude::*;
 
 use super::{Display, Experiment, Trial};
+use crate::error::proceed;
 use crate::geometry::Census;
 use crate::inference::{Case, Space};
 use crate::model::{Distances, Family, Parameters};
@@ -23,14 +25,15 @@ pub(crate) struct Predictor<'a> {
 
 impl<'a> Predictor<'a> {
     /// Does once all the work that does not depend on the parameters.
-    pub fn new(experiment: &'a Experiment, model: &'a Model) -> Result<Self> {
+    pub fn new(experiment: &'a Experiment, model: &'a Model, cancel: &AtomicBool) -> Result<Self> {
         if experiment.drawn {
             model.require_programs("predict drawings")?;
         }
         if model.family == Family::Bayesian {
-            prepare_cases(experiment)?;
+            prepare_cases(experiment, cancel)?;
         }
         let of_display = |display: &Display| -> Result<Vec<_>> {
+            proceed(cancel)?;
             let judged = display.probes.iter().filter(|_| !experiment.drawn);
             judged.map(|probe| Distances::new(model, &display.kit, &display.examples, &probe.stimulus)).collect()
         };
@@ -67,11 +70,12 @@ impl<'a> Predictor<'a> {
 }
 
 /// Enumerates each set of primitives once, keeps only its displays' cases, and so holds few spaces at a time.
-fn prepare_cases(experiment: &Experiment) -> Result<()> {
+fn prepare_cases(experiment: &Experiment, cancel: &AtomicBool) -> Result<()> {
     let displays = experiment.trials.iter().flat_map(|trial| &trial.displays);
     let mut waiting: Vec<&Display> = displays.filter(|display| display.case.get().is_none()).collect();
     waiting.sort_by_key(|display| Arc::as_ptr(&display.kit));
     waiting.par_chunk_by(|a, b| Arc::ptr_eq(&a.kit, &b.kit)).try_for_each(|displays| {
+        proceed(cancel)?;
         let kit = &displays[0].kit;
         let census = Census::new(kit)?;
         let space = Space::new(&census);

@@ -190,8 +190,10 @@ impl Parameters {
         if family != Family::Bayesian {
             return lapse.apply(similarities.sum::<f64>() / distances.examples() as f64);
         }
-        let share = self[Parameter::Similarity];
-        let nearest = if share == 0.0 { 0.0 } else { similarities.fold(0.0, f64::max) };
-        lapse.apply((1.0 - share) * membership.unwrap_or(lapse.guess).min(1.0) + share * nearest)
+        let (share, fallback) = (self[Parameter::Similarity], self[Parameter::Fallback]);
+        let nearest = if share + fallback == 0.0 { 0.0 } else { similarities.fold(0.0, f64::max) };
+        let trust = (1.0 - self[Parameter::Caution]).powi(distances.novel.into());
+        let by_rule = trust * membership.unwrap_or(lapse.guess).min(1.0);
+        lapse.apply((1.0 - share) * (by_rule + (1.0 - by_rule) * fallback * nearest) + share * nearest)
     }
 }

@@ -53,6 +53,8 @@ parameters! {
     Alpha "alpha" 0.839, CHANCE "one minus the lapse rate";
     Beta "beta" 0.714, CHANCE "a lapse answers yes";
     Similarity "similarity" 0.0, CHANCE "an answer follows the nearest example, not the programs";
+    Fallback "fallback" 0.0, CHANCE "a figure that the programs reject is judged by the nearest example";
+    Caution "caution" 0.0, CHANCE "a primitive that no example has vetoes the programs";
     Novel "w-novel" 1.0, DECAY "distance for each primitive that no example has";
     Missing "w-missing" 1.0, DECAY "distance for each of the example's primitives that is absent";
     Count "w-count" 1.0, DECAY "distance for each part more or fewer";
@@ -96,16 +98,16 @@ impl Parameter {
 
     /// Where shrinkage pulls it: to its default, unless that only switches an extension off.
     pub fn centre(self) -> f64 {
-        if self == Self::Similarity { 0.5 } else { TABLE[self as usize].default }
+        let is_switch = matches!(self, Self::Similarity | Self::Fallback | Self::Caution);
+        if is_switch { 0.5 } else { TABLE[self as usize].default }
     }
 
     /// Whether it changes the chance of a drawing, if `drawn`, or else of an answer.
     pub fn bears_on(self, drawn: bool) -> bool {
         match self {
             Self::DrawPart | Self::DrawEdge | Self::DrawTurn | Self::DrawCopy => drawn,
-            Self::Beta | Self::Similarity | Self::Novel | Self::Missing | Self::Count | Self::Moved | Self::Turned => {
-                !drawn
-            }
+            Self::Beta | Self::Similarity | Self::Fallback | Self::Caution => !drawn,
+            Self::Novel | Self::Missing | Self::Count | Self::Moved | Self::Turned => !drawn,
             _ => true,
         }
     }

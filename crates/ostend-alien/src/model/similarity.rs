@@ -5,29 +5,35 @@ use crate::geometry::{Figure, Kit};
 use crate::token::{Stimulus, Token};
 use crate::{Error, Result};
 
-/// For each example, one distance for each of the family's weights.
+/// How a figure differs from the examples.
 #[derive(Clone, Debug)]
-pub(crate) struct Distances(Vec<Vec<f64>>);
+pub(crate) struct Distances {
+    /// How many of its primitives no example has.
+    pub novel: u8,
+    /// For each example, one distance for each of the family's weights.
+    by_example: Vec<Vec<f64>>,
+}
 
 impl Distances {
     pub fn new(model: &Model, kit: &Kit, examples: &[Stimulus], test: &Stimulus) -> Result<Self> {
         let seen = examples.iter().fold(0, |kinds, example| kinds | example.figure.kinds());
+        let novel = (test.figure.kinds() & !seen).count_ones() as u8;
         let from = |example: &Stimulus| match (model.family, &model.encoder) {
-            (Family::Bayesian, _) => Ok(by_parts(kit, seen, example.figure, test.figure)),
+            (Family::Bayesian, _) => Ok(by_parts(kit, novel, example.figure, test.figure)),
             (Family::StringGcm, _) => Ok(by_edits(&example.token, &test.token)),
             (Family::PixelGcm, Some(encoder)) => Ok(vec![encoder.distance(kit, example.figure, test.figure)?]),
             (Family::PixelGcm, None) => Err(Error::Features("the model has no encoder; give it one".into())),
         };
-        examples.iter().map(from).collect::<Result<_>>().map(Self)
+        Ok(Self { novel, by_example: examples.iter().map(from).collect::<Result<_>>()? })
     }
 
     pub fn examples(&self) -> usize {
-        self.0.len()
+        self.by_example.len()
     }
 
     /// Shepard's law: similarity falls exponentially with distance.
     pub fn similarities(&self, family: Family, values: &Parameters) -> impl Iterator<Item = f64> {
-        self.0.iter().map(move |distances| {
+        self.by_example.iter().map(move |distances| {
             (-family
                 .distance_weights()
                 .iter()
@@ -48,8 +54,8 @@ fn by_edits(a: &Token, b: &Token) -> Vec<f64> {
 
 /// Novel primitives, missing primitives, the change in part count, parts moved, and a mere turn.
 ///
-/// It looks at geometry, so two tokens of one figure are equally far. `seen` has the primitives of all the examples.
-fn by_parts(kit: &Kit, seen: u8, example: Figure, test: Figure) -> Vec<f64> {
+/// It looks at geometry, so two tokens of one figure are equally far.
+fn by_parts(kit: &Kit, novel: u8, example: Figure, test: Figure) -> Vec<f64> {
     let copies = |figure: Figure, slot| figure.slots().filter(|&own| own == slot).count();
     let shared: usize = (0..kit.slots()).map(|slot| copies(example, slot).min(copies(test, slot))).sum();
     let same_shape = kit.shape(example) == kit.shape(test);
@@ -60,7 +66,7 @@ fn by_parts(kit: &Kit, seen: u8, example: Figure, test: Figure) -> Vec<f64> {
     let (ours, theirs) = (attached_pairs(example), attached_pairs(test));
     let rigid = if same_shape { shared } else { 1 + usize::from(ours.iter().any(|pair| theirs.contains(pair))) };
     vec![
-        f64::from((test.kinds() & !seen).count_ones()),
+        f64::from(novel),
         f64::from((example.kinds() & !test.kinds()).count_ones()),
         example.parts().len().abs_diff(test.parts().len()) as f64,
         shared.saturating_sub(rigid) as f64,
@@ -76,7 +82,10 @@ mod tests {
     fn distances(model: &str, examples: &[&str], test: &str) -> Vec<f64> {
         let kit = Kit::new(&Primitives::default(), &[0, 4, 6, 7]).unwrap();
         let examples: Vec<_> = examples.iter().map(|token| kit.read(token, 0).unwrap()).collect();
-        Distances::new(&Model::load(model).unwrap(), &kit, &examples, &kit.read(test, 0).unwrap()).unwrap().0.remove(0)
+        Distances::new(&Model::load(model).unwrap(), &kit, &examples, &kit.read(test, 0).unwrap())
+            .unwrap()
+            .by_example
+            .remove(0)
     }
 
     #[test]

@@ -56,3 +56,19 @@ fn a_fit_recovers_the_preferences_behind_sampled_drawings() {
     assert_recovered(&fit, &truth, 0.15);
     assert!(fit.warnings[0].starts_with("beta has no bearing"));
 }
+
+#[test]
+fn another_thread_can_cancel_a_fit() {
+    let experiment = simulated(&Model::default());
+    for mcmc in [false, true] {
+        let mut options = FitOptions::default();
+        (options.mcmc, options.restarts, options.sweeps) = (mcmc, 10_000, 100_000);
+        let fit = std::thread::scope(|scope| {
+            let fit = scope.spawn(|| experiment.fit(&Model::default(), &options));
+            std::thread::sleep(std::time::Duration::from_millis(200));
+            options.cancel.store(true, std::sync::atomic::Ordering::Relaxed);
+            fit.join().unwrap()
+        });
+        assert!(matches!(fit, Err(ostend_alien::Error::Cancelled)), "{fit:?}");
+    }
+}

@@ -30,6 +30,19 @@ fn the_mixture_accepts_a_repeated_part() {
 }
 
 #[test]
+fn similarity_takes_over_only_where_the_programs_give_up() {
+    let answers = |values: &[(&str, f64)]| {
+        let model = changed(&[values, &[("alpha", 1.0)]].concat());
+        chances(&UNIVERSE, "AA0+0 BB0+0 CC0+0", "AA0+0 A+0 DD0+0", &with_model(&model))
+    };
+    let [_, smaller, novel] = answers(&[])[..] else { panic!("three tests have three answers") };
+    // A+0 has one part fewer than AA0+0; DD0+0 has a novel primitive and lacks the example's.
+    let expected = [1.0, smaller + (1.0 - smaller) * 0.5 / 1f64.exp(), novel + (1.0 - novel) * 0.5 / 2f64.exp()];
+    assert_close(&answers(&[("fallback", 0.5)]), &expected, 1e-9);
+    assert_close(&answers(&[("caution", 0.25)]), &[1.0, smaller, 0.75 * novel], 1e-9);
+}
+
+#[test]
 fn the_pixel_gcm_takes_the_cosine_distance_and_encodes_each_figure_once() {
     let (calls, folder) = (Arc::new(AtomicUsize::new(0)), tempfile::tempdir().unwrap());
     let predict = || {
