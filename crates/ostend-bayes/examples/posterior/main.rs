@@ -26,6 +26,9 @@ struct Options {
     /// Learn from the positives alone.
     #[arg(long)]
     positives: bool,
+    /// Show the cheapest rule that fits.
+    #[arg(long)]
+    cheapest: bool,
     /// Shuffle the labels, so that no rule should be trusted.
     #[arg(long)]
     shuffle: bool,
@@ -53,7 +56,7 @@ fn main() -> Result<()> {
     rayon::ThreadPoolBuilder::new().num_threads(options.threads).build_global()?;
     let pooled = options.pool.as_deref().map(|suite| tasks::read(suite, "", 1)).transpose()?.unwrap_or_default();
     let pool: Vec<_> = pooled.into_iter().flat_map(|task| task.support.scenes).collect();
-    let settings = Settings { pool: &pool, ..Settings::default() };
+    let settings = Settings { pool: &pool, cheapest: options.cheapest, ..Settings::default() };
     for suite in &options.suites {
         let tasks = tasks::read(suite, &options.only, options.step)?;
         match options.suggest {

@@ -92,7 +92,7 @@ impl Likelihood {
             Negatives::Random => negatives,
         };
         // Where both labels abound they can speak for themselves, and a clause that no negative calls for is a quirk.
-        let fading = (TRUSTED_POSITIVES / positives.min(negatives)).min(1.0);
+        let fading = scarcity(confusion);
         let each_positive = fading * tempered(positives) / positives.max(1.0);
         let each_negative = fading * worth / negatives.max(1.0);
         let count = f64::from;
@@ -111,6 +111,17 @@ impl Objective for Likelihood {
     fn size_weight(&self, confusion: &Confusion) -> f32 {
         self.draws(confusion).0 as f32
     }
+}
+
+/// How much each nat of a rule's cost counts. The costs are not normalised: the clauses that would excuse any one
+/// example weigh more than 1 together, so that with many examples they would memorise wrong labels.
+pub(super) fn stiffness(confusion: &Confusion) -> f64 {
+    1.0 + 0.3 * (1.0 - scarcity(confusion))
+}
+
+/// 1 while either label has few examples, and towards 0 as both abound.
+fn scarcity(confusion: &Confusion) -> f64 {
+    (TRUSTED_POSITIVES / f64::from(confusion.positives().min(confusion.negatives()))).min(1.0)
 }
 
 /// The log likelihood of the labels if they are tosses of a coin of unknown bias.

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::Separating;
 use super::background::{Background, evenly};
-use super::score::Likelihood;
+use super::score::{Likelihood, stiffness};
 use crate::weights::{log_sum_exp, normalise};
 
 /// How many positives join the background, so that a narrow rule's size is not left to the smoothing alone.
@@ -73,7 +73,8 @@ impl<'a> Scale<'a> {
         let extensions = self.panel.extensions(&candidates.iter().map(|each| &each.program).collect::<Vec<_>>());
         let weighed = |(Candidate { program, cost, confusion }, extension): (Candidate<Formula>, Extension)| {
             let size = self.size(&extension);
-            let score = likelihood.labels(&confusion) + likelihood.scenes(&confusion, size) - f64::from(cost);
+            let score = likelihood.labels(&confusion) + likelihood.scenes(&confusion, size)
+                - stiffness(&confusion) * f64::from(cost);
             Weighed { rule: program, cost, confusion, size, probability: 0.0, score, extension }
         };
         let mut rules = merge(candidates.into_iter().zip(extensions).map(weighed).collect());

@@ -16,7 +16,7 @@ fn wrong_labels_are_named_and_not_memorised() {
     let mut suspects: Vec<usize> = inference.suspects.iter().map(|suspect| suspect.example).collect();
     suspects.sort_unstable();
     assert_eq!((&suspects[..], &inference.misses[..]), (&wrong[..], &wrong[..]));
-    assert!(inference.trusted && (0.03..0.09).contains(&inference.noise));
+    assert!(inference.trusted && (0.03..0.09).contains(&inference.noise), "{}", inference.noise);
 }
 
 #[test]
