@@ -9,5 +9,6 @@ mod images;
 mod learn;
 #[cfg(unix)]
 mod manual;
+mod pix2code;
 mod process;
 mod support;

@@ -55,7 +55,7 @@ impl Concept {
             (DoubtKind::Untrusted, untrusted(found, examples)),
             (DoubtKind::NoObjects, no_objects(found, examples)),
             (DoubtKind::Indistinguishable, indistinguishable(found)),
-            (DoubtKind::Misses, misses(found, examples)),
+            (DoubtKind::Misses, misses(found, examples, self.shown().program.as_formula().is_some())),
             (DoubtKind::WrongLabels, wrong_labels(found)),
             (DoubtKind::Unfinished, unfinished(found)),
             (DoubtKind::Shortcut, self.shortcut().or_else(|| self.needless_attribute()).filter(|_| found.trusted)),
@@ -134,14 +134,16 @@ fn indistinguishable(found: &Diagnosis) -> Option<String> {
     })
 }
 
-fn misses(found: &Diagnosis, examples: usize) -> Option<String> {
+fn misses(found: &Diagnosis, examples: usize, is_relational: bool) -> Option<String> {
     let (wrong, ids) = (found.misses.len(), found.misses.iter().map(|example| &example.id));
     let is_explained = found.suspects.len() >= wrong;
     let time = if found.stop == StopReason::Settled { " More time is unlikely to help." } else { "" };
     let cure = if is_explained {
         String::new()
-    } else {
+    } else if is_relational {
         format!("{time} Look at them with --report; if the rule needs a word that is missing, add it with --define.")
+    } else {
+        " Longer programs are within reach of a trained --model, or of the relational vocabulary.".to_owned()
     };
     (wrong > 0).then(|| {
         format!("No rule fits exactly: the best gets {wrong} of {examples} wrong: {}.{cure}", some_of(ids, NAMED))
