@@ -24,7 +24,7 @@ pub(crate) fn parse(
     reserved: &dyn Fn(&str) -> bool,
     leaf: &dyn Fn(Term) -> Result<Term, String>,
 ) -> Result<Term, ParseError> {
-    text::check_length(text)?;
+    text::check_text(text)?;
     let mut reader = Reader { text, at: 0, scope: Vec::new(), reserved, leaf };
     let term = reader.term(0)?;
     match reader.peek() {

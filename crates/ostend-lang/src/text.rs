@@ -7,12 +7,12 @@ use crate::ParseError;
 /// The longest text of a rule, in bytes.
 pub(crate) const MAX_TEXT: usize = 1 << 20;
 
-/// Refuses a text past [`MAX_TEXT`].
-pub(crate) fn check_length(text: &str) -> Result<(), ParseError> {
-    match text.len() > MAX_TEXT {
-        true => Err(ParseError::new(text, 0..0, format!("the rule is longer than the limit of {MAX_TEXT} bytes"))),
-        false => Ok(()),
+/// Refuses a text past [`MAX_TEXT`], or with a NUL, which no name may hold because it marks a definition's parameters.
+pub(crate) fn check_text(text: &str) -> Result<(), ParseError> {
+    if text.len() > MAX_TEXT {
+        return Err(ParseError::new(text, 0..0, format!("the rule is longer than the limit of {MAX_TEXT} bytes")));
     }
+    text.find('\0').map_or(Ok(()), |at| Err(ParseError::new(text, at..at + 1, "this is a NUL character; remove it")))
 }
 
 /// The error for a text that nests past its limit.
@@ -47,13 +47,7 @@ pub(crate) fn unquote(text: &str, start: usize) -> Result<(String, usize), Parse
     let mut name = String::new();
     while let Some((offset, c)) = characters.next() {
         match c {
-            '\0' => break,
-            '\\' => name.extend(
-                characters
-                    .next()
-                    .filter(|&(_, c)| c != '\0')
-                    .map(|(_, escaped)| if escaped == 'n' { '\n' } else { escaped }),
-            ),
+            '\\' => name.extend(characters.next().map(|(_, escaped)| if escaped == 'n' { '\n' } else { escaped })),
             _ if closers.contains(&c) => return Ok((name, start + offset + c.len_utf8())),
             _ => name.push(c),
         }

@@ -66,6 +66,7 @@ impl Batch<'_> {
         let known = self.map(paths, |path| {
             let Some(cache) = self.cache else { return Ok(None) };
             let scene = fs::read(path).ok().and_then(|bytes| cache.slot(extractor.identity(), &bytes).read());
+            let scene = scene.filter(|scene| crate::cache::is_sound(scene, extractor.schema()));
             Ok(scene.map(|scene| Scene { id: path.as_ref().display().to_string(), ..scene }).inspect(|_| finish()))
         })?;
         let new: Vec<&Path> =

@@ -6,7 +6,7 @@
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
-use ostend_scene::{BoundingBox, Object, Scene, Value, write_atomic};
+use ostend_scene::{BoundingBox, Kind, Object, Scene, Schema, Value, write_atomic};
 use serde::{Deserialize, Serialize};
 
 use crate::digest::digest;
@@ -80,6 +80,21 @@ impl Cache {
         let key = digest(&[env!("CARGO_PKG_VERSION").as_bytes(), extractor.fingerprint.as_bytes(), content]);
         Slot(self.folder.join(format!("v{VERSION}")).join(&key[..2]).join(format!("{}.json", &key[2..])))
     }
+}
+
+/// Whether an extractor of this schema could have found the scene. A damaged entry may still be valid JSON.
+pub(crate) fn is_sound(scene: &Scene, schema: &Schema) -> bool {
+    let is_sound = |Object { bounds, values, score }: &Object| {
+        let mut known = values.iter().zip(&schema.attributes).filter(|(value, _)| !value.is_missing());
+        [bounds.x1 - bounds.x0, bounds.y1 - bounds.y0].iter().all(|side| (0.0..f32::MAX).contains(side))
+            && (0.0..=1.0).contains(score)
+            && values.len() <= schema.attributes.len()
+            && known.all(|(value, attribute)| match attribute.kind {
+                Kind::Numeric => value.as_f32().is_finite(),
+                _ => (0..attribute.values.len()).any(|position| position as f32 == value.as_f32()),
+            })
+    };
+    [scene.width, scene.height].iter().all(|side| (1.0..f32::MAX).contains(side)) && scene.objects.iter().all(is_sound)
 }
 
 /// The place of one entry.

@@ -57,6 +57,8 @@ fn a_mistake_is_pointed_at_with_its_cure() {
         ("f(x, y) = near(x, y); some x: f(x)", ")", "the definition is `f(x, y)`"),
         ("(lambda (smoe (all $0) (lambda true)))", "smoe", "did you mean `some`?"),
         ("(lambda (not $0))", "(lambda (not $0))", "has the type"),
+        ("(lambda (some (all $0) (is :\0a \"b\")))", "\0", "NUL"),
+        ("some x: color(x) = \"\0\"", "\0", "NUL"),
         ("", "", "expected a statement"),
     ] {
         let error = Environment::of(&schema).parse(text).expect_err(text);

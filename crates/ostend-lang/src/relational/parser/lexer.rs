@@ -35,7 +35,7 @@ const SIGNS: [(&str, &str); 33] = [
 
 /// The tokens of a text, the last of them [`Kind::End`].
 pub(super) fn tokens(text: &str) -> Result<Vec<Token>, ParseError> {
-    text::check_length(text)?;
+    text::check_text(text)?;
     let (mut tokens, mut end) = (Vec::<Token>::new(), 0);
     loop {
         let rest = text[end..].trim_start_matches(text::is_space);

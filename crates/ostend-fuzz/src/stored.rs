@@ -1,0 +1,50 @@
+//! The files that Ostend writes for itself, which people edit and disks damage.
+
+use std::sync::LazyLock;
+
+use ostend::{Control, Dataset, Definitions, Report, Rule};
+use ostend_lang::relational::random::Generator;
+use ostend_scene::{Attribute, SceneSet, Schema};
+use ostend_vision::{Batch, Cache, Extractor, RgbImage, Shapes};
+
+use crate::accepted;
+use crate::scenes::check_sound;
+
+static SCENES: LazyLock<Dataset> = LazyLock::new(|| {
+    let attributes = [("shape", ["circle", "square"]), ("color", ["red", "blue"])];
+    let schema = Schema::new(attributes.map(|(name, values)| Attribute::categorical(name, values)).into());
+    let scenes = (0..4).map(|seed| Generator::new(&schema, seed).scene(2)).collect();
+    Dataset::new(schema, scenes).unwrap()
+});
+
+/// A rule that loads must be shown, run and written again.
+pub(crate) fn rule(data: &[u8]) -> Option<()> {
+    let (definitions, control) = (Definitions::default(), Control::new());
+    let rule = accepted(Rule::from_json(str::from_utf8(data).ok()?, &definitions))?;
+    println!("{}", rule.summary());
+    assert_eq!(Rule::from_json(&rule.to_json().unwrap(), &definitions).unwrap().to_string(), rule.to_string());
+    let predictions = accepted(rule.classify(&SCENES, &control))?;
+    for (position, prediction) in predictions.iter().enumerate() {
+        assert!((0.0..=1.0).contains(&prediction.probability), "{prediction:?}");
+        prediction.label.iter().for_each(|label| _ = accepted(rule.why(&SCENES, position, label)));
+    }
+    accepted(rule.suggest(&SCENES, 2, &control));
+    accepted(Report::new(&rule).to_html()).map(drop)
+}
+
+/// An entry is used if it is sound, and else extracted again.
+pub(crate) fn cache_entry(data: &[u8]) -> Option<()> {
+    let (scratch, shapes) = (tempfile::tempdir().unwrap(), Shapes::new());
+    let (image, cache) = (scratch.path().join("a.bmp"), Cache::at(scratch.path()));
+    RgbImage::new(2, 2).save(&image).unwrap();
+    let extract = || Batch { cache: Some(&cache), ..Batch::default() }.extract(&shapes, &[&image]).unwrap();
+    extract();
+    let mut entry = cache.folder().to_owned();
+    while entry.is_dir() {
+        entry = entry.read_dir().unwrap().next().unwrap().unwrap().path();
+    }
+    std::fs::write(entry, data).unwrap();
+    let found = extract();
+    check_sound(&SceneSet { schema: shapes.schema().clone(), scenes: found.scenes, labels: Vec::new() });
+    (found.cached == 1).then_some(())
+}
