@@ -12,8 +12,6 @@ const TEMPERED: Extension = ("tempered", "tp tl evidence");
 const GRAMMAR: Extension = ("grammar", "open map has body var diff");
 const GROWTH: Extension = ("growth", "growth");
 const SIMILARITY: Extension = ("similarity", "similarity w-novel w-missing w-count w-moved w-turned");
-const FALLBACK: Extension = ("fallback", "fallback w-novel w-missing w-count w-moved w-turned");
-const CAUTION: Extension = ("caution", "caution");
 const EFFORT: Extension = ("effort", "draw-part draw-edge draw-turn draw-copy");
 
 const OF_ANSWERS: &[&[Extension]] = &[
@@ -25,10 +23,6 @@ const OF_ANSWERS: &[&[Extension]] = &[
     &[TEMPERED, SIMILARITY],
     &[TEMPERED, GROWTH, SIMILARITY],
     &[TEMPERED, GRAMMAR, SIMILARITY],
-    &[FALLBACK],
-    &[FALLBACK, CAUTION],
-    &[SIMILARITY, CAUTION],
-    &[TEMPERED, FALLBACK, CAUTION],
 ];
 const OF_DRAWINGS: &[&[Extension]] = &[&[], &[EFFORT], &[TEMPERED, EFFORT], &[TEMPERED, GRAMMAR, EFFORT]];
 const SHRINKAGES: [f64; 3] = [0.25, 1.0, 4.0];

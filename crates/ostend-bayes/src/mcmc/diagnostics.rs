@@ -31,7 +31,11 @@ impl Convergence {
             1.0 - squares.sum::<f64>() / (halves.len() * (length - lag)) as f64 / (2.0 * total)
         };
         // Geyer's rule: sum the autocorrelations in pairs for as long as a pair is positive.
-        let pairs = (0..length / 2).map(|pair| autocorrelation(2 * pair) + autocorrelation(2 * pair + 1));
+        // Far pairs change slowly, so one stands for its neighbours; else stuck chains would take quadratic time.
+        let stride = |pair: usize| 1 + pair / 16;
+        let pairs = std::iter::successors(Some(0), |&pair| Some(pair + stride(pair)))
+            .take_while(|&pair| pair < length / 2)
+            .map(|pair| stride(pair) as f64 * (autocorrelation(2 * pair) + autocorrelation(2 * pair + 1)));
         let time = 2.0 * pairs.take_while(|&pair| pair > 0.0).sum::<f64>() - 1.0;
         Some(Self { r_hat: (total / within).sqrt(), effective_samples: draws / time.max(1.0) })
     }
@@ -64,6 +68,12 @@ mod tests {
         let convergence = Convergence::of(&traces).unwrap();
         assert!(convergence.is_good());
         assert!((convergence.effective_samples / (20_000.0 * 0.2 / 1.8) - 1.0).abs() < 0.2, "{convergence:?}");
+    }
+
+    #[test]
+    fn long_stuck_chains_are_worth_a_few_draws() {
+        let convergence = Convergence::of(&[vec![1.0; 1_000_000], vec![2.0; 1_000_000]]).unwrap();
+        assert!((1.8..2.1).contains(&convergence.effective_samples), "{convergence:?}");
     }
 
     #[test]

@@ -2,6 +2,7 @@
 
 #![allow(clippy::unwrap_used)]
 
+mod alien;
 mod bad_input;
 mod classify;
 mod extractor;

@@ -56,6 +56,9 @@ pub struct Args {
 
 impl Args {
     pub fn run(mut self, console: &Console) -> anyhow::Result<()> {
+        if let Some(folder) = self.out.as_ref().filter(|folder| folder.is_dir()) {
+            ostend::check_output(&folder.join("items.csv"), self.data.files())?;
+        }
         let experiment = self.data.read(console)?;
         if self.model.is_empty() {
             self.model.extend(if experiment.has_drawings() { OF_DRAWINGS } else { OF_ANSWERS }.iter().map(Into::into));

@@ -68,6 +68,12 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, console: &Console) -> anyhow::Result<()> {
+        if let Some(path) = &self.out {
+            ostend::check_output(
+                path,
+                self.data.files().chain(self.model.model.exists().then(|| self.model.model.clone())),
+            )?;
+        }
         let mut model = self.model.load()?.with_encoder(&self.network.encoder(console));
         if let Some(free) = &self.free {
             model = model.with_free(free)?;

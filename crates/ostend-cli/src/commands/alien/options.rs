@@ -84,6 +84,12 @@ pub struct DataArgs {
 }
 
 impl DataArgs {
+    /// The files that these options name.
+    pub fn files(&self) -> impl Iterator<Item = PathBuf> {
+        let beside = self.published.then(|| self.data.with_file_name("categorization.csv"));
+        [Some(self.data.clone()), self.catalogue.clone(), self.trials.clone(), beside].into_iter().flatten()
+    }
+
     pub fn read(&self, console: &Console) -> alien::Result<Experiment> {
         let mut options = DataOptions::default();
         options.catalogue = catalogue(self.catalogue.as_deref())?;
