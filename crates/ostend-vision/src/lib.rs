@@ -5,6 +5,7 @@
 mod annotated;
 mod batch;
 mod cache;
+mod clevr;
 mod coco;
 pub mod demo;
 mod digest;

@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use crate::clevr::clevr;
 use crate::coco::{CONFIG, Coco};
 use crate::onnx::Onnx;
 use crate::trained::{MANIFEST, Trained};
@@ -25,6 +26,7 @@ pub fn open(name: &str) -> Result<Arc<dyn Extractor>> {
     let path = Path::new(name);
     Ok(match name {
         "shapes" => Arc::new(Shapes::new()),
+        "clevr" => Arc::new(clevr()?),
         "coco" => Arc::new(Coco::from_hub()),
         _ if path.join(MANIFEST).exists() => Arc::new(Trained::from_folder(path)?),
         _ if path.join(CONFIG).exists() => Arc::new(Coco::from_folder(path)?),

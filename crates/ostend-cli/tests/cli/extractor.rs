@@ -34,3 +34,15 @@ fn the_pix2seq_head_trains_and_runs() {
     let scene = sandbox.succeeds("extract scenes/images/000000.png --extractor mine --json").json();
     assert_eq!(scene["width"], 48);
 }
+
+#[test]
+fn clevr_reads_renders_of_any_size() {
+    let sandbox = Sandbox::new();
+    for width in [240, 600] {
+        sandbox
+            .succeeds(&format!("generate clevr-scenes --count 4 --objects 4,6 --seed 7 --width {width} --out {width}"));
+        let scores = sandbox.succeeds(&format!("extractor evaluate clevr {width}/scenes.jsonl --json")).json();
+        assert_eq!(scores["attributes"].as_object().unwrap().len(), 4);
+        assert!(scores["all_right"].as_f64().unwrap() >= 80.0, "{scores}");
+    }
+}
