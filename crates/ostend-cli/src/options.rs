@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::builder::{PathBufValueParser, TypedValueParser};
-use ostend::{Definitions, Extractor, LearnOptions, LoadOptions, Loader, Negatives, Vocabulary};
+use ostend::{Definitions, Extractor, LearnOptions, LoadOptions, Loader, Model, Negatives, Vocabulary};
 
 /// Where the objects of an input come from.
 #[derive(clap::Args)]
@@ -73,6 +73,10 @@ pub struct LearnArgs {
     #[arg(long, value_name = "P")]
     pool: Option<PathBuf>,
 
+    /// What `ostend train` learnt from other tasks
+    #[arg(long, value_name = "DIR")]
+    model: Option<PathBuf>,
+
     /// An attribute, value or word that no rule may use; may be repeated
     #[arg(long, value_name = "NAME")]
     forbid: Vec<String>,
@@ -115,8 +119,20 @@ pub struct LearnArgs {
 impl LearnArgs {
     /// The loader of the examples, and the options with the pool read.
     pub fn open(&self, control: &ostend::Control) -> ostend::Result<(Loader, LearnOptions)> {
-        let loader = Loader::new(&self.input.options()?, control)?;
-        let mut options = LearnOptions::default();
+        self.open_from(None, control)
+    }
+
+    /// The same, with `model` in place of the one that the flags name.
+    pub fn open_from(&self, model: Option<Model>, control: &ostend::Control) -> ostend::Result<(Loader, LearnOptions)> {
+        let (mut options, input) = (LearnOptions::default(), self.input.options()?);
+        options.model = model.map(Ok).or_else(|| self.model.as_ref().map(Model::load)).transpose()?;
+        let loader = match &options.model {
+            Some(model) => {
+                self.language.vocabulary.map(|wanted| model.check_vocabulary(wanted)).transpose()?;
+                Loader::for_model(model, &input, control)?
+            }
+            None => Loader::new(&input, control)?,
+        };
         options.pool = self.pool.as_ref().map(|pool| loader.read_pool(pool)).transpose()?;
         options.vocabulary = self.language.vocabulary.unwrap_or_default();
         options.definitions = self.language.definitions();
@@ -133,7 +149,7 @@ impl LearnArgs {
 
     /// The files that these flags name, which no output may replace.
     pub fn paths(&self) -> impl Iterator<Item = PathBuf> {
-        self.input.paths().chain(self.pool.clone())
+        self.input.paths().chain(self.pool.clone()).chain(self.model.as_ref().map(|folder| folder.join("model.json")))
     }
 }
 

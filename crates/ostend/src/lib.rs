@@ -32,6 +32,7 @@
 //! | read a rule, its rivals and the doubts about it | [`Rule::summary`], [`Report`] |
 //! | run a rule | [`Rule::classify`], [`Rule::classify_path`], [`Rule::why`] |
 //! | choose what to label next | [`Rule::suggest`] |
+//! | learn a library from many tasks, and revise it | [`train`], [`Model`] |
 //! | add words to the language | [`Definitions`], [`Predicate`] |
 //! | hear of progress, and cancel | [`Control`] |
 //!
@@ -48,7 +49,9 @@ pub mod extractors;
 mod generate;
 mod input;
 mod learn;
+mod model;
 mod output;
+mod paraphrase;
 mod predicate;
 mod report;
 mod rule;
@@ -66,9 +69,11 @@ pub use evaluate::{Evaluation, TaskScore, evaluate};
 pub use generate::{Benchmark, GenerateOptions, Generated, generate};
 pub use input::{Batches, Dataset, Extractor, Image, LoadOptions, Loader};
 pub use learn::{LearnOptions, Negatives, learn};
+pub use model::{EntrySummary, LibrarySummary, Model, Revised, Revision, Round, TrainOptions, WeightSummary, train};
 pub use ostend_scene::Label;
 pub use ostend_search::{Confusion, StopReason};
 pub use output::check_output;
+pub use paraphrase::{LanguageModel, Paraphrase};
 pub use predicate::{ObjectView, Predicate, PredicateError};
 pub use report::Report;
 pub use rule::{

@@ -87,6 +87,12 @@ pub fn weigh(examples: &Examples<'_>, mut candidates: Vec<Candidate<Formula>>, s
     }
 }
 
+/// The log likelihood that [`infer`] gives a rule with these answers, which holds on this share of the background.
+pub fn log_likelihood(confusion: &ostend_search::Confusion, size: f64, negatives: Negatives) -> f64 {
+    let likelihood = Likelihood::new(&Settings { negatives, ..Settings::default() });
+    likelihood.labels(confusion) + likelihood.scenes(confusion, size)
+}
+
 /// The rule that a person reads must be the rule that was measured, so the reference interpreter has the last word.
 fn is_confirmed(examples: &Examples<'_>, rule: &Formula) -> bool {
     let scenes: Vec<_> = evenly(examples.scenes, CHECKED).filter(|scene| scene.objects.len() <= UNCROWDED).collect();

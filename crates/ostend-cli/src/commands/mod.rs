@@ -11,8 +11,10 @@ mod extract;
 mod extractor;
 mod generate;
 mod learn;
+mod library;
 mod rule;
 mod suggest;
+mod train;
 
 use crate::Exit;
 use crate::console::Console;
@@ -27,6 +29,8 @@ pub enum Command {
     Suggest(suggest::Args),
     Extract(extract::Args),
     Evaluate(evaluate::Args),
+    Train(train::Args),
+    Library(library::Args),
     Generate(generate::Args),
     Extractor(extractor::Args),
     Alien(alien::Args),
@@ -45,6 +49,8 @@ impl Command {
             Self::Suggest(args) => args.run(console),
             Self::Extract(args) => args.run(console),
             Self::Evaluate(args) => args.run(console),
+            Self::Train(args) => args.run(console),
+            Self::Library(args) => args.run(console),
             Self::Generate(args) => args.run(console),
             Self::Extractor(args) => args.run(console),
             Self::Alien(args) => args.run(console),

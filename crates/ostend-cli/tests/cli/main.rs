@@ -10,6 +10,8 @@ mod images;
 mod learn;
 #[cfg(unix)]
 mod manual;
+mod model;
+mod paraphrase;
 mod pix2code;
 mod process;
 mod support;

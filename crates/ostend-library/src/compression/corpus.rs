@@ -135,7 +135,9 @@ impl Corpus {
         }
         let (head, bound_inside) = match self.get(id).head {
             Head::Lambda => (Head::Lambda, bound + 1),
-            Head::Variable { index, arity } if index >= bound + by => (Head::Variable { index: index - by, arity }, bound),
+            Head::Variable { index, arity } if index >= bound + by => {
+                (Head::Variable { index: index - by, arity }, bound)
+            }
             Head::Variable { index, .. } if index >= bound => return None,
             head => (head, bound),
         };

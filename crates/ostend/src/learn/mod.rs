@@ -12,6 +12,7 @@ use ostend_search::Limits;
 
 pub use options::{LearnOptions, Negatives};
 use task::Task;
+pub(crate) use task::classes;
 
 use crate::rule::Concept;
 use crate::{Control, Dataset, Result, Rule, Vocabulary};
@@ -23,9 +24,11 @@ use crate::{Control, Dataset, Result, Rule, Vocabulary};
 pub fn learn(examples: &Dataset, options: &LearnOptions, control: &Control) -> Result<Rule> {
     let deadline = options.time_limit.and_then(|limit| Instant::now().checked_add(limit));
     options.check()?;
+    let restated = options.model.as_ref().map(|model| model.restate(examples)).transpose()?;
+    let examples = restated.as_ref().unwrap_or(examples);
     let task = Task::new(examples, options, control)?;
     options.definitions.try_on(&task.schema, &task.scenes)?;
-    let learner: Box<dyn Learner> = match options.vocabulary {
+    let learner: Box<dyn Learner> = match options.vocabulary_with(options.model.as_ref())? {
         Vocabulary::Relational => Box::new(relational::Relational::new(&task, options, control)?),
         Vocabulary::Pix2Code => Box::new(pix2code::Pix2Code::new(&task, options)?),
     };

@@ -3,7 +3,7 @@
 use std::str::FromStr;
 use std::time::Duration;
 
-use crate::{Dataset, Definitions, Error, ErrorKind, Result, Vocabulary};
+use crate::{Dataset, Definitions, Error, ErrorKind, Model, Result, Vocabulary};
 
 /// How [`learn`](crate::learn) works. Start from the default and set fields.
 #[derive(Clone, Debug, Default)]
@@ -11,6 +11,9 @@ use crate::{Dataset, Definitions, Error, ErrorKind, Result, Vocabulary};
 pub struct LearnOptions {
     /// Unlabelled scenes like those that the rule will meet. With none, scenes are made up.
     pub pool: Option<Dataset>,
+    /// What [`train`](crate::train) learnt from other tasks. It gives the vocabulary, and the pool and the worth of the
+    /// negatives unless those are set.
+    pub model: Option<Model>,
     /// The words that rules are made of.
     pub vocabulary: Vocabulary,
     /// The user's own predicates, which rules may use.
@@ -55,8 +58,27 @@ impl FromStr for Negatives {
     }
 }
 
+impl Negatives {
+    /// How many random negatives these are worth.
+    pub(crate) fn k(self) -> f32 {
+        match self {
+            Self::NearMisses => ostend_library::DEFAULT_K,
+            Self::Random => ostend_library::RANDOM_K,
+        }
+    }
+}
+
 impl LearnOptions {
-    pub(super) fn check(&self) -> Result<()> {
+    /// The vocabulary in force: a model's takes the place of the default.
+    pub(crate) fn vocabulary_with(&self, model: Option<&Model>) -> Result<Vocabulary> {
+        let Some(model) = model else { return Ok(self.vocabulary) };
+        if self.vocabulary != Vocabulary::default() {
+            model.check_vocabulary(self.vocabulary)?;
+        }
+        Ok(model.vocabulary())
+    }
+
+    pub(crate) fn check(&self) -> Result<()> {
         self.score_threshold.map(crate::rule::checked_threshold).transpose()?;
         match self.noise {
             Some(noise) if !(0.0..0.5).contains(&noise) => {

@@ -20,6 +20,8 @@ pub(super) struct Pix2Code<'a> {
     task: &'a Task<'a>,
     settings: Settings<'a>,
     grammar: Grammar,
+    /// Searches in the grammar's place.
+    model: Option<Cow<'a, ostend_library::Model>>,
     /// The examples, with no box under the usual score threshold: this search infers none.
     scenes: Cow<'a, [Scene]>,
     /// The examples without the forbidden attributes, which a program could reach without naming their columns.
@@ -27,13 +29,14 @@ pub(super) struct Pix2Code<'a> {
 }
 
 impl<'a> Pix2Code<'a> {
-    pub fn new(task: &'a Task<'a>, options: &LearnOptions) -> Result<Self> {
+    pub fn new(task: &'a Task<'a>, options: &'a LearnOptions) -> Result<Self> {
         if !options.definitions.is_empty() {
             let message = "`pix2code` programs cannot call definitions or predicates; use the `relational` vocabulary";
             return Err(Error::new(ErrorKind::Setting, message));
         }
         let mut productions = pix2code::productions();
-        let words: Vec<String> = productions.iter().map(Term::to_string).collect();
+        let mut words: Vec<String> = productions.iter().map(Term::to_string).collect();
+        words.extend(options.model.as_ref().map(|model| model.0.words()).transpose()?.unwrap_or_default());
         forbid::check(&options.forbid, &task.schema, words.iter().map(String::as_str))?;
         let banned: Vec<Term> = options.forbid.iter().flat_map(|name| pix2code::named_by(name, &task.schema)).collect();
         productions.retain(|production| !banned.contains(production));
@@ -45,16 +48,20 @@ impl<'a> Pix2Code<'a> {
             hidden.iter().for_each(|&attribute| object.set(attribute, Value::MISSING));
         }
         let grammar = Grammar::new(productions).map_err(|error| Error::new(ErrorKind::Setting, error))?;
-        Ok(Self { task, settings: task.settings(options), grammar, scenes, blanked })
+        let model = options.model.as_ref().map(|model| model.forbidding(&options.forbid)).transpose()?;
+        Ok(Self { task, settings: task.settings(options), grammar, model, scenes, blanked })
     }
 
-    fn search(&self, examples: &Examples<'_>, limits: &Limits) -> Outcome<Term> {
-        let engine = Typed::new(&self.grammar, &self.grammar.uniform()).keeping(KEPT);
-        let Some(scenes) = &self.blanked else { return engine.search(examples, limits) };
-        let mut outcome = engine.search(&Examples { scenes, ..*examples }, limits);
+    fn search(&self, examples: &Examples<'_>, limits: &Limits) -> Result<Outcome<Term>> {
+        let search = |examples: &Examples<'_>| match &self.model {
+            Some(model) => model.search(examples, limits),
+            None => Ok(Typed::new(&self.grammar, &self.grammar.uniform()).keeping(KEPT).search(examples, limits)),
+        };
+        let Some(scenes) = &self.blanked else { return Ok(search(examples)?) };
+        let mut outcome = search(&Examples { scenes, ..*examples })?;
         let [seen, real] = [&scenes[..], examples.scenes].map(|scenes| Scenes::new(examples.schema, scenes));
         outcome.candidates.retain(|each| seen.answers(&each.program) == real.answers(&each.program));
-        outcome
+        Ok(outcome)
     }
 
     fn hypothesis(&self, found: WeighedProgram) -> Result<Hypothesis> {
@@ -73,7 +80,7 @@ impl Learner for Pix2Code<'_> {
         let (examples, threshold) =
             (Examples { scenes: &self.scenes, ..self.task.examples(labels) }, self.task.usual_threshold);
         let pool = believed(self.settings.pool.into(), threshold.unwrap_or(0.0));
-        let Outcome { candidates, stop, work } = self.search(&examples, limits);
+        let Outcome { candidates, stop, work } = self.search(&examples, limits)?;
         let none = "the search found no program that runs on every example; forbid less, or allow it more work";
         let ProgramInference { programs, misses, noise, evidence, trusted, indistinguishable } =
             rules::weigh_programs(&examples, candidates, &Settings { pool: &pool, ..self.settings.clone() })

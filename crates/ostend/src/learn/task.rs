@@ -32,7 +32,11 @@ impl<'a> Task<'a> {
         let classes = classes(examples).map_err(|cause| Error::input(format!("{}: {cause}", examples.name())))?;
         let (schema, pool) = match &options.pool {
             Some(pool) => restated_pool(examples, pool, control)?,
-            None => (examples.schema().clone(), Cow::default()),
+            None => {
+                let learnt =
+                    options.model.as_ref().map(|model| model.0.background(examples.schema(), examples.scenes()));
+                (examples.schema().clone(), learnt.unwrap_or_default().into())
+            }
         };
         let threshold = options.score_threshold;
         let has_scores = || examples.objects().any(|object| object.score < 1.0);
@@ -60,7 +64,10 @@ impl<'a> Task<'a> {
             negatives: match options.negatives {
                 Some(Negatives::Random) => rules::Negatives::Random,
                 Some(Negatives::NearMisses) => rules::Negatives::NearMisses,
-                None => rules::Negatives::Estimated,
+                None => match &options.model {
+                    Some(model) => rules::Negatives::Worth(model.0.k().into()),
+                    None => rules::Negatives::Estimated,
+                },
             },
             noise: options.noise.map_or(Noise::Estimated, Noise::Rate),
             seed: options.seed,
@@ -84,7 +91,7 @@ impl<'a> Task<'a> {
     }
 }
 
-fn classes(examples: &Dataset) -> Result<Vec<Label>, String> {
+pub(crate) fn classes(examples: &Dataset) -> Result<Vec<Label>, String> {
     if let Some(position) = examples.labels().iter().position(Option::is_none) {
         return Err(format!("example {position} has no label; label it or remove it"));
     }

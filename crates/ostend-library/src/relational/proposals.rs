@@ -1,0 +1,167 @@
+//! Which relational entries are worth trying.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use ostend_lang::Term;
+use ostend_lang::relational::{Argument, Definition, Formula, Parameter, Quantifier, Range, Variable};
+use ostend_search::columnar::{Symbol, symbols};
+use rayon::prelude::*;
+
+use super::Relational;
+use super::fragments::{Fragment, fragments, rewrite};
+use super::normal::sorted;
+use super::productions::{Slot, fillings};
+use crate::frontier::Frontier;
+use crate::grammar::Proposal;
+
+/// How many fragments are tried in earnest at each step.
+const CANDIDATES: usize = 10;
+/// The least posterior probability of a solution whose fragments count.
+const LEAST_PROBABILITY: f64 = 0.02;
+/// The most leaves that a learnt template may add to the engine.
+const MAX_LEAVES: usize = 100;
+
+/// Where a fragment occurs, and about what an entry for it would save.
+struct Tally<'a> {
+    fragment: &'a Fragment,
+    /// Positions of tasks and solutions.
+    places: Vec<(usize, usize)>,
+    saving: f32,
+}
+
+impl Relational {
+    pub(super) fn proposals(&self, frontiers: &[Frontier<Formula>], posteriors: &[Vec<f64>]) -> Vec<Proposal<Formula>> {
+        let places = posteriors.iter().enumerate().flat_map(|(task, posterior)| {
+            (0..posterior.len()).filter(|&at| posterior[at] >= LEAST_PROBABILITY).map(move |at| (task, at))
+        });
+        let parts = |(task, at): (usize, usize)| {
+            let mut found = Vec::new();
+            fragments(&frontiers[task][at].program, 0, &mut found);
+            ((task, at), found)
+        };
+        let found: Vec<_> = places.collect::<Vec<_>>().into_par_iter().map(parts).collect();
+        let mut tallies: BTreeMap<&str, Tally<'_>> = BTreeMap::new();
+        for (place, found) in &found {
+            for fragment in found {
+                let tally = tallies.entry(&fragment.key).or_insert(Tally { fragment, places: vec![], saving: 0.0 });
+                tally.places.push(*place);
+            }
+        }
+        let mut tallies: Vec<_> = tallies.into_values().collect();
+        tallies.retain(|tally| tally.places.iter().any(|(task, _)| *task != tally.places[0].0));
+        for tally in &mut tallies {
+            let uses: f64 = tally.places.iter().map(|&(task, at)| posteriors[task][at]).sum();
+            let own = self.body_cost(&tally.fragment.definition(""));
+            // A guess at what a call will cost: the more often it is made, the less.
+            let call = (frontiers.len() as f32 / uses as f32).ln_1p();
+            tally.saving = uses as f32 * (own - call).max(0.0) - own;
+        }
+        tallies.retain(|tally| tally.saving > 0.0);
+        tallies.sort_by(|a, b| b.saving.total_cmp(&a.saving));
+        tallies.iter().filter_map(|tally| self.proposal(tally.fragment, frontiers)).take(CANDIDATES).collect()
+    }
+
+    fn proposal(&self, fragment: &Fragment, frontiers: &[Frontier<Formula>]) -> Option<Proposal<Formula>> {
+        let unnamed = fragment.definition("");
+        let term = Some(unnamed.to_term()).filter(|term| self.library.welcomes(term))?;
+        let library = self.library.with(term, words(&unnamed));
+        let definition = Arc::new(fragment.definition(&library.entries.last()?.name));
+        fillings(&definition, &library.schema).filter(|leaves| (1..=MAX_LEAVES).contains(&leaves.len()))?;
+        let needs: Vec<Symbol> = symbols(&fragment.body).into_iter().filter(is_subject).collect();
+        let rewritten = |program: &Formula| {
+            let has = symbols(program);
+            let may_match = needs.iter().all(|need| has.iter().any(|each| each.word() == need.word()));
+            if may_match { rewrite(program, 0, fragment, &definition) } else { program.clone() }
+        };
+        let each = |frontier: &Frontier<_>| frontier.iter().map(|old| old.written(rewritten(&old.program))).collect();
+        Some(Proposal { library, frontiers: frontiers.par_iter().map(each).collect() })
+    }
+
+    /// The cost of a definition's body, less the arguments, which each call pays for.
+    pub(super) fn body_cost(&self, definition: &Definition) -> f32 {
+        let (slot, costs) = (if definition.objects == 0 { Slot::Scene } else { Slot::Object }, self.costs());
+        let chosen = definition.body().map(|body| slot.symbols(body)).unwrap_or_default();
+        let is_open = |symbol: &Symbol| matches!(symbol, Symbol::Value(..) | Symbol::Is(_)) && is_placeholder(symbol);
+        chosen.iter().filter(|symbol| !is_open(symbol)).map(|symbol| costs.of_symbol(symbol)).sum()
+    }
+
+    /// The definition with one more condition: on one of its objects, or on all the others.
+    pub(super) fn narrowed(&self, definition: &Definition) -> Vec<Definition> {
+        let Some(body) = definition.body() else { return Vec::new() };
+        let (inner, depth) = match body {
+            Formula::Quantified(Quantifier::Some, _, inner) if definition.objects == 0 => (&**inner, 1),
+            _ if definition.objects > 0 => (body, definition.objects),
+            _ => return Vec::new(),
+        };
+        // Only the attributes' tests: thresholds and cells are so many that one would always seem to help.
+        let atoms = self.productions.atoms(Slot::Object).filter(|atom| !atom.names().values.is_empty());
+        let tests: Vec<Formula> = atoms.flat_map(|atom| [atom.clone(), atom.clone().negated()]).collect();
+        let about = |level: Variable| tests.iter().map(move |test| test.rebind(&[level], level + 1));
+        let on_others = about(depth).filter(|_| depth == 1).map(|test| Formula::every(Range::Others, test));
+        let simple = (0..depth).flat_map(about).filter(|test| test.parts().iter().all(|(_, bound)| *bound == 0));
+        let narrowed = |condition: Formula| {
+            let inner = Formula::and([inner.clone(), condition]);
+            let body = if definition.objects == 0 { Formula::some(Range::All, inner) } else { inner };
+            Definition::template(&definition.name, definition.parameters().to_vec(), sorted(&body))
+        };
+        simple.chain(on_others).map(narrowed).collect()
+    }
+}
+
+/// For a definition of a kind of object: that one is of this kind, and no other has any of its traits.
+pub(super) fn only_one(definition: &Definition) -> Option<(Term, Vec<String>)> {
+    let kind = definition.body().filter(|_| definition.parameters().len() == 1)?;
+    let kind = match (definition.objects, kind) {
+        (1, Formula::And(traits)) if traits.iter().all(|each| each.parts().is_empty()) => traits,
+        _ => return None,
+    };
+    let lacks = Formula::and(kind.iter().map(|each| each.rebind(&[1], 2).negated()));
+    let body = Formula::and(kind.iter().cloned().chain([Formula::every(Range::Others, lacks)]));
+    let term = Definition::template("", vec![Parameter::Object], sorted(&body)).to_term();
+    Some((term, vec!["only".to_owned(), definition.name.to_string()]))
+}
+
+fn is_placeholder(symbol: &Symbol) -> bool {
+    symbol.word().is_some_and(|word| Parameter::position_of(word).is_some())
+}
+
+/// Whether a symbol says what a formula is about, as opposed to how its parts are joined.
+fn is_subject(symbol: &Symbol) -> bool {
+    use Symbol::{AllSame, Entry, Measure, Order, PairSame, Relation, Same, Value};
+    let has_subject = matches!(
+        symbol,
+        Value(..) | Same(_) | PairSame(_) | AllSame(_) | Order(_) | Measure(_) | Relation(_) | Entry(_)
+    );
+    has_subject && !is_placeholder(symbol)
+}
+
+/// What a definition is about, in a few words.
+pub(super) fn words(definition: &Definition) -> Vec<String> {
+    let mut words = Vec::new();
+    definition.body().into_iter().for_each(|body| describe(body, &mut words));
+    words
+}
+
+fn describe(formula: &Formula, words: &mut Vec<String>) {
+    if let Formula::Call(call) = formula {
+        words.extend(call.definition.name.split('_').map(str::to_owned));
+        let named = call.arguments.iter().filter_map(|argument| match argument {
+            Argument::Attribute(name) | Argument::Value(name) => Some(name.to_string()),
+            _ => None,
+        });
+        return words.extend(named.filter(|name| Parameter::position_of(name).is_none()));
+    }
+    let parts = formula.parts();
+    for symbol in Slot::Object.symbols(&formula.map_parts(&mut |_, _| Formula::Constant(true))) {
+        let joint = match symbol {
+            Symbol::Same(_) => Some("same"),
+            Symbol::Order(_) => Some("less"),
+            Symbol::Not | Symbol::Every | Symbol::CountConstant | Symbol::CountCount => symbol.word(),
+            Symbol::FirstPair | Symbol::Line | Symbol::Or => symbol.word(),
+            _ => None,
+        };
+        words.extend(joint.into_iter().chain(symbol.word().filter(|_| is_subject(&symbol))).map(str::to_owned));
+    }
+    parts.into_iter().for_each(|(part, _)| describe(part, words));
+}
