@@ -14,6 +14,7 @@ mod cuts;
 mod evaluate;
 mod growth;
 mod judge;
+mod last_step;
 mod leaves;
 mod objective;
 mod pairs;
@@ -35,6 +36,7 @@ mod vector;
 
 use ostend_lang::relational::Formula;
 
+pub use last_step::LastStep;
 pub use leaves::values_in_use;
 pub use objective::{Allowance, Objective};
 pub use panel::{Extension, Panel};
