@@ -54,6 +54,7 @@ mod output;
 mod paraphrase;
 mod predicate;
 mod report;
+mod reproduce;
 mod rule;
 mod run;
 mod tally;
@@ -76,6 +77,7 @@ pub use output::check_output;
 pub use paraphrase::{LanguageModel, Paraphrase};
 pub use predicate::{ObjectView, Predicate, PredicateError};
 pub use report::Report;
+pub use reproduce::{ReproduceOptions, Table, TableCell, TableRow, reproduce, tables};
 pub use rule::{
     Completion, ConceptSummary, Diagnosis, Doubt, DoubtKind, Example, Prediction, Reading, Rule, RuleOptions,
     Separating, Sketch, SketchedObject, Suggestion, Summary, Suspect, Why,

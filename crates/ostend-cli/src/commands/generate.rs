@@ -80,7 +80,7 @@ pub struct Args {
     objects: Option<(usize, usize)>,
 }
 
-fn pair(text: &str) -> Result<(usize, usize), &'static str> {
+pub(super) fn pair(text: &str) -> Result<(usize, usize), &'static str> {
     let numbers = text.split_once(',').and_then(|(first, second)| first.parse().ok().zip(second.parse().ok()));
     numbers.ok_or("write two whole numbers with a comma between them, such as 5,20")
 }

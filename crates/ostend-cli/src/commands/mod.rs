@@ -12,6 +12,7 @@ mod extractor;
 mod generate;
 mod learn;
 mod library;
+mod reproduce;
 mod rule;
 mod suggest;
 mod train;
@@ -32,6 +33,7 @@ pub enum Command {
     Train(train::Args),
     Library(library::Args),
     Generate(generate::Args),
+    Reproduce(reproduce::Args),
     Extractor(extractor::Args),
     Alien(alien::Args),
     Cache(cache::Args),
@@ -52,6 +54,7 @@ impl Command {
             Self::Train(args) => args.run(console),
             Self::Library(args) => args.run(console),
             Self::Generate(args) => args.run(console),
+            Self::Reproduce(args) => args.run(console),
             Self::Extractor(args) => args.run(console),
             Self::Alien(args) => args.run(console),
             Self::Cache(args) => args.run(console),

@@ -13,5 +13,6 @@ mod manual;
 mod model;
 mod paraphrase;
 mod pix2code;
+mod papers;
 mod process;
 mod support;
