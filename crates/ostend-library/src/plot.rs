@@ -6,8 +6,10 @@ use plotters::prelude::{
 
 use crate::{Error, Model, Result, Round};
 
+type Measure = fn(&Round) -> f64;
+
 const LINE: RGBColor = RGBColor(42, 75, 215);
-const PANELS: [(&str, fn(&Round) -> f64); 3] = [
+const PANELS: [(&str, Measure); 3] = [
     ("tasks solved", |round| round.solved as f64),
     ("library entries", |round| round.entries as f64),
     ("description length (nats)", |round| round.description_length.into()),

@@ -11,8 +11,8 @@ mod learn;
 #[cfg(unix)]
 mod manual;
 mod model;
+mod papers;
 mod paraphrase;
 mod pix2code;
-mod papers;
 mod process;
 mod support;

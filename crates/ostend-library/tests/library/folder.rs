@@ -47,7 +47,8 @@ fn a_kill_before_the_manifest_is_replaced_leaves_the_old_model() {
 
 #[test]
 fn damage_is_named() {
-    let cases: [(&str, fn(Vec<u8>) -> Vec<u8>, &str); 7] = [
+    type Damage = fn(Vec<u8>) -> Vec<u8>;
+    let cases: [(&str, Damage, &str); 7] = [
         ("network-", |bytes| bytes[..bytes.len() / 2].to_vec(), "safetensors: damaged"),
         ("network-", |bytes| [&bytes[..bytes.len() - 1], &[!bytes[bytes.len() - 1]]].concat(), "safetensors: damaged"),
         ("scenes-", |_| Vec::new(), "jsonl: damaged"),
