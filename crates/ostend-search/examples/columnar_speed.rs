@@ -33,11 +33,14 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let columns: [Vec<u32>; SLOTS] =
         std::array::from_fn(|_| (0..rules.len() / CONDITIONS).map(|_| random.random()).collect());
     let rate = |seconds: f64| rules.len() as f64 / seconds;
-    let interpreter = rate(seconds(|| rules.iter().filter(fits).count()));
+    let answers = |rule: &Formula| scenes[..25].iter().filter(|scene| holds(rule, &schema, scene)).count();
+    let interpreter = rate(seconds(|| rules.iter().map(answers).sum::<usize>()));
+    let impatient = rate(seconds(|| rules.iter().filter(fits).count()));
     let engine = rate(seconds(|| step.run()));
     let plain = rate(seconds(|| (0..CONDITIONS).map(|at| plain_loop(black_box(&columns), at)).sum::<u32>()));
     println!("candidates a second: engine {engine:.2e}, interpreter {interpreter:.2e}, plain loop {plain:.2e}");
     println!("engine / interpreter {:.0}; plain loop / engine {:.1}", engine / interpreter, plain / engine);
+    println!("engine / interpreter that stops at its first miss {:.0}", engine / impatient);
 
     let engine = Columnar { prior: &Prior::default(), objective: &Allowance(0) };
     for count in [100, 1000, 10_000, 100_000] {

@@ -6,8 +6,10 @@ use ostend_search::columnar::{Remix, in_canonical_order};
 use rand::SeedableRng;
 use rand_pcg::Pcg64Mcg;
 
-/// A pool of fewer scenes than this is filled up with made-up ones.
-const AMPLE_POOL: usize = 1000;
+/// A pool of this many scenes stands alone, since made-up ones beside it would drown what it says of the domain.
+const AMPLE_POOL: usize = 100;
+/// How many scenes a smaller pool is filled up to.
+const FILLED: usize = 1000;
 /// More scenes than this hardly change a size.
 const MOST_SCENES: usize = 8192;
 /// How many pairs of objects the background may have, so that crowded scenes stay quick.
@@ -27,7 +29,7 @@ impl<'a> Background<'a> {
         let pairs = donors.iter().map(|scene| scene.objects.len().pow(2)).sum::<usize>() / donors.len().max(1);
         let affordable = (MOST_PAIRS / pairs.max(1)).max(256);
         let pooled: Vec<&Scene> = evenly(pool, MOST_SCENES.min(affordable)).collect();
-        let wanted = AMPLE_POOL.min(affordable);
+        let wanted = if pool.len() >= AMPLE_POOL { 0 } else { FILLED.min(affordable) };
         let (remix, mut random) = (Remix::new(examples.schema, &donors), Pcg64Mcg::seed_from_u64(seed));
         let frames = donors.iter().cycle().take(wanted.saturating_sub(pooled.len()));
         let made_up = frames.map(|frame| remix.scene(frame, &mut random)).collect();
