@@ -20,6 +20,9 @@ pub enum Error {
     /// The recognition network failed.
     #[error(transparent)]
     Network(#[from] ostend_neural::Error),
+    /// A search on another machine failed.
+    #[error("{0}")]
+    Worker(crate::WorkerError),
     /// A request that does not suit the model.
     #[error("{0}")]
     Refused(String),

@@ -14,7 +14,7 @@ use crate::error::refuse;
 use crate::experience::Experience;
 use crate::frontier::is_solved;
 use crate::grammar::{Grammar, Request, with_grammar};
-use crate::{Model, Result, dream, negatives};
+use crate::{Model, Result, Workers, dream, negatives, remote};
 
 /// Steps of training for the network in each round.
 const STEPS: usize = 200;
@@ -45,6 +45,8 @@ pub struct Training {
     pub seed: u64,
     /// Set from any thread to stop, and keep the last whole round.
     pub cancel: Arc<AtomicBool>,
+    /// Other machines that do the searches.
+    pub workers: Option<Arc<dyn Workers>>,
 }
 
 impl Default for Training {
@@ -61,6 +63,7 @@ impl Default for Training {
             noise,
             seed: 0,
             cancel: Arc::default(),
+            workers: None,
         }
     }
 }
@@ -185,12 +188,19 @@ impl<G: Grammar> Trainer<'_, G> {
                 slice.into_iter().chain(training.time_limit).min().and_then(|time| Instant::now().checked_add(time));
             let request =
                 Request { examples, background, logits, k: knowledge.k, noise: training.noise, seed: training.seed };
-            let found =
-                knowledge.grammar.search(&request, &Limits { budget, deadline, cancel: training.cancel.clone() });
+            let limits = Limits { budget, deadline, cancel: training.cancel.clone() };
+            let found = match &training.workers {
+                Some(workers) => remote::search(&**workers, &knowledge.grammar, at, &request, &limits)?,
+                None => knowledge.grammar.search(&request, &limits),
+            };
             observer.progress(&stage, done.fetch_add(1, Ordering::Relaxed) + 1, order.len());
             Ok((at, found))
         };
-        let found: Vec<_> = order.iter().par_bridge().map(search).collect::<Result<_>>()?;
+        let search_all = || order.iter().par_bridge().map(search).collect::<Result<Vec<_>>>();
+        let found = match &training.workers {
+            Some(workers) => remote::threads(&**workers, order.len())?.install(search_all)?,
+            None => search_all()?,
+        };
         let mut work = vec![0; found.len()];
         for (at, found) in found {
             work[at] = found.work;

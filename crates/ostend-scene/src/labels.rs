@@ -7,7 +7,7 @@ use crate::{Error, Label, Result};
 /// Turns labels as written into truths if all of them are words for one. `place` locates the label at an index.
 ///
 /// `pass`, `dent` and `scratch` are three classes, as are 0, 1 and 2; but a stray word among truths is a slip.
-pub(crate) fn settle(path: &Path, labels: &mut [Option<Label>], place: impl Fn(usize) -> String) -> Result<()> {
+pub fn settle(path: &Path, labels: &mut [Option<Label>], place: impl Fn(usize) -> String) -> Result<()> {
     let parsed = |label: &Label| label.clone().as_truth_if_any();
     let is_stray = |label: &Option<Label>| matches!(label.as_ref().map(parsed), Some(Label::Class(_)));
     let Some(stray) = labels.iter().position(is_stray) else {

@@ -25,6 +25,7 @@ pub mod table;
 mod task;
 mod warnings;
 
+pub use annotations::columns::{Column, read_columns};
 pub use conform::Conformer;
 pub use error::{Error, Result};
 pub use files::{MAX_FILE_BYTES, read_text, write_atomic, write_atomic_with};
@@ -33,6 +34,7 @@ pub use format::Format;
 pub use growing::MAX_ATTRIBUTES;
 pub use image_file::{ImageFile, is_image};
 pub use label_csv::{FORMULA_STARTS, write_label_csv};
+pub use labels::settle as settle_labels;
 pub use reader::{Content, Input, Opened, ReadOptions, Reader};
 pub use scene::{BoundingBox, Object, Scene, Value};
 pub use scene_file::{MAX_LINE_BYTES, SceneReader, SceneWriter, write_scene_file};

@@ -69,7 +69,7 @@ fn jpeg_is_whole(bytes: &[u8]) -> bool {
 }
 
 /// Lays the image on white, or on another colour if white would hide part of it.
-fn flatten(image: RgbaImage) -> RgbImage {
+pub fn flatten(image: RgbaImage) -> RgbImage {
     let opaque = image.as_chunks::<4>().0.iter().fold(u8::MAX, |alpha, pixel| alpha & pixel[3]) == u8::MAX;
     let mut flat = RgbImage::new(image.width(), image.height());
     let pairs = flat.as_chunks_mut::<3>().0.iter_mut().zip(image.as_chunks::<4>().0);

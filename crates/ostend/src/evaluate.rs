@@ -5,10 +5,10 @@ use std::path::Path;
 use cpu_time::ProcessTime;
 use ostend_scene::{Suite, SuiteTask};
 use ostend_search::StopReason;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::rule::agree;
-use crate::{Control, Error, LearnOptions, Loader, Result, Tally, learn};
+use crate::{Control, Dataset, Error, LearnOptions, Loader, Result, Tally, learn};
 
 /// How many bins of equal width the calibration error is taken over.
 const BINS: usize = 10;
@@ -34,7 +34,7 @@ pub struct Evaluation {
 }
 
 /// How the learner did on one task.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct TaskScore {
     /// The task's name.
@@ -60,46 +60,67 @@ pub struct TaskScore {
 /// Tasks run one after another, so that each has its own time limit and CPU time. The loader's [`Control`] hears of
 /// progress.
 pub fn evaluate(suite: impl AsRef<Path>, loader: &Loader, options: &LearnOptions) -> Result<Evaluation> {
-    let suite = Suite::open(suite.as_ref())?;
-    suite.tasks.iter().try_for_each(|task| task.query().map(drop))?;
-    let (control, total) = (&loader.control, suite.tasks.len() as u64);
-    let mut calibration = Calibration::default();
-    let mut tasks = Vec::new();
-    for task in &suite.tasks {
-        control.progress("evaluating", tasks.len() as u64, Some(total));
-        tasks.push(score(task, loader, options, &control.without_progress(), &mut calibration)?);
+    let tasks = suite_tasks(suite)?;
+    tasks.iter().try_for_each(|task| task.query().map(drop))?;
+    let (control, total) = (&loader.control, tasks.len() as u64);
+    let mut outcomes = Vec::new();
+    for task in &tasks {
+        control.progress("evaluating", outcomes.len() as u64, Some(total));
+        let (examples, query) = (loader.read_examples(&task.support)?, loader.read(task.query()?)?);
+        outcomes.push(evaluate_task(&task.name, &examples, &query, options, &control.without_progress())?);
     }
     control.progress("evaluating", total, Some(total));
-
-    let solved = || tasks.iter().filter(|task| task.solved);
-    Ok(Evaluation {
-        balanced_accuracy: mean(tasks.iter().map(|task| task.balanced_accuracy)),
-        acc_all: mean(tasks.iter().map(|task| if task.solved { task.balanced_accuracy } else { task.chance })),
-        acc_solved: mean(solved().map(|task| task.balanced_accuracy)),
-        solved: 100.0 * solved().count() as f64 / tasks.len() as f64,
-        calibration_error: calibration.error(),
-        cpu_seconds: mean(tasks.iter().map(|task| task.cpu_seconds)),
-        tasks,
-    })
+    Ok(Evaluation::of(outcomes))
 }
 
-fn score(
-    task: &SuiteTask,
-    loader: &Loader,
+/// The tasks of a suite, in order of name.
+pub fn suite_tasks(suite: impl AsRef<Path>) -> Result<Vec<SuiteTask>> {
+    Ok(Suite::open(suite.as_ref())?.tasks)
+}
+
+/// One task's part in an [`Evaluation`]. It serialises, to pass between machines that run one version of Ostend.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct TaskOutcome {
+    score: TaskScore,
+    calibration: Calibration,
+}
+
+impl Evaluation {
+    /// The evaluation of tasks that [`evaluate_task`] scored.
+    pub fn of(outcomes: Vec<TaskOutcome>) -> Self {
+        let mut calibration = Calibration::default();
+        outcomes.iter().for_each(|outcome| calibration.merge(&outcome.calibration));
+        let tasks: Vec<_> = outcomes.into_iter().map(|outcome| outcome.score).collect();
+        let solved = || tasks.iter().filter(|task| task.solved);
+        Self {
+            balanced_accuracy: mean(tasks.iter().map(|task| task.balanced_accuracy)),
+            acc_all: mean(tasks.iter().map(|task| if task.solved { task.balanced_accuracy } else { task.chance })),
+            acc_solved: mean(solved().map(|task| task.balanced_accuracy)),
+            solved: 100.0 * solved().count() as f64 / tasks.len().max(1) as f64,
+            calibration_error: calibration.error(),
+            cpu_seconds: mean(tasks.iter().map(|task| task.cpu_seconds)),
+            tasks,
+        }
+    }
+}
+
+/// Learns one task from `examples`, and scores its rule on `query`.
+pub fn evaluate_task(
+    name: &str,
+    examples: &Dataset,
+    query: &Dataset,
     options: &LearnOptions,
     control: &Control,
-    calibration: &mut Calibration,
-) -> Result<TaskScore> {
-    let examples = loader.read_examples(&task.support)?;
+) -> Result<TaskOutcome> {
     let start = ProcessTime::try_now()?;
-    let rule = learn(&examples, options, control)?;
+    let rule = learn(examples, options, control)?;
     let cpu_seconds = start.try_elapsed()?.as_secs_f64();
     control.check()?;
 
-    let query = loader.read(task.query()?)?;
-    let predictions = rule.classify(&query, control)?;
+    let predictions = rule.classify(query, control)?;
+    let mut calibration = Calibration::default();
     let mut tally = Tally::new(&rule);
-    tally.add(&query, &predictions);
+    tally.add(query, &predictions);
     let unlabelled =
         || Error::input(format!("{}: has none of the task's labels, so it cannot be scored", query.name()));
     let accuracy = tally.balanced_accuracy().filter(|_| !tally.has_only_foreign_labels()).ok_or_else(unlabelled)?;
@@ -110,8 +131,8 @@ fn score(
     }
 
     let diagnoses = || rule.concepts.iter().filter_map(|concept| concept.diagnosis.as_ref());
-    Ok(TaskScore {
-        name: task.name.clone(),
+    let score = TaskScore {
+        name: name.to_owned(),
         rule: rule.to_string(),
         balanced_accuracy: 100.0 * accuracy,
         chance: 100.0 / rule.labels().len() as f64,
@@ -119,7 +140,8 @@ fn score(
         stop: diagnoses().map(|it| it.stop).find(|&stop| stop != StopReason::Settled).unwrap_or(StopReason::Settled),
         work: diagnoses().map(|found| found.work).sum(),
         cpu_seconds,
-    })
+    };
+    Ok(TaskOutcome { score, calibration })
 }
 
 fn mean(numbers: impl Iterator<Item = f64>) -> f64 {
@@ -127,7 +149,7 @@ fn mean(numbers: impl Iterator<Item = f64>) -> f64 {
     sum / f64::max(count, 1.0)
 }
 
-#[derive(Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 struct Calibration {
     /// For each bin, the sum of probability less outcome.
     gaps: [f64; BINS],
@@ -138,6 +160,11 @@ impl Calibration {
     fn add(&mut self, probability: f64, came_true: bool) {
         self.gaps[((probability * BINS as f64) as usize).min(BINS - 1)] += probability - f64::from(came_true);
         self.scenes += 1;
+    }
+
+    fn merge(&mut self, other: &Self) {
+        self.gaps.iter_mut().zip(other.gaps).for_each(|(gap, other)| *gap += other);
+        self.scenes += other.scenes;
     }
 
     fn error(&self) -> f64 {

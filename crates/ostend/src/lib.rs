@@ -66,12 +66,13 @@ pub use control::{Control, Event, Progress};
 pub use definitions::Definitions;
 pub use demo::Demo;
 pub use error::{Error, ErrorKind, Result};
-pub use evaluate::{Evaluation, TaskScore, evaluate};
+pub use evaluate::{Evaluation, TaskOutcome, TaskScore, evaluate, evaluate_task, suite_tasks};
 pub use generate::{Benchmark, GenerateOptions, Generated, generate};
 pub use input::{Batches, Dataset, Extractor, Image, LoadOptions, Loader};
 pub use learn::{LearnOptions, Negatives, learn};
 pub use model::{EntrySummary, LibrarySummary, Model, Revised, Revision, Round, TrainOptions, WeightSummary, train};
-pub use ostend_scene::Label;
+pub use model::{Searcher, WorkerError, Workers};
+pub use ostend_scene::{ImageFile, Label, SuiteTask};
 pub use ostend_search::{Confusion, StopReason};
 pub use output::check_output;
 pub use paraphrase::{LanguageModel, Paraphrase};
@@ -88,5 +89,5 @@ pub use vocabulary::Vocabulary;
 
 /// The plain data that a [`Dataset`] is made of.
 pub mod scene {
-    pub use ostend_scene::{Attribute, BoundingBox, Kind, Object, Scene, Schema, Value};
+    pub use ostend_scene::{Attribute, BoundingBox, Column, Kind, Object, Scene, Schema, Value};
 }

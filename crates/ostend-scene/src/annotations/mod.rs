@@ -2,6 +2,7 @@
 
 mod clevr;
 mod coco;
+pub(crate) mod columns;
 mod cvat;
 mod draft;
 mod labelme;

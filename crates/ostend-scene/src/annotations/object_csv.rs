@@ -13,7 +13,7 @@ use crate::table::{IMAGE_HEADINGS, Table, column, heading};
 use crate::{BoundingBox, Error, Label, Object, Result, Value};
 
 #[derive(Clone, Copy, PartialEq)]
-enum Layout {
+pub(super) enum Layout {
     Corners,
     CornerAndSize,
     CentreAndSize,
@@ -53,19 +53,19 @@ const CLASS_HEADINGS: [&str; 9] =
 const IGNORED: [&str; 9] =
     ["", "unnamed0", "index", "id", "imageid", "objectid", "annotationid", "classid", "categoryid"];
 
-struct Columns {
-    image: usize,
-    layout: Layout,
-    edges: [usize; 4],
-    size: [Option<usize>; 2],
-    class: Option<usize>,
-    score: Option<usize>,
+pub(super) struct Columns {
+    pub image: usize,
+    pub layout: Layout,
+    pub edges: [usize; 4],
+    pub size: [Option<usize>; 2],
+    pub class: Option<usize>,
+    pub score: Option<usize>,
     /// The image's own label, where `label` stands beside another column for the class.
-    label: Option<usize>,
+    pub label: Option<usize>,
 }
 
 impl Columns {
-    fn of(header: &StringRecord) -> Option<Self> {
+    pub fn of(header: &StringRecord) -> Option<Self> {
         let image = column(header, &IMAGE_HEADINGS)?;
         let (layout, edges) = LAYOUTS.iter().find_map(|(layout, [a, b, c, d])| {
             Some((*layout, [column(header, a)?, column(header, b)?, column(header, c)?, column(header, d)?]))
@@ -77,7 +77,7 @@ impl Columns {
         Some(Self { image, layout, edges, size, class, score: column(header, &["score", "confidence", "conf"]), label })
     }
 
-    fn attributes(&self, header: &StringRecord) -> Vec<usize> {
+    pub fn attributes(&self, header: &StringRecord) -> Vec<usize> {
         let taken = [Some(self.image), self.size[0], self.size[1], self.class, self.score, self.label];
         let is_free = |at: &usize| !taken.contains(&Some(*at)) && !self.edges.contains(at);
         (0..header.len()).filter(is_free).filter(|&at| !IGNORED.contains(&heading(&header[at]).as_str())).collect()

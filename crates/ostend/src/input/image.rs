@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use ostend_vision::{MAX_PIXELS, RgbImage, decode_image};
+use ostend_vision::{MAX_PIXELS, RgbImage, RgbaImage, decode_image, flatten};
 
 use crate::{Error, Result};
 
@@ -23,6 +23,15 @@ impl Image {
         match RgbImage::from_raw(width, height, bytes).filter(|_| given == 3 * area) {
             Some(pixels) => Ok(Self { id, pixels }),
             None => Err(Error::input(format!("image {id} has {given} bytes for {area} pixels; give three for each"))),
+        }
+    }
+
+    /// The same with a fourth byte of opacity. It is laid on a background as a file would be.
+    pub fn from_rgba(id: impl Into<String>, width: u32, height: u32, bytes: Vec<u8>) -> Result<Self> {
+        let (id, area, given) = (id.into(), u64::from(width) * u64::from(height), bytes.len() as u64);
+        match RgbaImage::from_raw(width, height, bytes).filter(|_| given / 4 == area && given % 4 == 0) {
+            Some(pixels) => Self::from_rgb(id, width, height, flatten(pixels).into_raw()),
+            None => Err(Error::input(format!("image {id} has {given} bytes for {area} pixels; give four for each"))),
         }
     }
 

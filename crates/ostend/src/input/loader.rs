@@ -37,6 +37,8 @@ pub struct Loader {
     /// Set at the first images, if the options named none.
     extractor: OnceLock<Extractor>,
     remembered: Option<Identity>,
+    /// One that is open already, with its weights loaded.
+    spare: Option<Extractor>,
     cache: Option<Cache>,
     pub(crate) control: Control,
 }
@@ -64,9 +66,15 @@ impl Loader {
         let reader = Reader::new(&ReadOptions { schema, annotations, known })?.prefer_images(extractor.is_some());
         let extractor = extractor.map_or_else(OnceLock::new, OnceLock::from);
         let cache = if no_cache { None } else { Cache::from_environment() };
-        let loader = Self { reader, extractor, remembered, cache, control: control.clone() };
+        let loader = Self { reader, extractor, remembered, spare: None, cache, control: control.clone() };
         loader.warn(loader.reader.warnings());
         Ok(loader)
+    }
+
+    /// This loader, using an extractor that is open already if it is the rule's, so that its weights load once.
+    #[must_use]
+    pub fn reusing(self, extractor: Option<Extractor>) -> Self {
+        Self { spare: extractor.filter(|it| Some(it.identity()) == self.remembered.as_ref()), ..self }
     }
 
     /// Reads scenes, with labels if they have any.
@@ -97,6 +105,20 @@ impl Loader {
             pool.append(scenes);
         }
         Ok(Dataset { origin: Some(path.to_owned()), ..pool })
+    }
+
+    /// The image files of an input with their labels, unopened; `None` if the input gives its objects itself.
+    pub fn list_images(&self, path: impl AsRef<Path>) -> Result<Option<Vec<ImageFile>>> {
+        let input = Reader::default().prefer_images(true).read(path.as_ref())?;
+        let Content::Images(images) = input.content else { return Ok(None) };
+        self.warn(&input.warnings);
+        Ok(Some(images))
+    }
+
+    /// Finds the objects of image files, each given with the id of its scene. The scenes have no labels.
+    pub fn read_files(&self, files: impl IntoIterator<Item = (String, PathBuf)>) -> Result<Dataset> {
+        let images: Vec<_> = files.into_iter().map(|(id, path)| ImageFile { id, path, label: None }).collect();
+        Ok(Dataset { origin: None, ..self.extract(Path::new(""), &images, 0..images.len())? })
     }
 
     /// Finds the objects of images that are in memory. The scenes have no labels, and are not cached.
@@ -224,7 +246,9 @@ impl Loader {
         if let Some(extractor) = self.extractor() {
             return Ok(extractor);
         }
-        let chosen = if let Some(identity) = &self.remembered {
+        let chosen = if let Some(spare) = &self.spare {
+            spare.clone()
+        } else if let Some(identity) = &self.remembered {
             let reopened = ostend_vision::reopen(identity)?;
             reopened.warning.inspect(|warning| self.control.warn(warning));
             Extractor(reopened.extractor)

@@ -5,6 +5,7 @@ mod dataset;
 mod extractor;
 mod image;
 mod loader;
+mod memory;
 
 pub use batches::Batches;
 pub use dataset::Dataset;

@@ -1,12 +1,15 @@
 //! What training learns from a suite, and how a person revises it.
 
+mod searcher;
 mod train;
 
 use std::borrow::Cow;
 use std::path::Path;
 
 pub use ostend_library::{EntrySummary, Revised, Revision, Round, Summary as LibrarySummary, WeightSummary};
+pub use ostend_library::{WorkerError, Workers};
 use ostend_scene::{Schema, SchemaFile};
+pub use searcher::Searcher;
 pub use train::{TrainOptions, train};
 
 use crate::{Control, Dataset, Error, ErrorKind, LoadOptions, Loader, Result, Vocabulary};
@@ -108,11 +111,12 @@ impl Loader {
 
 impl From<ostend_library::Error> for Error {
     fn from(error: ostend_library::Error) -> Self {
-        use ostend_library::Error::{File, Parse, Term};
+        use ostend_library::Error::{File, Parse, Term, Worker};
         match error {
             File(error) => error.into(),
             Parse(error) => error.into(),
             Term(error) => error.into(),
+            Worker(error) => Self::new(ErrorKind::Input, error),
             other => Self::new(ErrorKind::Input, other),
         }
     }

@@ -1,12 +1,13 @@
 //! Training a model on many tasks.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use ostend_library::{Experience, Observer, Task, Training};
 use ostend_scene::{Conformer, Label, Scene, Schema, Suite};
 
-use super::{Model, Revision};
+use super::{Model, Revision, Workers};
 use crate::input::believed;
 use crate::learn::classes;
 use crate::{Control, Dataset, Error, ErrorKind, LearnOptions, Loader, Result};
@@ -28,6 +29,8 @@ pub struct TrainOptions {
     pub no_library: bool,
     /// Train no recognition network.
     pub no_network: bool,
+    /// Other machines that do the searches, each with a [`Searcher`](crate::Searcher). The model is the same.
+    pub workers: Option<Arc<dyn Workers>>,
 }
 
 impl TrainOptions {
@@ -92,6 +95,7 @@ pub fn train(
         noise: learn.noise,
         seed: learn.seed,
         cancel: control.flag().clone(),
+        workers: options.workers.clone(),
     };
     let before = model.rounds().len();
     model.train(&experience, &training, &Checkpoints { out: options.out.as_deref(), control })?;
@@ -156,7 +160,7 @@ fn define(model: &mut Model, learn: &LearnOptions) -> Result<()> {
     Ok(())
 }
 
-fn experience(tasks: &[(String, Dataset)], schema: &Schema, learn: &LearnOptions) -> Result<Experience> {
+pub(super) fn experience(tasks: &[(String, Dataset)], schema: &Schema, learn: &LearnOptions) -> Result<Experience> {
     let scenes = |data: &Dataset| -> Vec<Scene> {
         let threshold = learn.score_threshold.unwrap_or_else(|| data.usual_threshold());
         let (mut scenes, conformer) =

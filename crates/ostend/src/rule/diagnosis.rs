@@ -10,8 +10,10 @@ pub struct Diagnosis {
     /// Whether the rule explains the labels enough better than chance to be worth trusting.
     pub trusted: bool,
     /// The log of how much better rules explain the labels than chance does, in nats.
+    #[serde(deserialize_with = "crate::rule::exact::number")]
     pub evidence: f64,
     /// The estimated share of wrong labels.
+    #[serde(deserialize_with = "crate::rule::exact::number")]
     pub noise: f64,
     /// Why the search ended.
     pub stop: StopReason,
@@ -45,5 +47,6 @@ pub struct Suspect {
     #[serde(flatten)]
     pub example: Example,
     /// The probability that its label is wrong.
+    #[serde(deserialize_with = "crate::rule::exact::number")]
     pub probability: f64,
 }

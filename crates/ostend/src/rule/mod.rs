@@ -4,6 +4,7 @@ mod classify;
 mod compose;
 mod diagnosis;
 mod doubt;
+mod exact;
 mod file;
 mod sketch;
 mod suggest;
@@ -68,6 +69,7 @@ pub(crate) struct Concept<P = Program> {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Hypothesis<P = Program> {
     pub program: P,
+    #[serde(deserialize_with = "crate::rule::exact::number")]
     pub probability: f64,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub confusion: Option<Confusion>,
@@ -113,6 +115,11 @@ impl Rule {
     /// The name or path of the extractor that it runs on images with.
     pub fn extractor(&self) -> Option<&str> {
         self.extractor.as_ref().map(|identity| identity.name.as_str())
+    }
+
+    /// The width and height of its examples' images, if they shared one.
+    pub fn image_size(&self) -> Option<(f32, f32)> {
+        self.image_size
     }
 
     /// The labels that it can give: `false` and `true`, or the classes in order of name.

@@ -1,0 +1,148 @@
+//! The searches of the wake phase, done on other machines.
+
+use std::collections::BTreeSet;
+use std::fmt;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::{Duration, Instant};
+
+use ostend_scene::Schema;
+use ostend_search::{Limits, StopReason};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::experience::Experience;
+use crate::frontier::{Frontier, Solution};
+use crate::grammar::{Found, Grammar, Request, with_grammar};
+use crate::library::{Entry, Library, Weights};
+use crate::{Error, Result};
+
+const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+/// Why workers have no answer.
+pub type WorkerError = Box<dyn std::error::Error + Send + Sync>;
+
+/// Carries the searches of training to other machines, which run the same version of Ostend.
+pub trait Workers: fmt::Debug + Send + Sync {
+    /// How many searches can run at once. As many threads call [`Self::search`].
+    fn count(&self) -> usize;
+
+    /// Has a worker carry out the order, and waits for its answer. It should give up once `cancel` is set.
+    fn search(&self, order: &str, cancel: &Arc<AtomicBool>) -> Result<String, WorkerError>;
+}
+
+/// One search: all that it needs but the scenes, which each worker holds. Floats go as bits, to arrive exactly.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Order {
+    version: String,
+    vocabulary: String,
+    /// What the tasks' scenes must be stated in.
+    pub schema: Schema,
+    /// Each one's name and term, and whether a person wrote it.
+    entries: Vec<(String, String, bool)>,
+    weights: Weights,
+    fixed: Weights,
+    removed: BTreeSet<String>,
+    task: usize,
+    logits: Option<Vec<u32>>,
+    k: u32,
+    noise: Option<u64>,
+    seed: u64,
+    budget: Option<u64>,
+    time: Option<Duration>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Answer {
+    solutions: Frontier<String>,
+    work: u64,
+    stop: StopReason,
+}
+
+/// A thread to wait for each search that can run at once.
+pub(crate) fn threads(workers: &dyn Workers, tasks: usize) -> Result<rayon::ThreadPool> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(workers.count().min(tasks).max(1));
+    pool.build().map_err(|error| Error::Worker(error.into()))
+}
+
+/// What [`Grammar::search`] finds for the task at this position, found by a worker.
+pub(crate) fn search<G: Grammar>(
+    workers: &dyn Workers,
+    grammar: &G,
+    task: usize,
+    request: &Request<'_>,
+    limits: &Limits,
+) -> Result<Found<G::Program>> {
+    let Library { vocabulary, schema, entries, weights, fixed, removed, .. } = grammar.library().clone();
+    let order = Order {
+        version: VERSION.to_owned(),
+        vocabulary: vocabulary.to_string(),
+        schema,
+        entries: entries.into_iter().map(|entry| (entry.name, entry.term.to_string(), entry.written)).collect(),
+        weights,
+        fixed,
+        removed,
+        task,
+        logits: request.logits.as_ref().map(|logits| logits.iter().map(|logit| logit.to_bits()).collect()),
+        k: request.k.to_bits(),
+        noise: request.noise.map(f64::to_bits),
+        seed: request.seed,
+        budget: limits.budget,
+        time: limits.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now())),
+    };
+    let answer = match workers.search(&write(&order)?, &limits.cancel) {
+        // The round is dropped, as it is when a search here is cancelled.
+        Err(_) if limits.interruption() == Some(StopReason::Cancelled) => {
+            return Ok(Found { solutions: Vec::new(), work: 0, stop: StopReason::Cancelled });
+        }
+        answer => answer.map_err(Error::Worker)?,
+    };
+    let Answer { solutions, work, stop } = read(&answer)?;
+    let program = |each: &Solution<String>| Ok(each.written(grammar.program(&each.program.parse()?)?));
+    Ok(Found { solutions: solutions.iter().map(program).collect::<Result<_>>()?, work, stop })
+}
+
+impl Order {
+    /// Reads what [`Workers::search`] was given.
+    pub fn read(text: &str) -> Result<Self> {
+        let order: Self = read(text)?;
+        if order.version != VERSION {
+            let theirs = order.version;
+            return Err(Error::Refused(format!("this worker has Ostend {VERSION}, not {theirs}; install one version")));
+        }
+        Ok(order)
+    }
+
+    /// Searches, and returns the answer for [`Workers::search`]. `experience` is that of the training.
+    pub fn carry_out(self, experience: &Experience, cancel: Arc<AtomicBool>) -> Result<String> {
+        let Self { vocabulary, schema, entries, weights, fixed, removed, .. } = self;
+        let vocabulary = vocabulary.parse().map_err(Error::Refused)?;
+        let entry = |(name, term, written): (String, String, bool)| Ok(Entry { name, term: term.parse()?, written });
+        let entries = entries.into_iter().map(entry).collect::<Result<_>>()?;
+        let library = Library { vocabulary, schema, entries, weights, fixed, removed, ..Library::default() };
+        let lacking = || Error::Refused("this worker has other tasks than the training has".to_owned());
+        let task = experience.tasks.get(self.task).ok_or_else(lacking)?;
+        let request = Request {
+            examples: task.examples(&library.schema),
+            background: experience.background(&task.scenes),
+            logits: self.logits.map(|logits| logits.into_iter().map(f32::from_bits).collect()),
+            k: f32::from_bits(self.k),
+            noise: self.noise.map(f64::from_bits),
+            seed: self.seed,
+        };
+        let deadline = self.time.and_then(|time| Instant::now().checked_add(time));
+        with_grammar!(library.clone(), grammar => {
+            let Found { solutions, work, stop } = grammar.search(&request, &Limits { budget: self.budget, deadline, cancel });
+            let solutions = solutions.iter().map(|each| each.written(grammar.term(&each.program).to_string())).collect();
+            write(&Answer { solutions, work, stop })
+        })
+    }
+}
+
+fn write(message: &impl Serialize) -> Result<String> {
+    serde_json::to_string(message).map_err(|error| Error::Worker(error.into()))
+}
+
+fn read<T: DeserializeOwned>(text: &str) -> Result<T> {
+    serde_json::from_str(text).map_err(|error| Error::Worker(error.into()))
+}

@@ -1,0 +1,183 @@
+//! Scenes in and out.
+
+use std::path::PathBuf;
+
+use ostend::scene::{BoundingBox, Column, Object, Scene, Value};
+use ostend::{Error, ErrorKind, Extractor, Label};
+use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedBytes;
+
+use crate::error::{from_json, to_json};
+use crate::work::run;
+
+/// A box, a score, and a number or position for each attribute. NaN is missing.
+type ObjectRow = ([f32; 4], f32, Vec<f32>);
+/// An id, a width, a height and the objects. NaN is an unknown size.
+type SceneRow = (String, f32, f32, Vec<ObjectRow>);
+/// A heading; then doubles, or else 32-bit codes with their names and whether those are in order.
+type ColumnRow = (String, PyBackedBytes, Option<(Vec<String>, bool)>);
+
+/// A truth or the name of a class.
+#[derive(FromPyObject, IntoPyObject)]
+pub enum LabelValue {
+    Truth(bool),
+    Class(String),
+}
+
+impl From<&Label> for LabelValue {
+    fn from(label: &Label) -> Self {
+        match label {
+            Label::Truth(truth) => Self::Truth(*truth),
+            Label::Class(name) => Self::Class(name.to_string()),
+        }
+    }
+}
+
+impl From<LabelValue> for Label {
+    fn from(label: LabelValue) -> Self {
+        match label {
+            LabelValue::Truth(truth) => Self::Truth(truth),
+            LabelValue::Class(name) => Self::Class(name.into()),
+        }
+    }
+}
+
+#[pyclass(frozen, module = "ostend._ostend")]
+pub struct Dataset(pub ostend::Dataset);
+
+#[pymethods]
+impl Dataset {
+    #[new]
+    fn new(py: Python<'_>, schema: &str, scenes: Vec<SceneRow>, size: Option<(f32, f32)>) -> PyResult<Self> {
+        let object = |([x0, y0, x1, y1], score, values): ObjectRow| Object {
+            score,
+            ..Object::new(BoundingBox::new(x0, y0, x1, y1), values.into_iter().map(Value::number))
+        };
+        let scene = |(id, width, height, objects): SceneRow| Scene {
+            id,
+            width,
+            height,
+            objects: objects.into_iter().map(object).collect(),
+        };
+        run(py, |control| {
+            let scenes = scenes.into_iter().map(scene).collect();
+            ostend::Dataset::with_size_where_unknown(from_json(schema)?, scenes, size, control).map(Self)
+        })
+    }
+
+    #[staticmethod]
+    fn from_columns(py: Python<'_>, columns: Vec<ColumnRow>, size: Option<(f32, f32)>) -> PyResult<Self> {
+        let column = |(heading, bytes, names): &ColumnRow| {
+            let column = match names.clone() {
+                None => Column::Numbers(bytes.as_chunks().0.iter().copied().map(f64::from_ne_bytes).collect()),
+                Some((names, ordered)) => {
+                    let codes = bytes.as_chunks().0.iter().copied().map(i32::from_ne_bytes).collect();
+                    Column::Names { codes, names, ordered }
+                }
+            };
+            (heading.clone(), column)
+        };
+        run(py, |control| {
+            ostend::Dataset::from_columns(&columns.iter().map(column).collect::<Vec<_>>(), size, control).map(Self)
+        })
+    }
+
+    #[staticmethod]
+    fn concatenate(py: Python<'_>, parts: Vec<Py<Self>>) -> PyResult<Self> {
+        run(py, |_| {
+            let mut all = ostend::Dataset::default();
+            parts.iter().for_each(|part| all.append(part.get().0.clone()));
+            Ok(Self(all))
+        })
+    }
+
+    /// With `as_written`, labels that are all words for true and false become truths.
+    fn with_labels(&self, py: Python<'_>, labels: Vec<Option<LabelValue>>, as_written: bool) -> PyResult<Self> {
+        run(py, |_| {
+            let (dataset, labels) = (self.0.clone(), labels.into_iter().map(|label| label.map(Label::from)));
+            if as_written { dataset.with_written_labels(labels) } else { dataset.with_labels(labels) }.map(Self)
+        })
+    }
+
+    fn with_sources(&self, py: Python<'_>, images: Vec<Option<PathBuf>>, extractor: Option<&str>) -> PyResult<Self> {
+        run(py, |_| {
+            let dataset = self.0.clone().with_images(images)?;
+            let Some(name) = extractor else { return Ok(Self(dataset)) };
+            Ok(Self(dataset.with_extractor(Extractor::open(name)?)))
+        })
+    }
+
+    fn select(&self, py: Python<'_>, positions: Vec<usize>) -> PyResult<Self> {
+        run(py, |_| {
+            positions.iter().try_for_each(|&position| self.at(position).map(drop))?;
+            Ok(Self(self.0.select(&positions)))
+        })
+    }
+
+    fn __len__(&self) -> usize {
+        self.0.len()
+    }
+
+    fn schema(&self, py: Python<'_>) -> PyResult<String> {
+        to_json(self.0.schema()).map_err(|error| crate::error::raise(py, &error))
+    }
+
+    fn ids(&self) -> Vec<&str> {
+        self.0.scenes().iter().map(|scene| scene.id.as_str()).collect()
+    }
+
+    fn labels(&self) -> Vec<Option<LabelValue>> {
+        self.0.labels().iter().map(|label| label.as_ref().map(LabelValue::from)).collect()
+    }
+
+    fn images(&self) -> Vec<Option<PathBuf>> {
+        (0..self.0.len()).map(|position| self.0.image(position)).collect()
+    }
+
+    fn extractor(&self) -> Option<&str> {
+        self.0.extractor().map(Extractor::name)
+    }
+
+    /// The first scene's width and height.
+    fn image_size(&self) -> Option<(f32, f32)> {
+        self.0.scenes().first().map(|scene| (scene.width, scene.height))
+    }
+
+    /// What the constructor takes.
+    fn rows(&self) -> Vec<SceneRow> {
+        let object = |it: &Object| (edges(it.bounds), it.score, it.values.iter().map(|it| it.as_f32()).collect());
+        let scene = |it: &Scene| (it.id.clone(), it.width, it.height, it.objects.iter().map(object).collect());
+        self.0.scenes().iter().map(scene).collect()
+    }
+
+    /// The text of the scene file.
+    fn lines(&self, py: Python<'_>) -> PyResult<String> {
+        run(py, |_| {
+            let mut text = Vec::new();
+            self.0.write_scenes(&mut text)?;
+            String::from_utf8(text).map_err(|error| Error::new(ErrorKind::Input, error))
+        })
+    }
+
+    fn save(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
+        run(py, |_| self.0.save(path))
+    }
+}
+
+impl Dataset {
+    fn at(&self, position: usize) -> ostend::Result<&Scene> {
+        self.0
+            .scenes()
+            .get(position)
+            .ok_or_else(|| Error::new(ErrorKind::Input, format!("there is no scene {position}")))
+    }
+}
+
+pub fn edges(BoundingBox { x0, y0, x1, y1 }: BoundingBox) -> [f32; 4] {
+    [x0, y0, x1, y1]
+}
+
+/// The double that is written as this float is, so that a weight given as 0.1 still equals 0.1.
+pub fn decimal(number: f32) -> f64 {
+    if number.fract() == 0.0 { number.into() } else { number.to_string().parse().unwrap_or(number.into()) }
+}

@@ -1,0 +1,39 @@
+//! `ostend._ostend`: the `ostend` API as the Python package calls it. Records cross as JSON text.
+
+mod alien;
+mod dataset;
+mod error;
+mod learn;
+mod loader;
+mod model;
+mod predicate;
+mod rule;
+mod work;
+
+use std::ffi::OsString;
+
+use pyo3::prelude::*;
+
+/// Runs the `ostend` command, and returns its exit code.
+#[pyfunction]
+fn command(py: Python<'_>, args: Vec<OsString>) -> u8 {
+    py.detach(|| ostend_cli::run(args))
+}
+
+#[pymodule]
+mod _ostend {
+    #[pymodule_export]
+    use super::{
+        alien::{AlienModel, Experiment, Universe},
+        command,
+        dataset::Dataset,
+        learn::{LearnOptions, combine_scores, evaluate_task, learn, suite_tasks},
+        loader::{Loader, demo},
+        model::{Model, Searcher, train},
+        predicate::Definitions,
+        rule::Rule,
+    };
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+}

@@ -1,0 +1,155 @@
+"""One image's objects, however a detector or a person wrote them, as rows for the native module."""
+
+import json
+import math
+import numbers
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, TypeAlias
+
+from . import _ostend
+from ._checks import describe, is_from
+from ._scenes import Label, written
+from .errors import InputError, InputTypeError
+
+ClassNames: TypeAlias = Sequence[str] | Mapping[int, str]
+Size: TypeAlias = tuple[float, float]
+_Found: TypeAlias = tuple[Any, Any, Mapping[str, Any]]
+"""A box, a score and the attributes."""
+
+_CORNERS = ("xmin", "ymin", "xmax", "ymax")
+_FORMS = 'a dict with "objects", a list of dicts with "box", a dict with "boxes", or supervision.Detections'
+# What a person would call the category, in the order of preference.
+_CLASS_KEYS = ("class", "label", "class_name", "category")
+
+
+def is_scene(value: object) -> bool:
+    if isinstance(value, Mapping):
+        return "objects" in value or "boxes" in value
+    if isinstance(value, list | tuple):
+        return all(isinstance(each, Mapping) and "box" in each for each in value)
+    return is_from(value, "supervision")
+
+
+class Builder:
+    """Gathers scenes, and the schema of the attributes that they turn out to have."""
+
+    def __init__(self, class_names: ClassNames | None) -> None:
+        self._class_names = class_names
+        self._rows: list[Any] = []
+        self._labels: list[Label | None] = []
+        # For each attribute: its position, its kind, and the position of each of its values.
+        self._attributes: dict[str, tuple[int, str, dict[str, int]]] = {}
+
+    def add(self, scene: Any, name: str, size: Size | None = None) -> None:
+        """Adds one image's objects. `name` and `size` serve where the scene gives none."""
+        fields = scene if isinstance(scene, Mapping) else {}
+        name = name if fields.get("id") is None else str(fields["id"])
+        try:
+            for attribute, values in (fields.get("order") or {}).items():
+                ranks = {str(value): rank for rank, value in enumerate(values)}
+                self._attributes.setdefault(attribute, (len(self._attributes), "ordered", ranks))
+            sides = zip(("width", "height"), size or (math.nan, math.nan), strict=True)
+            width, height = (side if fields.get(key) is None else _number(key, fields[key]) for key, side in sides)
+            objects = [self._object(at, *found) for at, found in enumerate(self._objects(scene))]
+        except InputError as error:
+            raise type(error)(f"scene {name}: {error}") from None
+        self._labels.append(written(fields.get("label"), len(self._rows)))
+        self._rows.append((name, width, height, objects))
+
+    def finish(self, size: Size | None) -> _ostend.Dataset:
+        attributes = [
+            {"name": name, "kind": kind, "values": list(values)} for name, (_, kind, values) in self._attributes.items()
+        ]
+        return _ostend.Dataset(json.dumps({"attributes": attributes}), self._rows, size).with_labels(self._labels, True)
+
+    def _objects(self, scene: Any) -> Iterator[_Found]:
+        if is_from(scene, "supervision"):
+            extra = {name: values for name, values in scene.data.items() if getattr(values, "ndim", 1) == 1}
+            classes = extra.pop("class_name", scene.class_id)
+            return self._columns(scene.xyxy, scene.confidence, classes, extra)
+        if isinstance(scene, Mapping) and "boxes" in scene:
+            return self._columns(scene["boxes"], scene.get("scores"), scene.get("text_labels", scene.get("labels")), {})
+        listed = _plain(scene.get("objects") if isinstance(scene, Mapping) else scene)
+        if not isinstance(listed, list | tuple):
+            raise InputTypeError(f"its objects cannot be read from {describe(listed)}; give {_FORMS}")
+        return (self._of_dict(at, each) for at, each in enumerate(listed))
+
+    def _columns(self, boxes: Any, scores: Any, classes: Any, extra: Mapping[str, Any]) -> Iterator[_Found]:
+        given = {"boxes": boxes, "scores": scores, "labels": classes, **extra}
+        columns = {name: _plain(column) for name, column in given.items() if column is not None or name == "boxes"}
+        for name, column in columns.items():
+            if not isinstance(column, list | tuple):
+                raise InputTypeError(f"`{name}` is {describe(column)}; give an array with a row for each object")
+            if len(column) != len(columns["boxes"]):
+                raise InputError(f"there are {len(column)} `{name}` for {len(columns['boxes'])} boxes")
+        for at, box in enumerate(columns["boxes"]):
+            named = {"class": self._class(columns["labels"][at])} if "labels" in columns else {}
+            score = columns["scores"][at] if "scores" in columns else None
+            yield box, score, named | {name: columns[name][at] for name in extra}
+
+    def _of_dict(self, at: int, fields: Any) -> _Found:
+        if not isinstance(fields, Mapping) or "box" not in fields:
+            raise InputTypeError(f'object {at} is {fields!r}; give a dict with "box": [left, top, right, bottom]')
+        attributes = {name: value for name, value in fields.items() if name not in ("box", "score", "attributes", "id")}
+        if key := next((key for key in _CLASS_KEYS if key in attributes), None):
+            attributes = {"class": self._class(attributes.pop(key))} | attributes
+        nested = fields.get("attributes") or {}
+        if not isinstance(nested, Mapping):
+            raise InputTypeError(f"the `attributes` of object {at} are {describe(nested)}; give a dict")
+        return fields["box"], fields.get("score"), attributes | dict(nested)
+
+    def _class(self, value: Any) -> Any:
+        value = _plain(value)
+        if isinstance(value, float) and value.is_integer():
+            value = int(value)
+        if not isinstance(value, int):
+            return value
+        if self._class_names is None:
+            return str(value)
+        names = self._class_names
+        if value not in (names if isinstance(names, Mapping) else range(len(names))):
+            raise InputError(f"`class_names` has no name for the class {value}")
+        return names[value]
+
+    def _object(self, at: int, box: Any, score: Any, attributes: Mapping[str, Any]) -> Any:
+        edges = [box.get(corner) for corner in _CORNERS] if isinstance(box, Mapping) else _plain(box)
+        if not isinstance(edges, list | tuple) or len(edges) != len(_CORNERS):
+            raise InputError(f"the box of object {at} is {box!r}; give four numbers: left, top, right and bottom")
+        values = dict(filter(None, (self._value(str(name), _plain(value)) for name, value in attributes.items())))
+        return (
+            [_number("box", edge) for edge in edges],
+            1.0 if score is None else _number("score", score),
+            [values.get(position, math.nan) for position in range(len(self._attributes))],
+        )
+
+    def _value(self, name: str, value: Any) -> tuple[int, float] | None:
+        """An attribute's position and the number that stands for this value; nothing if it is missing."""
+        if value is None or (isinstance(value, float) and math.isnan(value)):
+            return None
+        if not isinstance(value, bool | str | int | float):
+            raise InputTypeError(f"`{name}` is {describe(value)}; an attribute is one number, text or truth")
+        own = "flag" if isinstance(value, bool) else "categorical" if isinstance(value, str) else "numeric"
+        if name not in self._attributes:
+            self._attributes[name] = len(self._attributes), own, {"false": 0, "true": 1} if own == "flag" else {}
+        position, kind, values = self._attributes[name]
+        if kind == "ordered" and str(value) in values:
+            return position, values[str(value)]
+        if kind != own:
+            fault = "not in its `order`" if kind == "ordered" else f"but it is {kind} elsewhere"
+            raise InputError(f"`{name}` is {value!r}, {fault}")
+        return position, values.setdefault(value, len(values)) if isinstance(value, str) else _number(name, value)
+
+
+def _plain(value: Any) -> Any:
+    """An array or tensor, on any device, as lists and numbers."""
+    return value.tolist() if hasattr(value, "tolist") else value
+
+
+def _number(name: str, value: Any) -> float:
+    value = _plain(value)
+    if not isinstance(value, int | float | numbers.Real):
+        raise InputTypeError(f"`{name}` holds {value!r}; give a number")
+    try:
+        return float(value)
+    except OverflowError:
+        raise InputError(f"`{name}` holds a number that is too large") from None

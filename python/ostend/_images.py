@@ -1,0 +1,64 @@
+"""Images in memory: NumPy arrays, tensors, PIL images, and the bytes of image files."""
+
+import io
+from typing import TYPE_CHECKING, Any, cast
+
+import numpy as np
+
+from ._checks import describe, is_from, is_path, needs
+from .errors import FileError, InputError, InputTypeError, MissingFileError
+
+if TYPE_CHECKING:
+    import PIL.Image
+
+_CHANNELS = (1, 3, 4)
+_WHITE = 255
+
+
+def row(image: Any, name: str) -> tuple[str, bytes, tuple[int, int] | None]:
+    """What the native module takes."""
+    if isinstance(image, bytes):
+        return name, image, None
+    pixels = _pixels(image, name)
+    return name, pixels.tobytes(), (pixels.shape[1], pixels.shape[0])
+
+
+def for_extractor(image: Any, name: str) -> "PIL.Image.Image":
+    """What a user's extractor is given: a PIL image in RGB. A file is turned upright, as Ostend's own readers do."""
+    with needs("pillow"):
+        from PIL import Image, ImageOps
+    if is_path(image) or isinstance(image, bytes):
+        try:
+            with Image.open(io.BytesIO(image) if isinstance(image, bytes) else image) as opened:
+                image = ImageOps.exif_transpose(opened)
+        except FileNotFoundError as error:
+            raise MissingFileError(f"{name}: there is no such file") from error
+        except PermissionError as error:
+            raise FileError(f"{name}: {error.strerror}") from error
+        except (OSError, SyntaxError, Image.DecompressionBombError) as error:
+            raise InputError(f"{name}: cannot be read as an image: {error}") from error
+    if is_from(image, "PIL") and image.mode == "RGB":
+        return cast("PIL.Image.Image", image)
+    picture = Image.fromarray(_pixels(image, name)).convert("RGBA")
+    return Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture).convert("RGB")
+
+
+def _pixels(image: Any, name: str) -> Any:
+    """Rows of RGB or RGBA bytes."""
+    is_tensor = is_from(image, "torch")
+    if is_from(image, "PIL"):
+        image = image if image.mode in ("RGB", "I;16") else image.convert("RGBA")
+    pixels = np.asarray(image.detach().cpu() if is_tensor else image)
+    if pixels.ndim == 2:
+        pixels = pixels[:, :, None]
+    elif pixels.ndim == 3 and pixels.shape[0] in _CHANNELS and (is_tensor or pixels.shape[2] not in _CHANNELS):
+        pixels = pixels.transpose(1, 2, 0)
+    if pixels.ndim != 3 or pixels.shape[2] not in _CHANNELS or not pixels.size or pixels.dtype.kind not in "biuf":
+        raise InputTypeError(f"image {name} is {describe(image)}; give numbers, as height x width x 1, 3 or 4 channels")
+    if pixels.dtype != np.uint8:
+        white = 1 if pixels.dtype.kind in "bf" else 65535 if pixels.dtype == np.uint16 else _WHITE
+        if not 0 <= pixels.min() <= pixels.max() <= white:
+            found = f"image {name} has {pixels.dtype} values from {pixels.min()} to {pixels.max()}"
+            raise InputError(f"{found}; give uint8, or floats from 0 to 1")
+        pixels = np.rint(pixels * (_WHITE / white)).astype(np.uint8)
+    return pixels.repeat(3, axis=2) if pixels.shape[2] == 1 else pixels

@@ -1,0 +1,211 @@
+"""From whatever the user holds to `Scenes`."""
+
+import copy
+import itertools
+import math
+import os
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, TypedDict
+
+from . import _events, _ostend
+from ._checks import PathLike, describe, is_from, is_path, known
+from ._detections import Builder, ClassNames, Size, is_scene
+from ._scenes import Scenes
+from .errors import ExtractorError, InputError, InputTypeError, SettingError
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+_KINDS = "a path, `Scenes`, a table with one object a row, or a list of images, paths, scenes or detections"
+# How many images in memory are converted at a time.
+_BATCH = 256
+
+
+class ReadOptions(TypedDict, total=False):
+    """Where the objects of some data come from, besides the data itself."""
+
+    extractor: PathLike | Callable[[Any], Any] | None
+    """`shapes`, `clevr`, `coco`, an ONNX file, a trained extractor's folder; or a function from a PIL image to its
+    detections. With none, a rule uses its own, and flat drawings use `shapes`."""
+    annotations: PathLike | None
+    """An annotation file or folder that gives the objects of the images at a path."""
+    schema: PathLike | None
+    """A schema file, which names a task file's integers and orders values."""
+    class_names: ClassNames | None
+    """The name of each class number in a detector's output."""
+    image_size: Size | None
+    """The width and height of images whose detections or rows do not give them."""
+    cache: bool
+    """Whether Ostend's extractors keep what they find in image files. They do by default."""
+
+
+def read(data: Any, labels: Iterable[Any] | None = None, **options: "Unpack[ReadOptions]") -> Scenes:
+    """Reduces data to scenes of objects, running an extractor on any images.
+
+    `data` is a path as on the command line; a pandas, Polars or Arrow table with one object a row; or a list of image
+    paths, of NumPy, PIL or torch images, of scene dicts, of torchvision or `transformers` detections, or of
+    `supervision.Detections`. `labels` replace any that it has. `ReadOptions` lists the options.
+    """
+    known(options, ReadOptions.__annotations__)
+    scenes = Reader(options).read(data)
+    return scenes if labels is None else scenes.with_labels(labels)
+
+
+class Reader:
+    """Reads data under one set of options. A rule's or a model's schema and extractor serve where those name none."""
+
+    def __init__(
+        self, options: Mapping[str, Any], rule: _ostend.Rule | None = None, model: _ostend.Model | None = None
+    ) -> None:
+        extractor = options.get("extractor")
+        self._function = extractor if callable(extractor) else None
+        if not (extractor is None or self._function is not None or is_path(extractor)):
+            raise InputTypeError(f"the extractor is {describe(extractor)}; give a name, a path or a function")
+        self._class_names = options.get("class_names")
+        self._size = _size(options.get("image_size")) or (rule.image_size() if rule else None)
+        self._files = [name for name in ("annotations", "schema") if options.get(name) is not None]
+        if self._function is not None and self._files:
+            raise SettingError(f"`{self._files[0]}` does not go with a function as the extractor; give one of them")
+        kept = {"extractor": self._function, "class_names": self._class_names}
+        self.finder = {name: value for name, value in kept.items() if value is not None}
+        self.loader = _ostend.Loader(
+            schema=options.get("schema"),
+            annotations=options.get("annotations"),
+            extractor=os.fspath(extractor) if is_path(extractor) else None,
+            cache=bool(options.get("cache", True)),
+            rule=rule,
+            model=model,
+        )
+
+    def assuming(self, size: Size | None) -> "Reader":
+        """This reader, with a size for images that have none, unless it has one."""
+        reader = copy.copy(self)
+        reader._size = self._size or size
+        return reader
+
+    def read(self, data: Any, role: Literal["input", "examples", "pool"] = "input") -> Scenes:
+        if isinstance(data, Scenes):
+            return data
+        return Scenes(self._of_path(data, role) if is_path(data) else self._in_memory(data), self.finder)
+
+    def _of_path(self, path: PathLike, role: str) -> _ostend.Dataset:
+        listing = None if self._function is None else self.loader.list_images(path)
+        if listing is not None:
+            names, paths, labels = zip(*listing, strict=True)
+            return self.extract(paths, names).with_labels(labels, False)
+        loader = self.loader
+        return {"input": loader.read, "examples": loader.read_examples, "pool": loader.read_pool}[role](path)
+
+    def _in_memory(self, data: Any) -> _ostend.Dataset:
+        if is_from(data, "polars") and hasattr(data, "collect"):
+            data = data.collect()
+        if hasattr(data, "columns") or (isinstance(data, Mapping) and not is_scene(data)):
+            return self._of_table(data)
+        if _is_one(data):
+            data = [data]
+        if not isinstance(data, Iterable):
+            raise InputTypeError(f"scenes cannot be read from {describe(data)}; give {_KINDS}")
+        items = list(data)
+        forms = [_form(item, at) for at, item in enumerate(items)]
+        if other := next((at for at, form in enumerate(forms) if form != forms[0]), 0):
+            raise InputTypeError(f"item 0 is {forms[0]} and item {other} is {forms[other]}; give one kind")
+        form, names = forms[0] if forms else "a scene", [str(at) for at in range(len(items))]
+        if form == "a row":
+            return self._of_table(items)
+        if form == "a path" and "annotations" in self._files:
+            return _ostend.Dataset.concatenate([self.loader.read(path) for path in items])
+        if form == "a path":
+            return self.extract(items, [os.fspath(path) for path in items])
+        if form == "an image":
+            self._refuse("annotations")
+            return self.extract(items, names)
+        self._refuse("annotations", "schema")
+        builder = Builder(self._class_names)
+        for item, name in zip(items, names, strict=True):
+            builder.add(item, name)
+        return builder.finish(self._size)
+
+    def _of_table(self, table: Any) -> _ostend.Dataset:
+        from . import _tables
+
+        if "objects" in getattr(table, "column_names", getattr(table, "columns", ())):
+            if is_from(table, "pandas"):
+                return self._in_memory(table.to_dict("records"))
+            return self._in_memory(table.to_dicts() if is_from(table, "polars") else table.to_pylist())
+        self._refuse("annotations", "schema")
+        return _ostend.Dataset.from_columns(_tables.columns(table), self._size)
+
+    def _refuse(self, *options: str) -> None:
+        for name in set(options) & set(self._files):
+            raise SettingError(f"`{name}` applies to files, not to this data; leave it out")
+
+    def extract(self, images: Sequence[Any], names: Sequence[str]) -> _ostend.Dataset:
+        """The scenes of images that are all files or all in memory."""
+        from . import _images
+
+        are_files = bool(images) and is_path(images[0])
+        if self._function is None and are_files:
+            return self.loader.read_files(images, names)
+        if self._function is None:
+            rows = itertools.starmap(_images.row, zip(images, names, strict=True))
+            batches = iter(lambda: list(itertools.islice(rows, _BATCH)), [])
+            return _ostend.Dataset.concatenate([self.loader.read_images(batch) for batch in batches])
+        builder = Builder(self._class_names)
+        for done, (image, name) in enumerate(zip(images, names, strict=True), 1):
+            picture = _images.for_extractor(image, name)
+            builder.add(_detect(self._function, picture, name), name, picture.size)
+            _events.tell("progress", "extracting", done, len(images))
+        found = builder.finish(None)
+        return found.with_sources([Path(path) for path in images], None) if are_files else found
+
+
+def _detect(function: Callable[[Any], Any], picture: Any, name: str) -> Any:
+    try:
+        found = function(picture)
+    except Exception as error:
+        raise ExtractorError(f"the extractor failed on image {name}: {error!r}") from error
+    # A detector takes a batch, so a function that wraps one often returns a list of one result.
+    is_batch = isinstance(found, list | tuple) and len(found) == 1 and is_scene(found[0])
+    found = found[0] if is_batch else found
+    return {key: value for key, value in found.items() if key != "id"} if isinstance(found, Mapping) else found
+
+
+def _size(size: Any) -> Size | None:
+    if size is None:
+        return None
+    try:
+        width, height = map(float, size)
+    except (TypeError, ValueError):
+        width = height = math.nan
+    if not (0 < width < math.inf and 0 < height < math.inf):
+        raise SettingError(f"`image_size` is {size!r}; give (width, height) in pixels")
+    return width, height
+
+
+def _is_array(value: Any) -> bool:
+    return is_from(value, "torch") or (is_from(value, "numpy") and value.dtype.kind in "biuf")
+
+
+def _is_one(data: Any) -> bool:
+    """Whether this is one scene or image rather than several."""
+    if _is_array(data):
+        if data.ndim not in (3, 4):
+            raise InputError(
+                f"the data is {describe(data)}; Ostend learns from objects, not features: give images as "
+                "count x height x width x channels, or a table with named columns"
+            )
+        return bool(data.ndim == 3 and {data.shape[0] if is_from(data, "torch") else 0, data.shape[2]} & {1, 3, 4})
+    return isinstance(data, Mapping | bytes) or is_from(data, "PIL") or is_from(data, "supervision")
+
+
+def _form(item: Any, position: int) -> str:
+    if is_path(item):
+        return "a path"
+    if isinstance(item, bytes) or is_from(item, "PIL") or _is_array(item):
+        return "an image"
+    if is_scene(item) or (isinstance(item, list | tuple) and isinstance(item[0], Mapping)):
+        return "a scene"
+    if isinstance(item, Mapping):
+        return "a row"
+    raise InputTypeError(f"item {position} is {describe(item)}, which is no image, path or scene; give {_KINDS}")

@@ -1,0 +1,126 @@
+"""Measures the Python package.
+
+Usage: benchmark_python.py learn OSTEND EXAMPLES...   against the command line's binary
+       benchmark_python.py table                      a million objects into scenes
+       benchmark_python.py predicates EXAMPLES        learning with functions as predicates
+       benchmark_python.py ray IMAGES EXTRACTOR COUNT COUNT images, on one worker and on two
+"""
+
+import importlib
+import itertools
+import os
+import resource
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import ostend
+
+REPEATS = 3
+
+
+def cpu() -> float:
+    usages = map(resource.getrusage, (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
+    return sum(usage.ru_utime + usage.ru_stime for usage in usages)
+
+
+def timed(work: Callable[[], object]) -> tuple[float, float]:
+    """CPU seconds and wall seconds."""
+    start = cpu(), time.perf_counter()
+    work()
+    return cpu() - start[0], time.perf_counter() - start[1]
+
+
+def least(*works: Callable[[], object]) -> list[float]:
+    """The least CPU time of each, taken in turns."""
+    return [min(times) for times in zip(*([timed(work)[0] for work in works] for _ in range(REPEATS)), strict=True)]
+
+
+def learn(binary: str, *tasks: str) -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        out = os.path.join(folder, "rule.json")
+        for task in tasks:
+            command = [binary, "learn", task, "--out", out, "--no-cache", "--quiet"]
+            theirs, ours = least(
+                partial(subprocess.check_output, command), lambda task=task: ostend.learn(task, cache=False).save(out)
+            )
+            print(f"{task}: command {theirs:.3f} s, Python {ours:.3f} s, ratio {ours / theirs:.2f}")
+    bare, loaded = least(
+        *(partial(subprocess.check_call, [sys.executable, "-c", code]) for code in ("", "import ostend"))
+    )
+    print(f"starting Python {bare:.3f} s, importing ostend {loaded - bare:.3f} s")
+
+
+def table() -> None:
+    import numpy as np
+    import pandas as pd
+    import polars as pl
+    import pyarrow as pa
+
+    rng, count = np.random.default_rng(0), 1_000_000
+    x, y = rng.uniform(0, 400, (2, count))
+    columns = {"image": [f"photos/{at // 5:07}.jpg" for at in range(count)], "width": 640, "height": 480}
+    columns |= {"x0": x, "y0": y, "x1": x + 40, "y1": y + 40, "score": rng.random(count)}
+    columns |= {
+        name: rng.choice([f"{name}{at}" for at in range(values)], count)
+        for name, values in [("class", 80), ("color", 8)]
+    }
+    frame = pd.DataFrame(columns)
+    tables = {"pandas": frame, "Polars": pl.from_pandas(frame), "Arrow": pa.Table.from_pandas(frame)}
+    tables["pandas, shuffled"] = frame.sample(frac=1, random_state=0)
+    for name, each in tables.items():
+        print(f"{name}: {least(partial(ostend.read, each))[0]:.2f} s")
+
+
+def predicates(task: str) -> None:
+    calls = itertools.count()
+
+    def tall(x: ostend.Object) -> bool:
+        next(calls)
+        return x.height > x.width
+
+    def twice(x: ostend.Object, y: ostend.Object) -> bool:
+        next(calls)
+        return x.area > 2 * y.area
+
+    examples = ostend.read(task)
+    plain, own = least(partial(ostend.learn, examples), partial(ostend.learn, examples, predicates=[tall, twice]))
+    print(f"without {plain:.3f} s, with {own:.3f} s, {next(calls) // REPEATS} calls")
+
+
+def cluster(folder: str, extractor: str, count: str) -> None:
+    sys.path.append(os.fspath(Path(__file__).parents[1] / "python/tests"))
+    home = tempfile.TemporaryDirectory()
+    importlib.import_module("local_ray").isolate(Path(home.name))
+    import ray
+
+    paths = [os.fspath(path) for path in sorted(Path(folder).rglob("*")) if path.suffix in (".png", ".jpg")]
+    images = [{"path": os.path.abspath(path)} for path in itertools.islice(itertools.cycle(paths), int(count))]
+    rates = []
+    for workers in (1, 2):
+        ray.init(address="local", num_cpus=workers, include_dashboard=False, logging_level="ERROR")
+
+        def extract(rows: list[dict[str, str]]) -> None:
+            blocks = ray.data.from_items(rows, override_num_blocks=min(len(rows), 16))
+            ostend.ray.extract(blocks, extractor=extractor, cache=False).materialize()
+
+        # Starts the workers.
+        extract(images[:4])
+        rates.append(len(images) / timed(partial(extract, images))[1])
+        print(f"{workers} workers: {rates[-1]:.1f} images a second; load average {os.getloadavg()[0]:.1f}")
+        ray.shutdown()
+    print(f"ratio {rates[1] / rates[0]:.2f}")
+
+
+if __name__ == "__main__":
+    commands: dict[str, Callable[..., None]] = {
+        "learn": learn,
+        "table": table,
+        "predicates": predicates,
+        "ray": cluster,
+    }
+    commands[sys.argv[1]](*sys.argv[2:])
