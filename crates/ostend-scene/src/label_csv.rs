@@ -66,6 +66,12 @@ pub(crate) fn parse(path: &Path, text: &str, on_disk: bool) -> Result<Option<Vec
     Ok(Some(images))
 }
 
+/// Reads a CSV of `image,label`, whose images need not exist.
+pub fn read_label_csv(path: &Path) -> Result<Vec<ImageFile>> {
+    let other = || Error::new(path, "is no table of images and labels").cure("head its columns `image,label`");
+    parse(path, &crate::read_text(path)?, false)?.ok_or_else(other)
+}
+
 /// Writes a CSV of `image,label`. Paths are written as given, so they must be absolute or relative to the CSV.
 pub fn write_label_csv<'a>(path: &Path, rows: impl IntoIterator<Item = (&'a str, &'a Label)>) -> Result<()> {
     let as_text =

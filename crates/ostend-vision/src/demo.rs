@@ -37,6 +37,19 @@ pub fn draw_task(folder: &Path, seed: u64) -> Result<()> {
     Ok(())
 }
 
+/// Draws `count` images, about half of them true, under names that do not tell which. Images that are there stay.
+pub fn draw_unlabelled(folder: &Path, count: usize, seed: u64) -> Result<()> {
+    let mut random = Pcg64::seed_from_u64(seed);
+    fs::create_dir_all(folder).map_err(Error::writing(folder))?;
+    for number in 1..=count {
+        let (shapes, path) = (example(random.random(), &mut random), folder.join(format!("{number:03}.png")));
+        if !path.exists() {
+            save_png(&draw(SIDE, SIDE, BACKGROUND, &shapes), &path)?;
+        }
+    }
+    Ok(())
+}
+
 fn example(label: bool, random: &mut Pcg64) -> Vec<FlatShape> {
     loop {
         let shapes = scatter(random);

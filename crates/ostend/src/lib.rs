@@ -46,6 +46,7 @@ mod demo;
 mod error;
 mod evaluate;
 pub mod extractors;
+mod gallery;
 mod generate;
 mod input;
 mod learn;
@@ -67,6 +68,7 @@ pub use definitions::Definitions;
 pub use demo::Demo;
 pub use error::{Error, ErrorKind, Result};
 pub use evaluate::{Evaluation, TaskOutcome, TaskScore, evaluate, evaluate_task, suite_tasks};
+pub use gallery::{Gallery, GalleryPart, LabelFile, NamedObject, NamedValue};
 pub use generate::{Benchmark, GenerateOptions, Generated, generate};
 pub use input::{Batches, Dataset, Extractor, Image, LoadOptions, Loader};
 pub use learn::{LearnOptions, Negatives, learn};
@@ -74,7 +76,7 @@ pub use model::{EntrySummary, LibrarySummary, Model, Revised, Revision, Round, T
 pub use model::{Searcher, WorkerError, Workers};
 pub use ostend_scene::{ImageFile, Label, SuiteTask};
 pub use ostend_search::{Confusion, StopReason};
-pub use output::check_output;
+pub use output::{check_output, write_atomic};
 pub use paraphrase::{LanguageModel, Paraphrase};
 pub use predicate::{ObjectView, Predicate, PredicateError};
 pub use report::Report;
@@ -83,7 +85,7 @@ pub use rule::{
     Completion, ConceptSummary, Diagnosis, Doubt, DoubtKind, Example, Prediction, Reading, Rule, RuleOptions,
     Separating, Sketch, SketchedObject, Suggestion, Summary, Suspect, Why,
 };
-pub use run::Outputs;
+pub use run::{Outputs, write_predictions};
 pub use tally::Tally;
 pub use vocabulary::Vocabulary;
 

@@ -26,6 +26,11 @@ pub fn check_output(output: &Path, inputs: impl IntoIterator<Item = impl AsRef<P
     Ok(())
 }
 
+/// Replaces the file at `path` with `contents`, or leaves it as it was.
+pub fn write_atomic(path: impl AsRef<Path>, contents: impl AsRef<[u8]>) -> Result<()> {
+    Ok(ostend_scene::write_atomic(path, contents)?)
+}
+
 /// The path with no links and no `..`, as far as it exists.
 pub(crate) fn resolved(path: &Path) -> PathBuf {
     let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());

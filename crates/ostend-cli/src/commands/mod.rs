@@ -14,6 +14,7 @@ mod learn;
 mod library;
 mod reproduce;
 mod rule;
+mod serve;
 mod suggest;
 mod train;
 
@@ -28,6 +29,7 @@ pub enum Command {
     Explain(explain::Args),
     Rule(rule::Args),
     Suggest(suggest::Args),
+    Serve(serve::Args),
     Extract(extract::Args),
     Evaluate(evaluate::Args),
     Train(train::Args),
@@ -49,6 +51,7 @@ impl Command {
             Self::Explain(args) => args.run(console),
             Self::Rule(args) => args.run(console),
             Self::Suggest(args) => args.run(console),
+            Self::Serve(args) => args.run(console),
             Self::Extract(args) => args.run(console),
             Self::Evaluate(args) => args.run(console),
             Self::Train(args) => args.run(console),

@@ -221,7 +221,7 @@ fn check_scene(schema: &Schema, scene: &Scene) -> Result<(), String> {
     scene.objects.iter().enumerate().try_for_each(check)
 }
 
-fn check_object(schema: &Schema, object: &Object) -> Result<(), String> {
+pub(crate) fn check_object(schema: &Schema, object: &Object) -> Result<(), String> {
     let bounds = object.bounds;
     if !(bounds.width() >= 0.0 && bounds.height() >= 0.0 && bounds.area().is_finite()) {
         let edges = [bounds.x0, bounds.y0, bounds.x1, bounds.y1];

@@ -33,7 +33,7 @@ pub struct LoadOptions {
 /// It reads its schema and annotations once, however many inputs follow.
 #[derive(Debug)]
 pub struct Loader {
-    reader: Reader,
+    pub(crate) reader: Reader,
     /// Set at the first images, if the options named none.
     extractor: OnceLock<Extractor>,
     remembered: Option<Identity>,
@@ -186,11 +186,11 @@ impl Loader {
         self.extractor.get()
     }
 
-    pub(super) fn warn(&self, warnings: &Warnings) {
+    pub(crate) fn warn(&self, warnings: &Warnings) {
         warnings.iter().for_each(|warning| self.control.warn(warning));
     }
 
-    fn dataset(&self, path: &Path, input: Input) -> Result<Dataset> {
+    pub(crate) fn dataset(&self, path: &Path, input: Input) -> Result<Dataset> {
         self.warn(&input.warnings);
         match input.content {
             Content::Images(images) => self.extract(path, &images, 0..images.len()),
@@ -204,7 +204,7 @@ impl Loader {
     }
 
     /// The scenes of one part of `all`.
-    pub(super) fn extract(&self, origin: &Path, all: &[ImageFile], part: std::ops::Range<usize>) -> Result<Dataset> {
+    pub(crate) fn extract(&self, origin: &Path, all: &[ImageFile], part: std::ops::Range<usize>) -> Result<Dataset> {
         let every_path = || all.iter().map(|image| &image.path).collect::<Vec<_>>();
         let extractor = self.choose_extractor(|| ostend_vision::open_default(&every_path()))?;
         let images = &all[part.clone()];
@@ -239,7 +239,7 @@ impl Loader {
     }
 
     /// The one given, else the rule's, else the one that the images suggest.
-    fn choose_extractor(
+    pub(crate) fn choose_extractor(
         &self,
         by_looking: impl FnOnce() -> ostend_vision::Result<Arc<dyn ostend_vision::Extractor>>,
     ) -> Result<&Extractor> {

@@ -9,7 +9,7 @@ mod memory;
 
 pub use batches::Batches;
 pub use dataset::Dataset;
-pub(crate) use dataset::{believed, check_schema};
+pub(crate) use dataset::{believed, check_object, check_schema};
 pub use extractor::Extractor;
 pub use image::Image;
 pub use loader::{LoadOptions, Loader};

@@ -70,6 +70,13 @@ impl Rule {
     }
 }
 
+/// Writes the CSV of `id,label,probability` that [`Outputs::csv`] holds, for scenes that are in memory.
+pub fn write_predictions(dataset: &Dataset, predictions: &[Prediction], mut out: impl std::io::Write) -> Result<()> {
+    let mut table = Table::new(Path::new("the predictions"), &mut out)?;
+    table.add(dataset, predictions)?;
+    Ok(table.flush()?)
+}
+
 /// Runs `work` with a table that replaces the file at `path` only if all goes well.
 fn with_table(path: Option<&Path>, work: impl FnOnce(Option<&mut Table<'_>>) -> Result<()>) -> Result<()> {
     let Some(path) = path else { return work(None) };

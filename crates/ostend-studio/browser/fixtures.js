@@ -1,0 +1,137 @@
+// What every test gets: a scratch folder, servers that stop with it, and a failure for any error in the console.
+
+/** @import { Page } from "@playwright/test" */
+import { execFileSync } from "node:child_process";
+import { mkdirSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { AxeBuilder } from "@axe-core/playwright";
+import { test as base, expect } from "@playwright/test";
+import { OSTEND, serve, settled, within } from "./server.js";
+
+export { expect };
+
+/** How many scenes `Studio.writeScenes` makes. */
+export const SCENES = 36;
+export const RED = "some x: color(x) = red";
+
+/** @param {number} number */
+export const nameOf = (number) => `${String(number).padStart(2, "0")}.png`;
+
+/**
+ * Three objects. In even scenes the first is red, and no other ever is.
+ * @param {number} number
+ */
+export function sceneOf(number) {
+  const objects = [0, 1, 2].map((place) => {
+    const mixed = Math.floor(((number * 7 + place * 13) * (number + place + 3)) / 5);
+    const [x, y] = [mixed % 80, Math.floor(mixed / 3) % 80];
+    const color = place === 0 && number % 2 === 0 ? "red" : ["blue", "green", "gray"][mixed % 3];
+    return { box: [x, y, x + 18, y + 18], attributes: { color, shape: ["cube", "ball"][y % 2] } };
+  });
+  return { id: nameOf(number), width: 100, height: 100, objects };
+}
+
+class Studio {
+  /** @type {Awaited<ReturnType<typeof serve>> | undefined} */
+  server;
+  /** @type {string[]} */
+  errors = [];
+  url = "";
+
+  /**
+   * @param {Page} page
+   * @param {string} folder
+   */
+  constructor(page, folder) {
+    this.page = page;
+    this.folder = folder;
+    page.on("console", (message) => message.type() === "error" && this.errors.push(message.text()));
+    page.on("pageerror", (error) => this.errors.push(String(error)));
+    page.on("request", (request) => {
+      if (!request.url().includes(new URL(this.url).origin)) this.errors.push(`fetched ${request.url()}`);
+    });
+  }
+
+  /**
+   * @param {string} name
+   * @param {string} text
+   */
+  write(name, text) {
+    mkdirSync(dirname(join(this.folder, name)), { recursive: true });
+    writeFileSync(join(this.folder, name), text);
+  }
+
+  /** @param {object[]} scenes */
+  writeScenes(scenes = Array.from({ length: SCENES }, (_, number) => sceneOf(number)), name = "scenes.jsonl") {
+    this.write(name, scenes.map((scene) => `${JSON.stringify(scene)}\n`).join(""));
+  }
+
+  /** @param {string[]} args */
+  run = (...args) => execFileSync(OSTEND, args, { ...within(this.folder), encoding: "utf8", stdio: "pipe" });
+
+  /** @param {string[]} args */
+  async open(...args) {
+    await this.page.goto("about:blank");
+    await this.server?.stop();
+    this.server = await serve(this.folder, args);
+    this.url = this.server.url;
+    await this.page.goto(this.url);
+  }
+
+  /**
+   * Opens the scenes, with the first `count` labelled by whether they have a red object.
+   * @param {number} count
+   * @param {string[]} args
+   */
+  async openScenes(count, ...args) {
+    this.writeScenes();
+    const rows = Array.from({ length: count }, (_, number) => `${nameOf(number)},${number % 2 === 0}\n`);
+    if (count > 0) this.write("ostend-labels.csv", `image,label\n${rows.join("")}`);
+    await this.open("scenes.jsonl", "--budget", "3e6", ...args);
+    await settled(this.url);
+  }
+
+  /** @param {number} position */
+  tile = (position, page = this.page) => page.locator(`.tile[data-position="${position}"]`);
+
+  get rule() {
+    return this.page.locator("#rule-text pre");
+  }
+
+  /**
+   * Checks what is on show for accessibility, light and dark, and keeps screenshots of it.
+   * @param {string} name
+   */
+  async audit(name) {
+    for (const colorScheme of /** @type {const} */ (["dark", "light"])) {
+      await this.page.emulateMedia({ colorScheme });
+      await expect(this.page.locator("html")).toHaveCSS("color-scheme", colorScheme);
+      const { violations } = await new AxeBuilder({ page: this.page }).setLegacyMode().analyze();
+      await this.page.screenshot({ path: join(this.folder, "../../screenshots", `${name}-${colorScheme}.png`) });
+      expect(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`)).toEqual([]);
+    }
+  }
+
+  /**
+   * Takes the errors that a test brought about on purpose off the record; there must be some.
+   * @param {RegExp} pattern
+   */
+  excuse(pattern) {
+    expect(this.errors.filter((error) => pattern.test(error))).not.toEqual([]);
+    this.errors = this.errors.filter((error) => !pattern.test(error));
+  }
+}
+
+/** @type {import("@playwright/test").Fixtures<{ studio: Studio }, object, { page: Page }>} */
+const fixtures = {
+  studio: async ({ page }, use, info) => {
+    const studio = new Studio(page, info.outputPath("work"));
+    mkdirSync(studio.folder);
+    await use(studio);
+    const errors = [...studio.errors];
+    await studio.server?.stop();
+    expect(errors).toEqual([]);
+  },
+};
+
+export const test = base.extend(fixtures);

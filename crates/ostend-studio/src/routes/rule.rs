@@ -1,0 +1,102 @@
+//! Typing a rule, and forbidding attributes. Places in a text count UTF-16 units, as a browser's do.
+
+use axum::Json;
+use ostend::{Rule, RuleOptions};
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::{Body, Studio, aside};
+use crate::refusal::{Answer, Refusal};
+use crate::session::Session;
+use crate::studio::Shared;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Typed {
+    #[serde(deserialize_with = "Option::deserialize")]
+    text: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Draft {
+    text: String,
+    cursor: Option<usize>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Forbidding {
+    name: String,
+    forbidden: bool,
+}
+
+pub async fn set(studio: Studio, body: Body<Typed>) -> Answer<Json<Value>> {
+    let Json(Typed { text }) = body?;
+    aside(move || {
+        if let Some(text) = &text {
+            let options = options(&studio, &studio.session())?;
+            Rule::parse(text, &options)?;
+        }
+        studio.change(|session| {
+            session.notebook.edit(|notes| notes.typed = text)?;
+            session.invalidate();
+            Ok(Json(json!({ "revision": session.revision })))
+        })
+    })
+    .await
+}
+
+pub async fn check(studio: Studio, body: Body<Draft>) -> Answer<Json<Value>> {
+    let Json(Draft { text, cursor }) = body?;
+    aside(move || {
+        let options = options(&studio, &studio.session())?;
+        let units = |byte: usize| text[..text.floor_char_boundary(byte)].encode_utf16().count();
+        let completion = Rule::complete(&text, byte_at(&text, cursor.unwrap_or(usize::MAX)), &options)?;
+        let parsed = Rule::parse(&text, &options);
+        let located = |error: &ostend::Error| {
+            let span = error.span().unwrap_or(0..text.len());
+            json!({ "message": error.to_string(), "start": units(span.start), "end": units(span.end) })
+        };
+        Ok(Json(json!({
+            "english": parsed.as_ref().ok().map(Rule::english),
+            "error": parsed.as_ref().err().map(located),
+            "completion": { "start": units(completion.start), "candidates": completion.candidates },
+        })))
+    })
+    .await
+}
+
+pub async fn forbid(studio: Studio, body: Body<Forbidding>) -> Answer<Json<Value>> {
+    let Json(Forbidding { name, forbidden }) = body?;
+    aside(move || {
+        studio.change(|session| {
+            if forbidden && session.scenes.schema().position(&name).is_none() {
+                return Err(Refusal::invalid(format!("the objects have no attribute `{name}`")));
+            }
+            session.notebook.edit(|notes| {
+                notes.forbidden.remove(&name);
+                notes.forbidden.extend(forbidden.then_some(name));
+            })?;
+            session.invalidate();
+            Ok(Json(json!({ "revision": session.revision })))
+        })
+    })
+    .await
+}
+
+fn options(shared: &Shared, session: &Session) -> Answer<RuleOptions> {
+    if session.scenes.is_empty() {
+        return Err(Refusal::conflict("no image has been read yet, so the attributes are unknown"));
+    }
+    Ok(shared.rule_options(session))
+}
+
+fn byte_at(text: &str, units: usize) -> usize {
+    let mut passed = 0;
+    let before = text.chars().take_while(|character| {
+        passed += character.len_utf16();
+        passed <= units
+    });
+    before.map(char::len_utf8).sum()
+}

@@ -1,0 +1,9 @@
+//! The routes, over a real socket on loopback.
+
+#![allow(clippy::unwrap_used)]
+
+mod alien;
+mod keeping;
+mod safety;
+mod support;
+mod teaching;
