@@ -17,7 +17,7 @@ pub(crate) const CONFIG: &str = "config.json";
 const WEIGHTS: &str = "model.safetensors";
 
 /// Raise this when the objects found may change: it keys the cache.
-const REVISION: &str = "detr-1";
+const REVISION: &str = "detr-2";
 
 /// DETR is overconfident, and its authors show boxes from this score.
 pub(crate) const DETR_THRESHOLD: f32 = 0.9;
@@ -90,7 +90,9 @@ impl Extractor for Coco {
 
     fn extract(&self, image: &RgbImage) -> Result<Vec<Object>> {
         let model = self.model(&|_, _| ())?;
-        detect_at(image, Detr::input_size(image.width(), image.height()), |input| {
+        // A small photo keeps its size: enlarging it adds time and no detail.
+        let size = Detr::input_size(image.width(), image.height()).min(image.dimensions());
+        detect_at(image, size, |input| {
             let named = model.detect(input, LOWEST_SCORE).into_iter().filter_map(|mut found| {
                 found.values[0] = self.schema.attributes[0].position(&model.classes()[found.values[0]])?;
                 Some(found)
