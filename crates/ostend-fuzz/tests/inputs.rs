@@ -1,5 +1,7 @@
 //! Every seed is accepted, and no input that once broke a parser does so again.
 
+#![allow(clippy::unwrap_used)]
+
 use std::fs;
 use std::path::{Path, PathBuf};
 

@@ -1,5 +1,7 @@
 //! The language through its public interface.
 
+#![allow(clippy::unwrap_used)]
+
 mod english;
 mod faces;
 mod manual;

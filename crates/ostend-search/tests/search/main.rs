@@ -1,4 +1,6 @@
 //! Both engines through their public interface.
 
+#![allow(clippy::unwrap_used)]
+
 mod columnar;
 mod typed;
