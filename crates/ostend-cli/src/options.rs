@@ -75,7 +75,7 @@ pub struct LearnArgs {
 
     /// What `ostend train` learnt from other tasks
     #[arg(long, value_name = "DIR")]
-    model: Option<PathBuf>,
+    pub model: Option<PathBuf>,
 
     /// An attribute, value or word that no rule may use; may be repeated
     #[arg(long, value_name = "NAME")]

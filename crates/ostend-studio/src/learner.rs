@@ -100,7 +100,9 @@ impl Job {
         }
 
         let (examples, unlabelled) = (scenes.select(&labelled), scenes.select(&unlabelled));
-        self.learning.pool = self.learning.pool.take().or_else(|| scenes.as_whole_pool());
+        if self.learning.pool.is_none() && scenes.scenes().iter().any(|scene| !scene.objects.is_empty()) {
+            self.learning.pool = Some(scenes.clone());
+        }
         let limit = self.learning.time_limit.unwrap_or(PATIENCE);
         for time in [GLANCE.min(limit), limit] {
             self.learning.time_limit = Some(time);

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-use ostend::{Control, Dataset, GalleryPart, Label, NamedObject, Result};
+use ostend::{Control, Dataset, GalleryPart, Label, LibrarySummary, Model, NamedObject, Result};
 use serde::Serialize;
 
 use crate::learner::Outcome;
@@ -28,7 +28,20 @@ pub struct Download {
     pub total: Option<u64>,
 }
 
+/// A model, and its library as people read it.
+pub struct Library {
+    pub model: Model,
+    pub summary: LibrarySummary,
+}
+
+impl Library {
+    pub fn of(model: Model) -> Result<Self> {
+        Ok(Self { summary: model.summary()?, model })
+    }
+}
+
 pub struct Session {
+    pub library: Option<Arc<Library>>,
     pub notebook: Notebook,
     /// One for each image of the gallery.
     pub slots: Vec<Slot>,
@@ -50,6 +63,7 @@ pub struct Session {
 impl Session {
     pub fn new(notebook: Notebook, images: usize) -> Self {
         Self {
+            library: None,
             notebook,
             slots: vec![Slot::Waiting; images],
             scenes: Arc::default(),

@@ -7,11 +7,11 @@ use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use ostend::{Control, Gallery, Label, LabelFile, LearnOptions, Loader, Result, RuleOptions};
+use ostend::{Control, Gallery, Label, LabelFile, LearnOptions, Loader, Model, Result, RuleOptions, Vocabulary};
 use tokio::sync::watch;
 
 use crate::notebook::Notebook;
-use crate::session::Session;
+use crate::session::{Library, Session};
 use crate::{learner, reader};
 
 const LABELS: &str = "ostend-labels.csv";
@@ -28,6 +28,8 @@ pub struct Project {
     pub learning: LearnOptions,
     /// The CSV to keep the labels in; `ostend-labels.csv` in the folder if not given.
     pub labels: Option<PathBuf>,
+    /// The folder of a model to learn with, in place of any in `learning`. The page shows its library and revises it.
+    pub model: Option<PathBuf>,
     /// A sentence for the page to show until there is a rule.
     pub hint: Option<String>,
 }
@@ -35,7 +37,7 @@ pub struct Project {
 impl Project {
     /// A project with its labels in the usual place.
     pub fn new(input: impl Into<PathBuf>, loader: Loader, learning: LearnOptions) -> Self {
-        Self { input: input.into(), loader, learning, labels: None, hint: None }
+        Self { input: input.into(), loader, learning, labels: None, model: None, hint: None }
     }
 }
 
@@ -50,6 +52,7 @@ pub(crate) struct Shared {
     /// Where each id stands in the gallery.
     pub positions: HashMap<String, usize>,
     pub labels_path: PathBuf,
+    pub model: Option<PathBuf>,
     pub hint: Option<String>,
     /// Tells this run from others, in which a position may mean another image.
     pub run: String,
@@ -66,12 +69,15 @@ pub(crate) struct Shared {
 impl Studio {
     /// Lists the input, reads the work so far, and starts on the images.
     pub fn open(project: Project) -> Result<Self> {
-        let Project { input, loader, learning, labels, hint } = project;
+        let Project { input, loader, mut learning, labels, model, hint } = project;
         let gallery = loader.gallery(&input)?;
         let file = LabelFile::new(labels.unwrap_or_else(|| gallery.folder().join(LABELS)), &gallery);
         ostend::check_output(file.path(), [&input])?;
         let labels_path = file.path().to_owned();
         let mut session = Session::new(Notebook::open(file, &gallery)?, gallery.ids().len());
+        let opened = learning.model.take();
+        let opened = model.as_ref().map(Model::load).or(opened.map(Ok));
+        session.library = opened.map(|model| Library::of(model?)).transpose()?.map(Arc::new);
         // Reversed, so that the first of two images with one name keeps it.
         let positions: HashMap<_, _> =
             gallery.ids().iter().enumerate().rev().map(|(at, id)| (id.clone(), at)).collect();
@@ -89,6 +95,7 @@ impl Studio {
             gallery,
             positions,
             labels_path,
+            model,
             hint,
             run: random_word()?,
             version: watch::Sender::new(0),
@@ -153,6 +160,7 @@ impl Shared {
 
     pub fn learn_options(&self, session: &Session) -> LearnOptions {
         let mut options = self.learning.clone();
+        options.model = session.library.as_ref().map(|library| library.model.clone());
         // A name from a run with other attributes would fail every search.
         let is_known = |name: &&String| session.scenes.schema().position(name).is_some();
         options.forbid.extend(session.notebook.notes().forbidden.iter().filter(is_known).cloned());
@@ -163,6 +171,13 @@ impl Shared {
         let mut options = RuleOptions::for_dataset(&session.scenes);
         options.vocabulary = self.learning.vocabulary;
         options.definitions = self.learning.definitions.clone();
+        if let Some(library) = &session.library {
+            options.vocabulary = library.model.vocabulary();
+            // A `pix2code` program spells its entries out.
+            if options.vocabulary == Vocabulary::Relational {
+                library.summary.entries.iter().for_each(|entry| options.definitions.define(&entry.definition));
+            }
+        }
         options
     }
 }

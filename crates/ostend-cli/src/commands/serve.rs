@@ -66,7 +66,7 @@ impl Args {
             ostend::check_output(labels, self.learning.paths().chain([input.clone()]))?;
         }
         let mut project = ostend_studio::Project::new(input, loader, learning);
-        project.labels = self.labels;
+        (project.labels, project.model) = (self.labels, self.learning.model);
         project.hint = is_demo.then(|| format!("Try saying yes where {}.", Demo::CONCEPT));
         let studio = ostend_studio::Studio::open(project)?;
 

@@ -3,6 +3,7 @@
 mod alien;
 mod export;
 mod images;
+mod library;
 mod page;
 mod rule;
 mod state;
@@ -35,6 +36,7 @@ pub fn router(shared: Arc<Shared>) -> Router {
         .route("/api/rule", put(rule::set))
         .route("/api/rule/check", post(rule::check))
         .route("/api/forbid", put(rule::forbid))
+        .route("/api/library", get(library::show).post(library::revise))
         .route("/api/alien", get(alien::board).post(alien::change))
         .route("/api/alien/build", post(alien::build))
         .route("/api/export/{name}", get(export::file))

@@ -4,6 +4,7 @@
 
 mod alien;
 mod keeping;
+mod library;
 mod safety;
 mod support;
 mod teaching;

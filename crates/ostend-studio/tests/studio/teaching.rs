@@ -64,7 +64,7 @@ fn a_newer_label_stops_a_search_that_would_not_end() {
         }
         state
     };
-    (0..IMAGES).for_each(|number| studio.label(&name(number), (number * number / 3 + number / 5) % 2 == 0));
+    (0..IMAGES).for_each(|number| studio.label(&name(number), (number * number / 3 + number / 5).is_multiple_of(2)));
     let state = wait_for(&|state| state["answered"] == state["revision"]);
     assert_eq!(state["searching"], true, "these labels should be too hard to settle");
 

@@ -15,10 +15,6 @@ use crate::{Control, Dataset, Error, ErrorKind, Loader, Result};
 
 /// How many images are looked at to choose an extractor.
 const SAMPLE: usize = 5;
-/// The fewest scenes that tell a rule's size better than made-up ones do.
-const LEAST_POPULATION: usize = 50;
-/// A pool of this many scenes is not filled up with made-up ones.
-const AMPLE_POOL: usize = 1000;
 
 /// The images of a folder, before their objects are known. It opens no image outside the folder, even through a link.
 #[derive(Debug)]
@@ -97,17 +93,6 @@ impl Gallery {
         }
         let cause = "has the name of another image, or one that a label file cannot hold";
         Err(FileError::new(Path::new(&self.ids[position]), cause).cure("rename it").into())
-    }
-}
-
-impl Dataset {
-    /// A pool for a rule that will meet these very scenes; `None` if they hold no object.
-    ///
-    /// They are repeated in place of made-up scenes, on which a clause that always holds here would seem to tell much.
-    pub fn as_whole_pool(&self) -> Option<Self> {
-        self.objects().next()?;
-        let copies = if self.len() < LEAST_POPULATION { 1 } else { AMPLE_POOL.div_ceil(self.len()) };
-        Some(self.select(&Vec::from_iter(0..self.len()).repeat(copies)))
     }
 }
 
