@@ -9,7 +9,7 @@ const GAP = 12;
 /** The height of a tile's caption and buttons. */
 const FOOT = 50;
 /** Pictures load once scrolling has paused for this long. */
-const PAUSE_MS = 60;
+const PAUSE_MS = 100;
 
 const scroller = find("div", "scroller");
 const list = find("ul", "tiles");
@@ -20,7 +20,8 @@ const tiles = new Map();
 let shown = [];
 /** The place in `shown` that the keys act on. */
 let current = 0;
-let loader = 0;
+let isScrolling = false;
+let pause = 0;
 
 function measure() {
   const columns = Math.max(1, Math.floor((list.clientWidth + GAP) / (LEAST_WIDTH + GAP)));
@@ -28,7 +29,7 @@ function measure() {
   return { columns, width, pitch: width + FOOT + GAP };
 }
 
-function draw(delay = 0) {
+function draw() {
   if (list.clientWidth === 0) return;
   const { columns, width, pitch } = measure();
   list.style.height = `${Math.ceil(shown.length / columns) * pitch}px`;
@@ -60,12 +61,18 @@ function draw(delay = 0) {
   if (hadFocus && !list.contains(document.activeElement))
     tiles.get(shown[current])?.opener.focus({ preventScroll: true });
 
-  window.clearTimeout(loader);
-  const load = () => {
-    for (const place of inView) tiles.get(shown[place])?.load();
-  };
-  if (delay > 0) loader = window.setTimeout(load, delay);
-  else load();
+  if (isScrolling) return;
+  for (const place of inView) tiles.get(shown[place])?.load();
+}
+
+function scrolled() {
+  isScrolling = true;
+  draw();
+  window.clearTimeout(pause);
+  pause = window.setTimeout(() => {
+    isScrolling = false;
+    draw();
+  }, PAUSE_MS);
 }
 
 /**
@@ -83,7 +90,7 @@ export function showImages(positions, isNewList) {
 /** @param {number} place */
 function moveTo(place) {
   current = Math.max(0, Math.min(place, shown.length - 1));
-  draw(PAUSE_MS);
+  scrolled();
   const tile = tiles.get(shown[current]);
   tile?.element.scrollIntoView({ block: "nearest" });
   tile?.opener.focus({ preventScroll: true });
@@ -122,5 +129,5 @@ list.addEventListener("focusin", (event) => {
   current = place;
   draw();
 });
-scroller.addEventListener("scroll", () => draw(PAUSE_MS), { passive: true });
+scroller.addEventListener("scroll", scrolled, { passive: true });
 new ResizeObserver(() => requestAnimationFrame(() => draw())).observe(scroller);
