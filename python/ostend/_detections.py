@@ -45,7 +45,10 @@ class Builder:
         fields = scene if isinstance(scene, Mapping) else {}
         name = name if fields.get("id") is None else str(fields["id"])
         try:
-            for attribute, values in (fields.get("order") or {}).items():
+            order = fields.get("order") or {}
+            if not (isinstance(order, Mapping) and all(isinstance(each, list | tuple) for each in order.values())):
+                raise InputTypeError(f"`order` is {order!r}; give each attribute's list of values, least first")
+            for attribute, values in order.items():
                 ranks = {str(value): rank for rank, value in enumerate(values)}
                 self._attributes.setdefault(attribute, (len(self._attributes), "ordered", ranks))
             sides = zip(("width", "height"), size or (math.nan, math.nan), strict=True)

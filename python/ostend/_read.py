@@ -196,6 +196,9 @@ def _is_one(data: Any) -> bool:
                 "count x height x width x channels, or a table with named columns"
             )
         return bool(data.ndim == 3 and {data.shape[0] if is_from(data, "torch") else 0, data.shape[2]} & {1, 3, 4})
+    if isinstance(data, list) and data and is_scene(data):
+        # What a pipeline of `transformers` gives for one image.
+        return isinstance(data[0]["box"], Mapping)
     return isinstance(data, Mapping | bytes) or is_from(data, "PIL") or is_from(data, "supervision")
 
 

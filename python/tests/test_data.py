@@ -122,6 +122,11 @@ def test_a_rule_learnt_from_detections_keeps_their_names_and_size(form: Callable
     )
 
 
+def test_one_images_detections_are_one_scene() -> None:
+    for form in (detections, piped):
+        assert len(ostend.read(form(scenes(1)[0]), image_size=SIZE)) == 1
+
+
 def test_an_unknown_size_is_warned_of_at_the_callers_line() -> None:
     with pytest.warns(ostend.OstendWarning, match="taken to be 30 by 40") as warned:
         ostend.read([{"boxes": [[0, 0, 30, 40]]}, {"boxes": np.zeros((0, 4))}])
@@ -196,6 +201,7 @@ def one(**fields: Any) -> list[Scene]:
         (one(box=[0, 0, 1]), "four numbers"),
         (one(box=["a", 0, 1, 1]), "give a number"),
         (one(box=[0, 0, 10**400, 1]), "too large"),
+        ([{"objects": [], "order": 3}], "`order` is 3"),
         (one(score=7), "score is 7"),
         (one(color=["red"]), "`color` is `list`"),
         (one(size=3) + one(size="big"), "scene 1: `size` is 'big', but it is numeric"),
