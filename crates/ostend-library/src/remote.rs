@@ -56,7 +56,6 @@ pub struct Order {
 struct Answer {
     solutions: Frontier<String>,
     work: u64,
-    stop: StopReason,
 }
 
 /// A thread to wait for each search that can run at once.
@@ -93,13 +92,13 @@ pub(crate) fn search<G: Grammar>(
     let answer = match workers.search(&write(&order)?, &limits.cancel) {
         // The round is dropped, as it is when a search here is cancelled.
         Err(_) if limits.interruption() == Some(StopReason::Cancelled) => {
-            return Ok(Found { solutions: Vec::new(), work: 0, stop: StopReason::Cancelled });
+            return Ok(Found { solutions: Vec::new(), work: 0 });
         }
         answer => answer.map_err(Error::Worker)?,
     };
-    let Answer { solutions, work, stop } = read(&answer)?;
+    let Answer { solutions, work } = read(&answer)?;
     let program = |each: &Solution<String>| Ok(each.written(grammar.program(&each.program.parse()?)?));
-    Ok(Found { solutions: solutions.iter().map(program).collect::<Result<_>>()?, work, stop })
+    Ok(Found { solutions: solutions.iter().map(program).collect::<Result<_>>()?, work })
 }
 
 impl Order {
@@ -132,9 +131,9 @@ impl Order {
         };
         let deadline = self.time.and_then(|time| Instant::now().checked_add(time));
         with_grammar!(library.clone(), grammar => {
-            let Found { solutions, work, stop } = grammar.search(&request, &Limits { budget: self.budget, deadline, cancel });
+            let Found { solutions, work } = grammar.search(&request, &Limits { budget: self.budget, deadline, cancel });
             let solutions = solutions.iter().map(|each| each.written(grammar.term(&each.program).to_string())).collect();
-            write(&Answer { solutions, work, stop })
+            write(&Answer { solutions, work })
         })
     }
 }
