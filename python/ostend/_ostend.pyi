@@ -11,6 +11,27 @@ _Size: TypeAlias = tuple[float, float] | None
 _Scene: TypeAlias = tuple[str, float, float, list[tuple[list[float], float, list[float]]]]
 _Tasks: TypeAlias = Sequence[tuple[str, Dataset]]
 
+__all__ = [
+    "VERSION",
+    "AlienModel",
+    "Dataset",
+    "Definitions",
+    "Experiment",
+    "LearnOptions",
+    "Loader",
+    "Model",
+    "Rule",
+    "Searcher",
+    "Universe",
+    "combine_scores",
+    "command",
+    "demo",
+    "evaluate_task",
+    "learn",
+    "suite_tasks",
+    "train",
+]
+
 VERSION: str
 
 def command(args: Sequence[str]) -> int: ...
