@@ -64,7 +64,7 @@ def test_cross_validation_takes_dicts_and_scenes() -> None:
 
 
 def test_a_grid_search_over_a_pipeline_finds_that_colour_matters() -> None:
-    pipeline = make_pipeline(FunctionTransformer(ostend.read), RuleClassifier(budget=10**6))
+    pipeline = make_pipeline(FunctionTransformer(ostend.read), RuleClassifier())
     grid = GridSearchCV(pipeline, {"ruleclassifier__forbid": ["color", None]}, cv=2, error_score="raise").fit(X, Y)
     assert grid.best_params_ == {"ruleclassifier__forbid": None}
     assert grid.score(TESTS, black_cats(TESTS)) == 1

@@ -67,8 +67,15 @@ def test_few_examples_leave_rivals_and_something_to_label() -> None:
     assert rule.rivals[0].rule in rule.explain()
     first = rule.suggest(pool, 3)[0]
     assert first.id == pool[first.position]["id"]
-    assert ostend.Rule.parse(first.if_true).predict(pool[first.position]) == [True]
-    assert ostend.Rule.parse(first.if_false).predict(pool[first.position]) == [False]
+    assert ostend.Rule.parse(first.if_true).predict(pool)[first.position] is True
+    assert ostend.Rule.parse(first.if_false).predict(pool)[first.position] is False
+
+
+def test_a_value_that_is_absent_is_warned_of_only_beside_a_strange_one() -> None:
+    rule = ostend.Rule.parse("some x: class(x) = cat", scenes(10))
+    assert rule.predict([[{"box": [0, 0, 1, 1], "class": "dog"}]], image_size=(9, 9)) == [False]
+    with pytest.warns(ostend.OstendWarning, match="`cat`, which is not among"):
+        rule.predict([[{"box": [0, 0, 1, 1], "class": "Cat"}]], image_size=(9, 9))
 
 
 def test_a_forbidden_attribute_is_in_no_rule() -> None:

@@ -1,8 +1,8 @@
 //! Predicates that users compute in their own code.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
 use ostend_lang::relational;
 use ostend_scene::{BoundingBox, Kind, Object, Scene, Schema};
@@ -93,17 +93,30 @@ impl<'a> ObjectView<'a> {
 pub(crate) struct Memoised {
     predicate: Box<dyn Predicate>,
     state: Mutex<State>,
+    answered: Condvar,
 }
 
 #[derive(Default)]
 struct State {
     answers: HashMap<u64, bool>,
+    /// What some thread is asking now; others wait for its answer.
+    asking: HashSet<u64>,
     failure: Option<PredicateError>,
+}
+
+/// Lets the waiting threads go on, even if the predicate panics.
+struct Asking<'a>(&'a Memoised, u64);
+
+impl Drop for Asking<'_> {
+    fn drop(&mut self) {
+        self.0.state().asking.remove(&self.1);
+        self.0.answered.notify_all();
+    }
 }
 
 impl Memoised {
     pub fn new(predicate: impl Predicate + 'static) -> Self {
-        Self { predicate: Box::new(predicate), state: Mutex::default() }
+        Self { predicate: Box::new(predicate), state: Mutex::default(), answered: Condvar::new() }
     }
 
     /// Fails with the error that the predicate gave since the last check, if it gave one.
@@ -125,12 +138,15 @@ impl relational::Predicate for Memoised {
         views.iter().for_each(|view| view.hash_into(&mut hasher));
         let key = hasher.finish();
 
-        let state = self.state();
+        let waited = self.answered.wait_while(self.state(), |state| state.asking.contains(&key));
+        let mut state = waited.unwrap_or_else(PoisonError::into_inner);
         if let Some(known) = state.failure.as_ref().map(|_| false).or_else(|| state.answers.get(&key).copied()) {
             return known;
         }
+        state.asking.insert(key);
         // The user's code may take a lock of its own, such as Python's, so this one is not held across it.
         drop(state);
+        let _asking = Asking(self, key);
         let answer = self.predicate.holds(&views);
         let mut state = self.state();
         match answer {

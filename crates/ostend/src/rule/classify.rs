@@ -134,7 +134,13 @@ impl Rule {
         }
         for (name, value) in names.iter().flat_map(|names| &names.values) {
             let attribute = dataset.schema().attribute(name).filter(|attribute| !attribute.values.is_empty());
-            if attribute.is_some_and(|attribute| attribute.position(value).is_none()) {
+            // Scenes in memory list only the values that they have, so a gap matters only beside a strange value.
+            let own =
+                self.schema.as_ref().and_then(|schema| schema.attribute(name)).filter(|_| dataset.origin.is_none());
+            let is_familiar = attribute
+                .zip(own)
+                .is_some_and(|(theirs, own)| theirs.values.iter().all(|it| own.position(it).is_some()));
+            if !is_familiar && attribute.is_some_and(|attribute| attribute.position(value).is_none()) {
                 control
                     .warn(format_args!("{input}: the rule uses `{value}`, which is not among its values of `{name}`"));
             }
