@@ -2,7 +2,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 
-use ostend_scene::{BoundingBox, Object, Schema, Value};
+use ostend_scene::{Attribute, BoundingBox, Object, Schema, Value};
 use ostend_vision::drawing::{draw, save_png};
 use ostend_vision::{Batch, Cache, Extraction, Extractor, Identity, Result, RgbImage};
 
@@ -27,7 +27,8 @@ impl Extractor for Whole {
 }
 
 fn whole(fingerprint: &str) -> Whole {
-    Whole(Schema::default(), Identity { name: "whole".into(), fingerprint: fingerprint.into() })
+    let attributes = ["front", "back"].map(|name| Attribute::categorical(name, ["red", "blue"]));
+    Whole(Schema::new(attributes.into()), Identity { name: "whole".into(), fingerprint: fingerprint.into() })
 }
 
 fn images(folder: &Path, count: u32) -> Vec<PathBuf> {
