@@ -87,7 +87,7 @@ impl<G: Grammar> Knowledge<G> {
         self.tidy();
     }
 
-    /// Adds entries on trial. The next round's abstraction drops those that its searches found no use for.
+    /// Adds entries on trial. The round's abstraction drops those that its searches found no use for.
     pub fn conjecture(&mut self) {
         for (term, words) in self.grammar.conjectures() {
             let library = self.grammar.library();

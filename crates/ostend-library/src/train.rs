@@ -137,6 +137,7 @@ impl<G: Grammar> Trainer<'_, G> {
             if round > first && self.time_left().is_some_and(|left| left < 2 * sleep) {
                 break;
             }
+            self.conjecture()?;
             let work = self.wake(round, last - round + 1, sleep)?;
             let woke = Instant::now();
             self.sleep(round, round == last, &work)?;
@@ -156,6 +157,17 @@ impl<G: Grammar> Trainer<'_, G> {
             model.experience = kept.clone();
             model.undo.clear();
             self.observer.checkpoint(model)?;
+        }
+        Ok(())
+    }
+
+    /// Puts entries on trial for the coming round, and tells the network of them.
+    fn conjecture(&mut self) -> Result<()> {
+        if self.training.library {
+            self.knowledge.conjecture();
+            let told = |old| dream::train(Some(old), &self.knowledge, self.experience, 0, self.training.seed);
+            let network = self.network.as_deref().map(told).transpose()?;
+            self.network = network.map(Arc::new);
         }
         Ok(())
     }
@@ -223,9 +235,6 @@ impl<G: Grammar> Trainer<'_, G> {
         }
         self.knowledge.refit();
         self.knowledge.tidy();
-        if self.training.library && !is_last {
-            self.knowledge.conjecture();
-        }
         if self.training.network {
             stage("dreaming");
             // With no time left, the network is only told of the new entries.
