@@ -113,3 +113,12 @@ fn weak_boxes_raise_the_threshold_only_if_they_spoil_the_rule() {
     assert_eq!((threshold, &inference.shown().rule), (0.7, &rule("some x: class(x) = dog")));
     assert_eq!(with_phantoms(1).1, 0.5);
 }
+
+#[test]
+fn a_flag_that_no_example_raises_stays_out_of_the_rule() {
+    let mut task = Task::new(DARK_DOG, 6, 30);
+    task.schema.attributes.push(ostend_scene::Attribute::flag("occluded"));
+    task.scenes.iter_mut().flat_map(|scene| &mut scene.objects).for_each(|object| object.set(2, Value::named(0)));
+    let rule = task.infer().shown().rule.clone();
+    assert!(!rule.names().contains("occluded"), "{rule}");
+}

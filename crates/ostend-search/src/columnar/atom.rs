@@ -91,11 +91,14 @@ impl Hash for Callee {
     }
 }
 
+/// An atom, the variables that it reads, and its depth.
+type Key = (Atom, Variables, Variable);
+
 /// What a table has computed so far.
 #[derive(Default)]
 pub(super) struct Atoms {
     /// The columns by atom, variables and depth, and how many words they hold.
-    columns: RwLock<(FxHashMap<(Atom, Variables, Variable), Column>, usize)>,
+    columns: RwLock<(FxHashMap<Key, Column>, usize)>,
     features: RwLock<FxHashMap<Feature, Arc<Vec<[f32; LANES]>>>>,
 }
 

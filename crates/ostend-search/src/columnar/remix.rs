@@ -39,6 +39,8 @@ impl Remix {
             scenes.iter().flat_map(|scene| scene.objects.iter().map(move |object| unit(scene, object))).collect();
         // That no example has one of a few values may be the concept itself; of many values, most are always absent.
         let named = |(attribute, in_use): (&Attribute, Vec<(usize, usize)>)| match attribute.values.len() {
+            // A flag marks the exceptions, such as hidden objects, so it stays as rare as it is among the donors.
+            _ if attribute.kind == Kind::Flag => Vec::new(),
             count @ ..=FEW_VALUES => (0..count).map(Value::named).collect(),
             _ => in_use.into_iter().map(|(at, _)| Value::named(at)).collect(),
         };
