@@ -109,7 +109,9 @@ test("correct: the rule as text, a forbidden attribute, and a detection", async 
   await expect(studio.rule).toHaveText(RED);
 
   const dialog = page.getByRole("dialog");
-  await studio.tile(21).locator(".picture").click();
+  await page.keyboard.press("g");
+  await page.keyboard.press("End");
+  await studio.tile(35).locator(".picture").click();
   await expect(dialog).toContainText("The rule says no");
   await dialog.getByLabel("color of object 2").selectOption("red");
   await expect(dialog).toContainText("The rule says yes");
@@ -118,7 +120,7 @@ test("correct: the rule as text, a forbidden attribute, and a detection", async 
   await dialog.getByRole("button", { name: "Remove object 2" }).click();
   await expect(dialog).toContainText("The rule says no");
   await dialog.getByRole("button", { name: "Discard corrections" }).click();
-  await expect(dialog.getByLabel("color of object 2")).toHaveValue(sceneOf(21).objects[1].attributes.color);
+  await expect(dialog.getByLabel("color of object 2")).toHaveValue(sceneOf(35).objects[1].attributes.color);
 });
 
 test("names and values stay text", async ({ page, studio }) => {
