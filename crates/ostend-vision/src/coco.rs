@@ -29,6 +29,10 @@ const COCO_CLASSES: &str = "person,bicycle,car,motorcycle,airplane,bus,train,tru
     pizza,donut,cake,chair,couch,potted plant,bed,dining table,toilet,tv,laptop,mouse,remote,keyboard,cell phone,\
     microwave,oven,toaster,sink,refrigerator,book,clock,vase,scissors,teddy bear,hair drier,toothbrush";
 
+/// Classes that COCO numbered and never labelled. The hub's configuration names some of them.
+const UNLABELLED_CLASSES: [&str; 11] =
+    ["street sign", "hat", "shoe", "eye glasses", "plate", "mirror", "window", "desk", "door", "blender", "hair brush"];
+
 pub(crate) struct Coco {
     schema: Schema,
     identity: Identity,
@@ -46,7 +50,10 @@ impl Coco {
 
     /// A copy of the hub's model, or one fine-tuned from it.
     pub(crate) fn from_folder(folder: &Path) -> Result<Self> {
-        let names = Classes::new(&configured_classes(&folder.join(CONFIG))?).names;
+        let mut names = Classes::new(&configured_classes(&folder.join(CONFIG))?).names;
+        if COCO_CLASSES.split(',').all(|class| names.iter().any(|name| name == class)) {
+            names.retain(|name| !UNLABELLED_CLASSES.contains(&name.as_str()));
+        }
         let weights = folder.join(WEIGHTS);
         let weights = fs::read(&weights).map_err(Error::reading(&weights))?;
         let fingerprint = digest(&[REVISION.as_bytes(), names.join("\n").as_bytes(), &weights]);
