@@ -3,6 +3,7 @@
 Usage: benchmark_python.py learn OSTEND EXAMPLES...   against the command line's binary
        benchmark_python.py table                      a million objects into scenes
        benchmark_python.py predicates EXAMPLES        learning with functions as predicates
+       benchmark_python.py rates IMAGES EXTRACTOR     images a second on one core
        benchmark_python.py ray IMAGES EXTRACTOR COUNT COUNT images, on one worker and on two
 """
 
@@ -92,6 +93,19 @@ def predicates(task: str) -> None:
     print(f"without {plain:.3f} s, with {own:.3f} s, {next(calls) // REPEATS} calls")
 
 
+def rates(folder: str, extractor: str) -> None:
+    paths = [path for path in sorted(Path(folder).rglob("*")) if path.suffix in (".png", ".jpg")]
+    scenes = ostend.read(paths, extractor=extractor, cache=False)
+    rule = ostend.learn(ostend.read(folder, extractor=extractor, cache=False))
+    dicts = list(scenes) * 100
+    extracting, classifying = least(
+        partial(ostend.read, paths, extractor=extractor, cache=False), partial(rule.classify, dicts)
+    )
+    print(
+        f"a core: extracts {len(paths) / extracting:.1f} images, classifies {len(dicts) / classifying:.0f} dicts a second"
+    )
+
+
 def cluster(folder: str, extractor: str, count: str) -> None:
     sys.path.append(os.fspath(Path(__file__).parents[1] / "python/tests"))
     home = tempfile.TemporaryDirectory()
@@ -121,6 +135,7 @@ if __name__ == "__main__":
         "learn": learn,
         "table": table,
         "predicates": predicates,
+        "rates": rates,
         "ray": cluster,
     }
     commands[sys.argv[1]](*sys.argv[2:])

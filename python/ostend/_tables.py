@@ -48,9 +48,12 @@ def _numbers(values: Any) -> Cells:
 
 
 def _names(name: str, codes: Any, values: Sequence[Any], ordered: bool = False) -> Cells:
-    if any(isinstance(value, list | tuple | dict | bytes) for value in values):
-        raise _nested(name)
-    texts = [str(value).lower() if isinstance(value, bool | np.bool_) else str(value) for value in values]
+    texts = list(values)
+    # A column of ids has very many values, which are seldom anything but text.
+    if set(map(type, texts)) != {str}:
+        if any(isinstance(value, list | tuple | dict | bytes) for value in values):
+            raise _nested(name)
+        texts = [str(value).lower() if isinstance(value, bool | np.bool_) else str(value) for value in values]
     return np.asarray(codes, dtype=np.int32).tobytes(), (texts, ordered)
 
 
