@@ -2,7 +2,6 @@
 
 import json
 import re
-import resource
 import subprocess
 import time
 
@@ -18,16 +17,13 @@ def symbols(programs: list[str]) -> int:
 def main() -> None:
     built = subprocess.check_output(["cargo", "build", *EXAMPLE, "--message-format=json"], text=True)
     example = next(path for line in built.splitlines() if (path := json.loads(line).get("executable")))
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
     ours = json.loads(subprocess.check_output([example]))
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    our_seconds = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
     programs = [program.replace("lambda", "lam") for program in ours["programs"]]
     start = time.process_time()
     theirs = stitch_core.compress(programs, iterations=5, max_arity=3, threads=1, silent=True)
     their_seconds = time.process_time() - start
-    print(f"ostend       {our_seconds:.3f} s of CPU, with drawing the programs; {ours['before']} -> {ours['after']} symbols")
+    print(f"ostend       {ours['seconds']:.3f} s by the clock; {ours['before']} -> {ours['after']} symbols")
     print(f"stitch_core  {their_seconds:.3f} s of CPU; {symbols(programs)} -> {symbols(theirs.rewritten)} symbols")
 
 
