@@ -101,9 +101,7 @@ def rates(folder: str, extractor: str) -> None:
     extracting, classifying = least(
         partial(ostend.read, paths, extractor=extractor, cache=False), partial(rule.classify, dicts)
     )
-    print(
-        f"a core: extracts {len(paths) / extracting:.1f} images, classifies {len(dicts) / classifying:.0f} dicts a second"
-    )
+    print(f"a core and second: {len(paths) / extracting:.1f} images, {len(dicts) / classifying:.0f} dicts")
 
 
 def cluster(folder: str, extractor: str, count: str) -> None:

@@ -29,7 +29,7 @@ def distance(ours: Scene, theirs: Scene) -> float:
     def gap(a: Scene, b: Scene) -> float:
         if a["attributes"]["class"] != b["attributes"]["class"]:
             return float("inf")
-        return max(abs(x - y * scale) for x, y, scale in zip(a["box"], b["box"], scales))
+        return max(abs(x - y * scale) for x, y, scale in zip(a["box"], b["box"], scales, strict=False))
 
     return max((min(gap(a, b) for b in theirs["objects"]) for a in ours["objects"]), default=0.0)
 

@@ -65,7 +65,7 @@ def export_yolo(work: Path, design: str, variants: dict[str, dict[str, bool]]) -
             lr0=0.002, workers=0, val=False, plots=False, amp=False, project=str(work), name=design, exist_ok=True,
         )  # fmt: skip
     paths = [work / f"{design}-{name}.onnx" for name in variants]
-    for path, options in zip(paths, variants.values()):
+    for path, options in zip(paths, variants.values(), strict=False):
         if not path.exists():
             shutil.move(YOLO(weights).export(format="onnx", imgsz=SIDE, simplify=False, **options), path)
     return paths
@@ -100,7 +100,7 @@ def export_detr(work: Path) -> tuple[Path, Callable[[Path], list[Detection]]]:
         outputs = model(**processor(image, return_tensors="pt"))
         found = processor.post_process_object_detection(outputs, 0.5, [image.size[::-1]])[0]
         names = [model.config.id2label[label] for label in found["labels"].tolist()]
-        return list(zip(names, found["boxes"].tolist(), found["scores"].tolist()))
+        return list(zip(names, found["boxes"].tolist(), found["scores"].tolist(), strict=False))
 
     return path, detect
 

@@ -1,8 +1,8 @@
 """Checks Ostend's pretrained networks against PyTorch. Needs torch, transformers and timm.
 
-    golden                     print crates/ostend-neural/tests/golden/pytorch.json
-    time NEURAL_SPEED          CPU time of DETR at 640 x 480 on one thread, against the built example `neural_speed`
-    match SCENES REFERENCE     the share of boxes over 0.7 that `ostend extract --json` and a COCO results list agree on
+golden                     print crates/ostend-neural/tests/golden/pytorch.json
+time NEURAL_SPEED          CPU time of DETR at 640 x 480 on one thread, against the built example `neural_speed`
+match SCENES REFERENCE     the share of boxes over 0.7 that `ostend extract --json` and a COCO results list agree on
 """
 
 import json
@@ -20,13 +20,25 @@ from transformers import AutoConfig, DetrForObjectDetection, ResNetModel
 
 DETR = "facebook/detr-resnet-50"
 DRAWINGS: list[dict[str, Any]] = [
-    {"size": [224, 224], "ground": [240, 240, 235], "discs": [[[110, 115], 70, [250, 140, 20]], [[112, 60], 5, [70, 90, 20]]]},
+    {
+        "size": [224, 224],
+        "ground": [240, 240, 235],
+        "discs": [[[110, 115], 70, [250, 140, 20]], [[112, 60], 5, [70, 90, 20]]],
+    },
     {
         "size": [173, 301],
         "ground": [140, 190, 240],
-        "discs": [[[86, y], radius, colour] for y, lit in [(70, [250, 30, 30]), (150, [250, 200, 20]), (230, [30, 220, 90])] for radius, colour in [(52, [20, 20, 20]), (28, lit)]],
+        "discs": [
+            [[86, y], radius, colour]
+            for y, lit in [(70, [250, 30, 30]), (150, [250, 200, 20]), (230, [30, 220, 90])]
+            for radius, colour in [(52, [20, 20, 20]), (28, lit)]
+        ],
     },
-    {"size": [320, 131], "ground": [60, 130, 50], "discs": [[[70, 80], 22, [255, 255, 255]], [[250, 50], 16, [220, 240, 60]]]},
+    {
+        "size": [320, 131],
+        "ground": [60, 130, 50],
+        "discs": [[[70, 80], 22, [255, 255, 255]], [[250, 50], 16, [220, 240, 60]]],
+    },
 ]
 
 Box = tuple[str, float, list[float]]
@@ -36,7 +48,9 @@ def paint(drawing: dict[str, Any]) -> torch.Tensor:
     width, height = drawing["size"]
     image = torch.tensor(drawing["ground"]).repeat(height, width, 1)
     for (x, y), radius, colour in drawing["discs"]:
-        image[(torch.arange(width) - x) ** 2 + (torch.arange(height)[:, None] - y) ** 2 <= radius**2] = torch.tensor(colour)
+        image[(torch.arange(width) - x) ** 2 + (torch.arange(height)[:, None] - y) ** 2 <= radius**2] = torch.tensor(
+            colour
+        )
     image = (image / 255 - torch.tensor([0.485, 0.456, 0.406])) / torch.tensor([0.229, 0.224, 0.225])
     return image.permute(2, 0, 1)[None].contiguous()
 
@@ -49,13 +63,21 @@ def golden() -> None:
         output = detr(paint(drawing))
         scores, classes = output.logits[0].softmax(-1)[:, :-1].max(-1)
         centres, sides = output.pred_boxes[0].split(2, -1)
-        boxes = torch.cat([centres - sides / 2, centres + sides / 2], -1).clamp(0, 1) * torch.tensor(drawing["size"] * 2)
+        boxes = torch.cat([centres - sides / 2, centres + sides / 2], -1).clamp(0, 1) * torch.tensor(
+            drawing["size"] * 2
+        )
         objects = [
-            [detr.config.id2label[classes[i].item()], round(scores[i].item(), 4), [round(x, 2) for x in boxes[i].tolist()]]
+            [
+                detr.config.id2label[classes[i].item()],
+                round(scores[i].item(), 4),
+                [round(x, 2) for x in boxes[i].tolist()],
+            ]
             for i in scores.topk(2).indices
         ]
         features = resnet(paint(drawing)).pooler_output.reshape(16, 128).sum(-1).tolist()
-        entries.append(json.dumps({"drawing": drawing, "objects": objects, "features": [round(x, 4) for x in features]}))
+        entries.append(
+            json.dumps({"drawing": drawing, "objects": objects, "features": [round(x, 4) for x in features]})
+        )
     print("[\n" + ",\n".join(entries) + "\n]")
 
 
@@ -98,7 +120,7 @@ def match(scenes: str, reference: str) -> None:
             x, y, width, height = result["bbox"]
             box = [max(x, 0), max(y, 0), min(x + width, scene["width"]), min(y + height, scene["height"])]
             theirs.append((names[result["category_id"]], result["score"], box))
-        for found, boxes, others in zip(hits.values(), (ours, theirs), (theirs, ours)):
+        for found, boxes, others in zip(hits.values(), (ours, theirs), (theirs, ours), strict=False):
             found += [any(a[0] == b[0] and iou(a[2], b[2]) >= 0.9 for b in others) for a in boxes if a[1] > 0.7]
     for whose, found in hits.items():
         print(f"{sum(found)} of {whose} {len(found)} boxes match: {100 * statistics.mean(found):.1f}%")
