@@ -8,8 +8,9 @@ use crate::{disc, names};
 #[test]
 #[ignore = "downloads a model"]
 fn coco_finds_an_orange_by_name_or_from_a_folder() {
-    let orange = [disc((330.0, 345.0), 210.0, [250, 140, 20]), disc((336.0, 180.0), 15.0, [70, 90, 20])];
-    let image = draw(672, 672, [240, 240, 235], &orange);
+    // The drawing in which PyTorch sees an orange, in the golden file of `ostend-neural`.
+    let orange = [disc((110.0, 115.0), 70.0, [250, 140, 20]), disc((112.0, 60.0), 5.0, [70, 90, 20])];
+    let image = draw(224, 224, [240, 240, 235], &orange);
     let folder = Hub::from_env().model(Detr::MODEL, &mut |_| {}).unwrap();
     let [by_name, from_folder] = ["coco", folder.to_str().unwrap()].map(|name| open(name).unwrap());
     assert_eq!(by_name.schema().attributes[0].values.len(), 80);
