@@ -17,6 +17,7 @@ fn coco_finds_an_orange_by_name_or_from_a_folder() {
     assert_eq!(by_name.schema(), from_folder.schema());
     let objects = by_name.extract(&image).unwrap();
     assert_eq!(objects, from_folder.extract(&image).unwrap());
-    assert_eq!(names(&*by_name, &objects[0]), ["orange"]);
-    assert!(objects[0].bounds.iou(&orange[0].bounds()) > 0.9, "{objects:?}");
+    let surest = objects.iter().max_by(|a, b| a.score.total_cmp(&b.score)).unwrap();
+    assert_eq!(names(&*by_name, surest), ["orange"]);
+    assert!(surest.bounds.iou(&orange[0].bounds()) > 0.9, "{objects:?}");
 }
