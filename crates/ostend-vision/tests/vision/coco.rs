@@ -1,16 +1,24 @@
+use image::{Rgb, RgbImage};
 use ostend_neural::Detr;
 use ostend_neural::hub::Hub;
-use ostend_vision::drawing::draw;
+use ostend_scene::BoundingBox;
 use ostend_vision::open;
 
-use crate::{disc, names};
+use crate::names;
 
 #[test]
 #[ignore = "downloads a model"]
 fn coco_finds_an_orange_by_name_or_from_a_folder() {
-    // The drawing in which PyTorch sees an orange, in the golden file of `ostend-neural`.
-    let orange = [disc((110.0, 115.0), 70.0, [250, 140, 20]), disc((112.0, 60.0), 5.0, [70, 90, 20])];
-    let image = draw(224, 224, [240, 240, 235], &orange);
+    // The very pixels in which PyTorch sees an orange: on drawings, even smoothing the edge changes DETR's mind.
+    let image = RgbImage::from_fn(224, 224, |x, y| {
+        let within =
+            |across: u32, down: u32, radius: u32| x.abs_diff(across).pow(2) + y.abs_diff(down).pow(2) <= radius.pow(2);
+        Rgb(match (within(112, 60, 5), within(110, 115, 70)) {
+            (true, _) => [70, 90, 20],
+            (_, true) => [250, 140, 20],
+            _ => [240, 240, 235],
+        })
+    });
     let folder = Hub::from_env().model(Detr::MODEL, &mut |_| {}).unwrap();
     let [by_name, from_folder] = ["coco", folder.to_str().unwrap()].map(|name| open(name).unwrap());
     assert_eq!(by_name.schema().attributes[0].values.len(), 80);
@@ -19,5 +27,5 @@ fn coco_finds_an_orange_by_name_or_from_a_folder() {
     assert_eq!(objects, from_folder.extract(&image).unwrap());
     let surest = objects.iter().max_by(|a, b| a.score.total_cmp(&b.score)).unwrap();
     assert_eq!(names(&*by_name, surest), ["orange"]);
-    assert!(surest.bounds.iou(&orange[0].bounds()) > 0.9, "{objects:?}");
+    assert!(surest.bounds.iou(&BoundingBox::new(41.46, 49.7, 180.59, 189.14)) > 0.99, "{objects:?}");
 }
