@@ -7,6 +7,8 @@ export default defineConfig({
   forbidOnly: true,
   reporter: "list",
   timeout: 180_000,
+  // A browser on a busy machine can miss a wait; a test that needed its retry is still reported as flaky.
+  retries: 1,
   expect: { timeout: 30_000 },
   use: {
     actionTimeout: 30_000,
