@@ -15,4 +15,5 @@ mod papers;
 mod paraphrase;
 mod pix2code;
 mod process;
+mod released;
 mod support;
