@@ -5,6 +5,7 @@
 mod alien;
 mod keeping;
 mod library;
+mod released;
 mod safety;
 mod support;
 mod teaching;
