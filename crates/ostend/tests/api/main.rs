@@ -4,6 +4,7 @@
 
 mod memory;
 mod predicates;
+mod released;
 mod rule_file;
 
 use ostend::scene::{Attribute, BoundingBox, Object, Scene, Schema, Value};
