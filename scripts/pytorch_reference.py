@@ -83,7 +83,7 @@ def golden() -> None:
 
 def child_seconds(binary: str, runs: int) -> float:
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    subprocess.run([binary, "detr", str(runs)], check=True, env={**os.environ, "RAYON_NUM_THREADS": "1"})
+    subprocess.run([binary, str(runs)], check=True, env={**os.environ, "RAYON_NUM_THREADS": "1"})
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 

@@ -19,6 +19,7 @@ from ._predicates import Box, Object, predicate
 from ._read import ReadOptions, read
 from ._rule import Concept, Doubt, Prediction, Reading, Report, Rule, Suggestion, Why, load
 from ._scenes import Label, Scenes
+from ._stages import Stage
 from .errors import (
     ExtractorError,
     FileError,
@@ -67,6 +68,7 @@ __all__ = [
     "RuleError",
     "Scenes",
     "SettingError",
+    "Stage",
     "Suggestion",
     "TaskScore",
     "TrainOptions",

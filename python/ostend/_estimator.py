@@ -1,16 +1,13 @@
 """The scikit-learn estimator."""
 
-from collections.abc import Callable, Iterable
-from typing import Any
+from inspect import Parameter, Signature
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ._checks import PathLike, needs
-from ._detections import ClassNames, Size
-from ._learn import learn
-from ._model import Model
-from ._predicates import Predicate
+from ._checks import known, needs
+from ._learn import LearnOptions, learn
 from ._read import ReadOptions, read
 from ._scenes import aligned
 from .errors import InputError, SettingError
@@ -18,6 +15,11 @@ from .errors import InputError, SettingError
 with needs("sklearn"):
     from sklearn.base import BaseEstimator, ClassifierMixin
     from sklearn.utils.validation import check_is_fitted
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+_DEFAULTS = dict.fromkeys([*LearnOptions.__annotations__, "pos_label"]) | {"cache": True, "cheapest": False, "seed": 0}
 
 
 class RuleClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -30,50 +32,21 @@ class RuleClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     default that is the true or greater one; two other names get a rule each, as three or more classes do.
     """
 
-    def __init__(
-        self,
-        *,
-        extractor: PathLike | Callable[[Any], Any] | None = None,
-        annotations: PathLike | None = None,
-        schema: PathLike | None = None,
-        class_names: ClassNames | None = None,
-        image_size: Size | None = None,
-        cache: bool = True,
-        pool: Any = None,
-        model: Model | PathLike | None = None,
-        predicates: Predicate | Iterable[Predicate] | None = None,
-        define: str | Iterable[str] | None = None,
-        forbid: str | Iterable[str] | None = None,
-        vocabulary: str | None = None,
-        negatives: str | None = None,
-        noise: float | None = None,
-        score_threshold: float | None = None,
-        cheapest: bool = False,
-        budget: int | None = None,
-        time_limit: float | None = None,
-        seed: int = 0,
-        pos_label: Any = None,
-    ) -> None:
-        self.extractor = extractor
-        self.annotations = annotations
-        self.schema = schema
-        self.class_names = class_names
-        self.image_size = image_size
-        self.cache = cache
-        self.pool = pool
-        self.model = model
-        self.predicates = predicates
-        self.define = define
-        self.forbid = forbid
-        self.vocabulary = vocabulary
-        self.negatives = negatives
-        self.noise = noise
-        self.score_threshold = score_threshold
-        self.cheapest = cheapest
-        self.budget = budget
-        self.time_limit = time_limit
-        self.seed = seed
+    def __init__(self, *, pos_label: Any = None, **options: "Unpack[LearnOptions]") -> None:
+        known(options, _DEFAULTS)
+        for name, value in (_DEFAULTS | options).items():
+            setattr(self, name, value)
         self.pos_label = pos_label
+
+    # scikit-learn finds an estimator's parameters in this signature.
+    __init__.__signature__ = Signature(  # type: ignore[attr-defined]
+        [Parameter("self", Parameter.POSITIONAL_OR_KEYWORD)]
+        + [Parameter(name, Parameter.KEYWORD_ONLY, default=default) for name, default in _DEFAULTS.items()]
+    )
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        # An earlier release's pickle lacks the later options.
+        super().__setstate__(_DEFAULTS | state)
 
     def fit(self, X: Any, y: Any = None) -> "RuleClassifier":
         """Learns the rule. With no `y`, the labels are those that `X` has."""

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
-from ._checks import describe, is_from, is_path, needs
-from .errors import FileError, InputError, InputTypeError, MissingFileError
+from ._checks import describe, is_from, needs
+from .errors import InputError, InputTypeError
 
 if TYPE_CHECKING:
     import PIL.Image
@@ -27,14 +27,10 @@ def for_extractor(image: Any, name: str) -> "PIL.Image.Image":
     """What a user's extractor is given: a PIL image in RGB. A file is turned upright, as Ostend's own readers do."""
     with needs("pillow"):
         from PIL import Image, ImageOps
-    if is_path(image) or isinstance(image, bytes):
+    if isinstance(image, bytes):
         try:
-            with Image.open(io.BytesIO(image) if isinstance(image, bytes) else image) as opened:
+            with Image.open(io.BytesIO(image)) as opened:
                 image = ImageOps.exif_transpose(opened)
-        except FileNotFoundError as error:
-            raise MissingFileError(f"{name}: there is no such file") from error
-        except PermissionError as error:
-            raise FileError(f"{name}: {error.strerror}") from error
         except (OSError, SyntaxError, Image.DecompressionBombError) as error:
             raise InputError(f"{name}: cannot be read as an image: {error}") from error
     if is_from(image, "PIL") and image.mode == "RGB":

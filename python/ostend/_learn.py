@@ -1,7 +1,6 @@
 """Learning one rule, training on many, and scoring the learner."""
 
 import json
-import numbers
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -16,7 +15,7 @@ from ._read import Reader, ReadOptions
 from ._records import record
 from ._rule import Rule
 from ._scenes import Scenes, aligned, written
-from .errors import InputTypeError, SettingError
+from .errors import InputTypeError
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -116,18 +115,10 @@ class Learner:
             reader = self.reader.assuming(like._native.image_size()) if like else self.reader
             given["pool"] = reader.read(given["pool"], "pool")
         return _ostend.LearnOptions(
-            definitions=_predicates.definitions(self.predicates, given["define"]),
-            pool=given["pool"]._native if "pool" in given else None,
-            model=self._model,
-            vocabulary=_typed(given, "vocabulary", str),
-            forbid=given["forbid"],
-            negatives=_typed(given, "negatives", str),
-            noise=_typed(given, "noise", numbers.Real),
-            score_threshold=_typed(given, "score_threshold", numbers.Real),
-            cheapest=bool(given.get("cheapest")),
-            budget=whole("budget", given["budget"], 1) if "budget" in given else None,
-            time_limit=_typed(given, "time_limit", numbers.Real),
-            seed=whole("seed", given.get("seed", 0)),
+            {name: value for name, value in given.items() if name not in ("pool", "model")},
+            _predicates.definitions(self.predicates, given["define"]),
+            given["pool"]._native if "pool" in given else None,
+            self._model,
         )
 
     def tasks(self, suite: PathLike | Mapping[str, Any]) -> list[tuple[str, Scenes]]:
@@ -141,12 +132,6 @@ class Learner:
     def score(self, name: str, support: PathLike, query: PathLike, options: _ostend.LearnOptions) -> str:
         examples, tests = self.reader.read(support, "examples"), self.reader.read(query)
         return _ostend.evaluate_task(name, examples._native, tests._native, options)
-
-
-def _typed(given: Mapping[str, Any], name: str, kind: Any) -> Any:
-    if name in given and not isinstance(given[name], kind):
-        raise SettingError(f"`{name}` is {given[name]!r}; give {'a string' if kind is str else 'a number'}")
-    return given.get(name)
 
 
 @contextmanager
@@ -241,16 +226,7 @@ def train_with(
     learner = Learner({name: value for name, value in given.items() if name in LearnOptions.__annotations__})
     tasks = learner.tasks(suite)
     settings = learner.options()
+    given |= {f"no_{part}": not given.get(part, True) for part in ("library", "network")}
     with _keeping(Model):
-        native = _ostend.train(
-            [(name, examples._native) for name, examples in tasks],
-            settings,
-            out=given.get("out"),
-            resume=bool(given.get("resume")),
-            rounds=whole("rounds", given["rounds"], 1) if "rounds" in given else None,
-            total_time=_typed(given, "total_time", numbers.Real),
-            library=bool(given.get("library", True)),
-            network=bool(given.get("network", True)),
-            workers=hire(learner, tasks),
-        )
-    return Model(native)
+        named = [(name, examples._native) for name, examples in tasks]
+        return Model(_ostend.train(named, settings, given, hire(learner, tasks)))

@@ -4,15 +4,15 @@ import copy
 import itertools
 import math
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from pathlib import Path
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal, TypedDict
 
-from . import _events, _ostend
+from . import _ostend
 from ._checks import PathLike, describe, is_from, is_path, known
 from ._detections import Builder, ClassNames, Size, is_scene
 from ._scenes import Scenes
-from .errors import ExtractorError, InputError, InputTypeError, SettingError
+from ._stages import Pipeline, Step, steps
+from .errors import InputError, InputTypeError, SettingError
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -25,9 +25,9 @@ _BATCH = 256
 class ReadOptions(TypedDict, total=False):
     """Where the objects of some data come from, besides the data itself."""
 
-    extractor: PathLike | Callable[[Any], Any] | None
-    """`shapes`, `clevr`, `coco`, an ONNX file, a trained extractor's folder; or a function from a PIL image to its
-    detections. With none, a rule uses its own, and flat drawings use `shapes`."""
+    extractor: PathLike | Step | tuple[Step, Step] | None
+    """`shapes`, `clevr`, `coco`, an ONNX file, a trained extractor's folder; a function from a PIL image to its
+    detections; or one `Stage` or two. With none, a rule uses its own, and flat drawings use `shapes`."""
     annotations: PathLike | None
     """An annotation file or folder that gives the objects of the images at a path."""
     schema: PathLike | None
@@ -37,7 +37,7 @@ class ReadOptions(TypedDict, total=False):
     image_size: Size | None
     """The width and height of images whose detections or rows do not give them."""
     cache: bool
-    """Whether Ostend's extractors keep what they find in image files. They do by default."""
+    """Whether Ostend's extractors, and a `Stage`, keep what they find in image files. They do by default."""
 
 
 def read(data: Any, labels: Iterable[Any] | None = None, **options: "Unpack[ReadOptions]") -> Scenes:
@@ -59,24 +59,18 @@ class Reader:
         self, options: Mapping[str, Any], rule: _ostend.Rule | None = None, model: _ostend.Model | None = None
     ) -> None:
         extractor = options.get("extractor")
-        self._function = extractor if callable(extractor) else None
-        if not (extractor is None or self._function is not None or is_path(extractor)):
+        self._steps = steps(extractor)
+        if not (extractor is None or self._steps or is_path(extractor)):
             raise InputTypeError(f"the extractor is {describe(extractor)}; give a name, a path or a function")
         self._class_names = options.get("class_names")
         self._size = _size(options.get("image_size")) or (rule.image_size() if rule else None)
         self._files = [name for name in ("annotations", "schema") if options.get(name) is not None]
-        if self._function is not None and self._files:
+        if self._steps and self._files:
             raise SettingError(f"`{self._files[0]}` does not go with a function as the extractor; give one of them")
-        kept = {"extractor": self._function, "class_names": self._class_names}
+        kept = {"extractor": extractor if self._steps else None, "class_names": self._class_names}
         self.finder = {name: value for name, value in kept.items() if value is not None}
-        self.loader = _ostend.Loader(
-            schema=options.get("schema"),
-            annotations=options.get("annotations"),
-            extractor=os.fspath(extractor) if is_path(extractor) else None,
-            cache=bool(options.get("cache", True)),
-            rule=rule,
-            model=model,
-        )
+        given = {**options, "extractor": None, "no_cache": not options.get("cache", True)}
+        self.loader = _ostend.Loader(given, os.fspath(extractor) if is_path(extractor) else None, rule, model)
 
     def assuming(self, size: Size | None) -> "Reader":
         """This reader, with a size for images that have none, unless it has one."""
@@ -90,7 +84,7 @@ class Reader:
         return Scenes(self._of_path(data, role) if is_path(data) else self._in_memory(data), self.finder)
 
     def _of_path(self, path: PathLike, role: str) -> _ostend.Dataset:
-        listing = None if self._function is None else self.loader.list_images(path)
+        listing = self.loader.list_images(path) if self._steps else None
         if listing is not None:
             names, paths, labels = zip(*listing, strict=True)
             return self.extract(paths, names).with_labels(labels, False)
@@ -145,30 +139,15 @@ class Reader:
         from . import _images
 
         are_files = bool(images) and is_path(images[0])
-        if self._function is None and are_files:
+        if self._steps:
+            pipeline = Pipeline(self._steps, self._class_names, images, names)
+            found = self.loader.detect(pipeline, pipeline.stages(), images if are_files else None, names)
+            return found.with_labels(pipeline.labels, True)
+        if are_files:
             return self.loader.read_files(images, names)
-        if self._function is None:
-            rows = itertools.starmap(_images.row, zip(images, names, strict=True))
-            batches = iter(lambda: list(itertools.islice(rows, _BATCH)), [])
-            return _ostend.Dataset.concatenate([self.loader.read_images(batch) for batch in batches])
-        builder = Builder(self._class_names)
-        for done, (image, name) in enumerate(zip(images, names, strict=True), 1):
-            picture = _images.for_extractor(image, name)
-            builder.add(_detect(self._function, picture, name), name, picture.size)
-            _events.tell("progress", "extracting", done, len(images))
-        found = builder.finish(None)
-        return found.with_sources([Path(path) for path in images], None) if are_files else found
-
-
-def _detect(function: Callable[[Any], Any], picture: Any, name: str) -> Any:
-    try:
-        found = function(picture)
-    except Exception as error:
-        raise ExtractorError(f"the extractor failed on image {name}: {error!r}") from error
-    # A detector takes a batch, so a function that wraps one often returns a list of one result.
-    is_batch = isinstance(found, list | tuple) and len(found) == 1 and is_scene(found[0])
-    found = found[0] if is_batch else found
-    return {key: value for key, value in found.items() if key != "id"} if isinstance(found, Mapping) else found
+        rows = itertools.starmap(_images.row, zip(images, names, strict=True))
+        batches = iter(lambda: list(itertools.islice(rows, _BATCH)), [])
+        return _ostend.Dataset.concatenate([self.loader.read_images(batch) for batch in batches])
 
 
 def _size(size: Any) -> Size | None:

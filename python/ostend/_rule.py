@@ -13,6 +13,7 @@ from ._predicates import Predicate
 from ._read import Reader, ReadOptions
 from ._records import record
 from ._scenes import Finder, Scenes
+from ._stages import Stage, restored
 from .errors import RuleError
 
 if TYPE_CHECKING:
@@ -150,16 +151,22 @@ class Rule:
         return cls(native, functions, about._finder if about else reader.finder)
 
     @classmethod
-    def load(cls, path: PathLike, predicates: Predicate | Iterable[Predicate] = ()) -> "Rule":
-        """Reads a rule file. It holds only the names of your predicates, so give them again."""
+    def load(
+        cls, path: PathLike, predicates: Predicate | Iterable[Predicate] = (), stages: Stage | Iterable[Stage] = ()
+    ) -> "Rule":
+        """Reads a rule file. It holds no code, so give your predicates and stages again; their settings are its own."""
         functions = _predicates.listed(predicates)
-        return cls(_ostend.Rule.load(path, _predicates.definitions(functions)), functions)
+        native = _ostend.Rule.load(path, _predicates.definitions(functions))
+        return cls(native, functions, restored(native.stages(), stages))
 
     @classmethod
-    def from_json(cls, text: str, predicates: Predicate | Iterable[Predicate] = ()) -> "Rule":
+    def from_json(
+        cls, text: str, predicates: Predicate | Iterable[Predicate] = (), stages: Stage | Iterable[Stage] = ()
+    ) -> "Rule":
         """Reads the text of a rule file."""
         functions = _predicates.listed(predicates)
-        return cls(_ostend.Rule.from_json(text, _predicates.definitions(functions)), functions)
+        native = _ostend.Rule.from_json(text, _predicates.definitions(functions))
+        return cls(native, functions, restored(native.stages(), stages))
 
     def save(self, path: PathLike) -> None:
         """Writes the rule file, which the command line reads too."""
@@ -285,6 +292,8 @@ def _restore(text: str, predicates: tuple[Predicate, ...], finder: Finder, class
     return Rule(Rule.from_json(text, predicates)._native, predicates, finder, classes)
 
 
-def load(path: PathLike, predicates: Predicate | Iterable[Predicate] = ()) -> Rule:
+def load(
+    path: PathLike, predicates: Predicate | Iterable[Predicate] = (), stages: Stage | Iterable[Stage] = ()
+) -> Rule:
     """The same as `Rule.load`."""
-    return Rule.load(path, predicates)
+    return Rule.load(path, predicates, stages)

@@ -41,6 +41,11 @@ class Scenes:
         return list(json.loads(self._native.schema())["attributes"])
 
     @property
+    def scene_schema(self) -> list[dict[str, Any]]:
+        """The same for the scenes' own values."""
+        return list(json.loads(self._native.schema()).get("scene", {}).get("attributes", []))
+
+    @property
     def shape(self) -> tuple[int]:
         """The number of scenes; it makes scikit-learn split them as it would an array."""
         return (len(self),)
@@ -92,11 +97,11 @@ class Scenes:
 
     def __reduce__(self) -> tuple[Any, ...]:
         it = self._native
-        return _restore, (it.schema(), it.rows(), it.labels(), it.images(), it.extractor(), self._finder)
+        return _restore, (it.schema(), it.rows(), it.labels(), it.images(), it.extractor(), self._finder, it.stages())
 
 
 Finder: TypeAlias = Mapping[str, Any]
-"""The reading options that a rule keeps from its examples: a callable `extractor`, and `class_names`."""
+"""The reading options that a rule keeps from its examples: the user's own `extractor`, and `class_names`."""
 
 
 def _restore(
@@ -106,9 +111,12 @@ def _restore(
     images: list[Path | None],
     extractor: str | None,
     finder: Finder | None,
+    stages: str = "[]",
 ) -> Scenes:
-    native = _ostend.Dataset(schema, rows, None).with_labels(labels, False)
-    return Scenes(native.with_sources(images, extractor), finder)
+    # Release 1's rows have no outlines and no values of the scene's own.
+    rows = [row if len(row) > 4 else (*row[:3], [(*each, [], []) for each in row[3]], []) for row in rows]
+    native = _ostend.Dataset(schema, rows, None).with_labels(labels, False).with_sources(images, extractor)
+    return Scenes(native.with_stages(stages) if json.loads(stages) else native, finder)
 
 
 def aligned(labels: Any, scenes: Scenes) -> Sequence[Any]:

@@ -110,7 +110,7 @@ class Universe:
 
         It is exact, unless `steps` asks for MCMC with so many steps for each chain.
         """
-        sampling = None if steps is None else (whole("steps", steps, 1), whole("seed", seed))
+        sampling = None if steps is None else {"steps": whole("steps", steps, 1), "seed": seed}
         found = self._native.predict(words("examples", examples), words("tests", tests), _native(model), 0, sampling)
         return dict(json.loads(found)["probabilities"])
 
@@ -131,7 +131,7 @@ class Universe:
     ) -> list[str]:
         """New and distinct figures of the concept behind `examples`; with `repeats`, independent draws."""
         tokens = words("examples", examples)
-        return self._native.sample(tokens, _native(model), whole("count", count), repeats, whole("seed", seed))
+        return self._native.sample(tokens, _native(model), {"count": count, "repeats": repeats, "seed": seed})
 
     def figures(self, program: str | None = None) -> list[str]:
         """One token for every figure, or for every figure of a program."""
@@ -190,7 +190,8 @@ class Experiment:
         published: bool = False,
     ) -> None:
         listed = words("conditions", conditions), words("count_from_one", count_from_one)
-        self._native = _ostend.Experiment(path, catalogue, *listed, trials, published)
+        given = {"catalogue": catalogue, "trials": trials, "published": published}
+        self._native = _ostend.Experiment(path, given | dict(zip(("condition", "count_from_one"), listed, strict=True)))
 
     @property
     def conditions(self) -> list[str]:
@@ -211,7 +212,8 @@ class Experiment:
     ) -> Fit:
         """Fits a model's free parameters to the conditions `on`, or to all; by maximum likelihood unless `mcmc`."""
         fitted = Model()
-        fitted._native, found = self._native.fit(_native(model), words("on", on), mcmc, intervals, whole("seed", seed))
+        given = {"mcmc": mcmc, "no_intervals": not intervals, "seed": seed}
+        fitted._native, found = self._native.fit(_native(model), words("on", on), given)
         return record(Fit, json.loads(found), model=fitted)
 
     def compare(
@@ -229,5 +231,6 @@ class Experiment:
         """
         natives = [_native(model) for model in models]
         count = None if folds is None else whole("folds", folds)
-        found, table = self._native.compare(natives, words("fit_on", fit_on), count, whole("seed", seed), out)
+        given = {"fit_on": words("fit_on", fit_on), "folds": count, "seed": seed}
+        found, table = self._native.compare(natives, given, out)
         return record(Comparison, json.loads(found), table=table)

@@ -7,6 +7,9 @@ from pathlib import Path
 
 import nbformat
 from nbclient import NotebookClient
+from world import command
+
+import ostend
 
 ROOT = Path(__file__).parents[2]
 
@@ -32,3 +35,10 @@ def test_the_stubs_match_the_native_module() -> None:
         cwd=ROOT,
         check=True,
     )
+
+
+def test_python_takes_every_option_of_the_train_command() -> None:
+    flags = set(re.findall(r"^ +(?:-\w, )?--([a-z-]+)", command("train", "--help"), re.MULTILINE))
+    names = {flag.removeprefix("no-").replace("-", "_") for flag in flags - {"json", "help", "quiet", "threads"}}
+    assert len(names) > 20
+    assert names <= ostend.TrainOptions.__annotations__.keys()

@@ -2,6 +2,8 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use ostend_base::ErrorKind;
+
 /// The result of anything in this module that can fail.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -65,4 +67,17 @@ pub(crate) fn within(things: &str, count: usize, most: usize) -> Result<usize> {
 /// Fails once the caller has set `cancel`.
 pub(crate) fn proceed(cancel: &AtomicBool) -> Result<()> {
     if cancel.load(Ordering::Relaxed) { Err(Error::Cancelled) } else { Ok(()) }
+}
+
+impl From<Error> for ostend_base::Error {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::File(error) => error.into(),
+            Error::Program { .. } => Self::new(ErrorKind::Rule, error),
+            Error::Cancelled => Self::new(ErrorKind::Cancelled, error),
+            Error::Setting(_) => Self::new(ErrorKind::Setting, error),
+            Error::Features(_) => Self::new(ErrorKind::Extractor, error),
+            _ => Self::new(ErrorKind::Input, error),
+        }
+    }
 }

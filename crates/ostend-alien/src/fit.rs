@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use ostend_base::options::{number, off, switch};
 use ostend_bayes::fit::{Interval, Problem, maximise, posterior, profile_intervals};
 use serde::Serialize;
 
@@ -13,24 +14,28 @@ use crate::{Error, Experiment, Model, Result};
 
 pub(crate) const MAX_RESTARTS: usize = 10_000;
 
-/// How to fit.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct FitOptions {
-    /// Sample the parameters' posterior and keep its mode, as the paper did, rather than climb the likelihood.
-    pub mcmc: bool,
-    /// Starting points for maximum likelihood.
-    pub restarts: usize,
-    /// Whether maximum likelihood also finds profile intervals, which take longer than the fit.
-    pub intervals: bool,
-    /// Chains for MCMC.
-    pub chains: usize,
-    /// Passes over the parameters for each chain; the first third is warm-up.
-    pub sweeps: usize,
-    /// The same seed gives the same fit.
-    pub seed: u64,
-    /// Set it from any thread to stop the work with [`Error::Cancelled`].
-    pub cancel: Arc<AtomicBool>,
+ostend_base::options! {
+    /// How to fit.
+    #[derive(Clone, Debug)]
+    #[non_exhaustive]
+    pub struct FitOptions {
+        /// Sample the parameters' posterior and keep its mode, as the paper did, rather than climb the likelihood.
+        pub mcmc: bool = switch(),
+        /// Starting points for maximum likelihood.
+        pub restarts: usize = number("N").excludes(&["mcmc"]),
+        /// Profile intervals take longer than the fit; `--no-intervals`, or false, skips them.
+        pub intervals: bool = off("no_intervals").excludes(&["mcmc"]),
+        /// Chains for MCMC.
+        pub chains: usize = number("N").needs("mcmc"),
+        /// Passes over the parameters for each chain; the first third is warm-up.
+        pub sweeps: usize = number("N").needs("mcmc"),
+        /// The same seed gives the same fit.
+        pub seed: u64 = number("N"),
+    }
+    {
+        /// Set it from any thread to stop the work with [`Error::Cancelled`].
+        pub cancel: Arc<AtomicBool>,
+    }
 }
 
 impl Default for FitOptions {

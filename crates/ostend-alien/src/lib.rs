@@ -1,7 +1,7 @@
 //! Alien figures (Zhou and Lake, 2021): Bayesian program induction over figures built from parts, its exemplar rivals,
 //! and their fit to people's answers and drawings.
 //!
-//! Internal to Ostend: use `ostend::alien`. This crate may use `ostend-scene`, `ostend-lang` and `ostend-bayes`.
+//! Internal to Ostend: use `ostend::alien`.
 //!
 //! ```
 //! use ostend_alien::{PredictOptions, Primitives, Universe};
@@ -24,7 +24,7 @@ mod picture;
 mod predict;
 mod program;
 mod sample;
-mod stored;
+
 mod token;
 mod universe;
 

@@ -2,6 +2,9 @@
 
 use std::path::Path;
 
+use image::codecs::png::PngEncoder;
+use image::{ExtendedColorType, ImageEncoder};
+use ostend_base::options::{number, switch};
 use tiny_skia::{Color, FillRule, LineJoin, Paint, PathBuilder, Pixmap, Stroke, Transform};
 
 use crate::geometry::{Figure, Kit, MAX_PARTS, Point};
@@ -18,16 +21,18 @@ const CAPTION: f32 = 0.8;
 const COLUMNS: usize = 6;
 const MAX_PIXELS: f32 = 100e6;
 
-/// How to draw figures.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Style {
-    /// Black outlines on white, as people saw them, rather than one colour for each primitive.
-    pub plain: bool,
-    /// Whether the SVG shows each figure's token under it. A PNG never does.
-    pub captions: bool,
-    /// Pixels for each cell.
-    pub scale: u32,
+ostend_base::options! {
+    /// How to draw figures.
+    #[derive(Clone, Debug, PartialEq)]
+    #[non_exhaustive]
+    pub struct Style {
+        /// Black outlines on white, as people saw them, rather than one colour for each primitive.
+        pub plain: bool = switch(),
+        /// Write each figure's token under it (SVG only).
+        pub captions: bool = switch(),
+        /// Pixels for each cell.
+        pub scale: u32 = number("N"),
+    }
 }
 
 impl Default for Style {
@@ -130,7 +135,13 @@ impl Picture {
         for ((_, glyph), centre) in self.figures.iter().zip(centres) {
             glyph.paint(&mut canvas, centre, self.style.scale as f32);
         }
-        canvas.encode_png().map_err(|_| too_large())
+        let mut file = Vec::new();
+        // The background is opaque, so premultiplied pixels are plain ones.
+        let encoder = PngEncoder::new(&mut file);
+        encoder
+            .write_image(canvas.data(), canvas.width(), canvas.height(), ExtendedColorType::Rgba8)
+            .map_err(|_| too_large())?;
+        Ok(file)
     }
 
     /// Writes SVG or PNG, as the name's ending says.

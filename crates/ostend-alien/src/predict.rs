@@ -1,5 +1,6 @@
 //! Which figures belong with some examples, and why.
 
+use ostend_base::options::number;
 use serde::Serialize;
 
 use crate::error::within;
@@ -13,16 +14,20 @@ use crate::{Diagnostics, Error, Model, Result, Sampler, Universe};
 /// The most examples of one concept.
 pub(crate) const MAX_EXAMPLES: usize = 1000;
 
-/// How to predict.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct PredictOptions {
-    /// The model; the paper's by default.
-    pub model: Model,
-    /// Sample programs, rather than enumerate them exactly.
-    pub sampler: Option<Sampler>,
-    /// How many of the most probable programs to report.
-    pub programs: usize,
+ostend_base::options! {
+    /// How to predict.
+    #[derive(Clone, Debug)]
+    #[non_exhaustive]
+    pub struct PredictOptions {
+        /// How many of the most probable programs to report.
+        pub programs: usize = number("N"),
+    }
+    {
+        /// The model; the paper's by default.
+        pub model: Model,
+        /// Sample programs, rather than enumerate them exactly.
+        pub sampler: Option<Sampler>,
+    }
 }
 
 impl Default for PredictOptions {
@@ -84,7 +89,7 @@ impl Universe {
         let answer = |(text, test): (&str, &Stimulus)| {
             let distances = Distances::new(model, &self.kit, &examples, test)?;
             let membership = membership(&concepts, self.census.id(&test.figure));
-            Ok((text.to_owned(), model.values.answer(model.family, membership, &distances)))
+            Ok((text.to_owned(), distances.answer(model.family, &model.values, membership)))
         };
         let probabilities = tests.iter().map(AsRef::as_ref).zip(&stimuli).map(answer).collect::<Result<_>>()?;
 
@@ -97,7 +102,7 @@ impl Universe {
         } else if diagnostics.as_ref().is_some_and(|diagnostics| !diagnostics.converged) {
             warnings.push("the chains have not converged; take more steps, or use exact inference".into());
         }
-        concepts.sort_by(|a, b| b.weight.total_cmp(&a.weight));
+        ostend_base::sort_by(&mut concepts, |a, b| b.weight.total_cmp(&a.weight));
         let programs = concepts.iter().take(options.programs).map(|concept| self.explain(concept)).collect();
         Ok(Prediction { probabilities, programs, diagnostics, warnings })
     }

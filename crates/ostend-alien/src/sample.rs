@@ -1,5 +1,6 @@
 //! New figures of a concept.
 
+use ostend_base::options::{number, switch};
 use rand::distr::Distribution;
 use rand::distr::weighted::WeightedIndex;
 use rand::{Rng, SeedableRng};
@@ -13,18 +14,22 @@ use crate::token::Stimulus;
 use crate::universe::MAX_TOKENS;
 use crate::{Model, Result, Universe};
 
-/// How to sample figures.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct SampleOptions {
-    /// The model; the paper's by default. Its lapses are left out, so every figure belongs to some concept.
-    pub model: Model,
-    /// How many figures.
-    pub count: usize,
-    /// Draw independently, so that figures may repeat or be examples. Otherwise all are new and distinct.
-    pub repeats: bool,
-    /// The same seed gives the same figures.
-    pub seed: u64,
+ostend_base::options! {
+    /// How to sample figures.
+    #[derive(Clone, Debug)]
+    #[non_exhaustive]
+    pub struct SampleOptions {
+        /// How many figures.
+        pub count: usize = number("N"),
+        /// Draw independently, so that figures may repeat or be examples; otherwise all are new and distinct.
+        pub repeats: bool = switch(),
+        /// The same seed gives the same figures.
+        pub seed: u64 = number("N"),
+    }
+    {
+        /// The model; the paper's by default. Its lapses are left out, so every figure belongs to some concept.
+        pub model: Model,
+    }
 }
 
 impl Default for SampleOptions {

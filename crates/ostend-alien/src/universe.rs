@@ -15,6 +15,16 @@ use crate::{Model, Picture, Primitives, Result, Style};
 pub(crate) const MAX_TOKENS: usize = 200_000;
 
 /// Every figure of one to three parts that some primitives make. Figures go in and out as tokens.
+///
+/// Several tokens may name one figure. Each figure has one canonical token, which is the one that Ostend writes.
+///
+/// ```
+/// use ostend_alien::{Primitives, Universe};
+///
+/// let universe = Universe::new(&Primitives::default(), &[0, 4])?;
+/// assert_eq!(universe.assemble(&universe.parts("BA0+90")?)?, universe.canonical("BA0+90")?);
+/// # Ok::<(), ostend_alien::Error>(())
+/// ```
 #[derive(Debug)]
 pub struct Universe {
     pub(crate) kit: Kit,

@@ -1,10 +1,9 @@
-//! The papers' data sets, their neural baseline and their tables.
+//! The papers' data sets, their neural baseline and their tables, built on the public API.
 //!
-//! Internal to Ostend: use the `ostend` crate. This crate uses `ostend-scene` and `ostend-neural`.
+//! Internal to Ostend: use the `ostend` crate.
 
 pub mod baseline;
-mod error;
 pub mod generate;
 pub mod reproduce;
 
-pub use error::{Error, Result};
+use ostend_core::{Control, Error, ErrorKind, Result};

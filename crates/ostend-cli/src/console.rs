@@ -10,7 +10,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use ostend::{Control, Event, Progress};
 use signal_hook::consts::SIGINT;
 
-use crate::INTERRUPTED;
+use crate::exit::Exit;
 use crate::output::printable;
 
 const BAR: &str = "{prefix} {wide_bar} {human_pos}/{human_len} ({eta} left)";
@@ -38,7 +38,7 @@ impl Console {
     /// A control that shows its events here. Ctrl-C cancels it, and a second Ctrl-C ends the process.
     pub fn control(&self) -> io::Result<Control> {
         let control = self.listener();
-        signal_hook::flag::register_conditional_shutdown(SIGINT, INTERRUPTED.into(), control.flag().clone())?;
+        signal_hook::flag::register_conditional_shutdown(SIGINT, Exit::Interrupted as i32, control.flag().clone())?;
         signal_hook::flag::register(SIGINT, control.flag().clone())?;
         Ok(control)
     }
@@ -54,6 +54,11 @@ impl Console {
     pub fn say(&self, text: impl Display) {
         // A closed standard error is no reason to lose a result.
         drop(self.suspend(|| writeln!(io::stderr(), "{}", printable(&text.to_string()))));
+    }
+
+    /// Prints each warning, even if the user asked for quiet.
+    pub fn warn(&self, warnings: impl IntoIterator<Item = impl Display>) {
+        warnings.into_iter().for_each(|warning| self.say(format_args!("warning: {warning}")));
     }
 
     /// Runs `write` with the progress bar out of the way.
@@ -79,7 +84,7 @@ impl Console {
         match event {
             Event::Progress(progress) if !self.quiet => self.advance(progress),
             Event::Note(note) if self.is_new(note) => self.note(format_args!("note: {note}")),
-            Event::Warning(warning) if self.is_new(warning) => self.say(format_args!("warning: {warning}")),
+            Event::Warning(warning) if self.is_new(warning) => self.warn([warning]),
             _ => {}
         }
     }

@@ -7,6 +7,8 @@
 
 mod alien;
 mod folder;
+#[path = "../../ostend-lang/tests/lang/random.rs"]
+mod random;
 mod rules;
 mod scenes;
 mod stored;

@@ -3,12 +3,12 @@
 use std::sync::LazyLock;
 
 use ostend_bench::generate::curi::Concept;
-use ostend_lang::relational::random::{self, Generator};
 use ostend_lang::relational::{English, Environment};
 use ostend_lang::{Program, Term, pix2code};
 use ostend_scene::{Scene, Schema};
 
 use crate::accepted;
+use crate::random::{self, Generator};
 
 static SCHEMA: LazyLock<Schema> = LazyLock::new(random::schema);
 /// Small enough that no nest of quantifiers takes long.

@@ -3,18 +3,18 @@
 use std::sync::LazyLock;
 
 use ostend::{Control, Dataset, Definitions, Report, Rule};
-use ostend_lang::relational::random::Generator;
-use ostend_scene::{Attribute, SceneSet, Schema};
-use ostend_vision::{Batch, Cache, Extractor, RgbImage, Shapes};
+use ostend_scene::{Attribute, Schema};
+use ostend_vision::{Batch, Cache, Extractor, Input, RgbImage};
 
 use crate::accepted;
+use crate::random::Generator;
 use crate::scenes::check_sound;
 
 static SCENES: LazyLock<Dataset> = LazyLock::new(|| {
     let attributes = [("shape", ["circle", "square"]), ("color", ["red", "blue"])];
     let schema = Schema::new(attributes.map(|(name, values)| Attribute::categorical(name, values)).into());
     let scenes = (0..4).map(|seed| Generator::new(&schema, seed).scene(2)).collect();
-    Dataset::new(schema, scenes).unwrap()
+    Dataset::detailed(schema, scenes).unwrap()
 });
 
 /// A rule that loads must be shown, run and written again.
@@ -34,10 +34,11 @@ pub(crate) fn rule(data: &[u8]) -> Option<()> {
 
 /// An entry is used if it is sound, and else extracted again.
 pub(crate) fn cache_entry(data: &[u8]) -> Option<()> {
-    let (scratch, shapes) = (tempfile::tempdir().unwrap(), Shapes::new());
+    let (scratch, shapes) = (tempfile::tempdir().unwrap(), Extractor::open("shapes").unwrap());
     let (image, cache) = (scratch.path().join("a.bmp"), Cache::at(scratch.path()));
     RgbImage::new(2, 2).save(&image).unwrap();
-    let extract = || Batch { cache: Some(&cache), ..Batch::default() }.extract(&shapes, &[&image]).unwrap();
+    let extract =
+        || Batch { cache: Some(&cache), ..Batch::default() }.extract(&shapes, &[Input::File(&image)]).unwrap();
     extract();
     let mut entry = cache.folder().to_owned();
     while entry.is_dir() {
@@ -45,6 +46,6 @@ pub(crate) fn cache_entry(data: &[u8]) -> Option<()> {
     }
     std::fs::write(entry, data).unwrap();
     let found = extract();
-    check_sound(&SceneSet { schema: shapes.schema().clone(), scenes: found.scenes, labels: Vec::new() });
+    check_sound(&found.set);
     (found.cached == 1).then_some(())
 }

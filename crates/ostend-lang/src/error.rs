@@ -1,6 +1,5 @@
 //! What can be wrong with a rule.
 
-use std::fmt;
 use std::ops::Range;
 
 /// How many characters of a long line are shown on each side of a fault.
@@ -8,6 +7,7 @@ const CONTEXT: usize = 48;
 
 /// A fault in a rule's text, shown with a caret under it.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("line {line}, column {column}: {message}\n{excerpt}")]
 pub struct ParseError {
     /// What is wrong, and the cure if one is known.
     pub message: String,
@@ -34,25 +34,9 @@ impl ParseError {
     }
 }
 
-impl fmt::Display for ParseError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "line {}, column {}: {}\n{}", self.line, self.column, self.message, self.excerpt)
-    }
-}
-
 /// Why a term is no program of a vocabulary.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum TermError {
-    /// A primitive or a kind of literal that the vocabulary lacks.
-    #[error("`{name}` is not in the {vocabulary} vocabulary{hint}")]
-    Unknown {
-        /// The name as written.
-        name: String,
-        /// The vocabulary's name.
-        vocabulary: String,
-        /// A suggestion, or nothing.
-        hint: String,
-    },
     /// An index past the enclosing lambdas.
     #[error("`${0}` has no lambda that binds it")]
     Unbound(usize),
@@ -66,7 +50,7 @@ pub enum TermError {
         /// The type that its place asks for.
         expected: String,
     },
-    /// A well-typed term that cannot be used as asked.
+    /// A name that the vocabulary lacks, or a well-typed term that cannot be used as asked.
     #[error("{0}")]
     Unsupported(String),
 }
@@ -76,11 +60,8 @@ impl TermError {
     pub(crate) fn located(&self, text: &str) -> ParseError {
         let part = if let Self::Mismatch { term, .. } = self { term.as_str() } else { text };
         let mut places = text.match_indices(part).map(|(start, _)| start..start + part.len());
-        ParseError::new(
-            text,
-            places.next().filter(|_| places.next().is_none()).unwrap_or(0..text.len()),
-            self.to_string(),
-        )
+        let span = places.next().filter(|_| places.next().is_none()).unwrap_or(0..text.len());
+        ParseError::new(text, span, self.to_string())
     }
 }
 
@@ -92,5 +73,18 @@ pub struct RunError(String);
 impl RunError {
     pub(crate) fn new(cause: impl Into<String>) -> Self {
         Self(cause.into())
+    }
+}
+
+impl From<ParseError> for ostend_base::Error {
+    fn from(error: ParseError) -> Self {
+        let span = error.span.clone();
+        Self::new(ostend_base::ErrorKind::Rule, error).with_span(span)
+    }
+}
+
+impl From<TermError> for ostend_base::Error {
+    fn from(error: TermError) -> Self {
+        Self::new(ostend_base::ErrorKind::Rule, error)
     }
 }

@@ -15,5 +15,5 @@ mod vocabulary;
 pub use error::{ParseError, RunError, TermError};
 pub use program::{Program, Runner, VocabularyName};
 pub use term::{Literal, Name, Node, Term};
-pub use types::{Type, Unifier};
+pub use types::Type;
 pub use vocabulary::Vocabulary;

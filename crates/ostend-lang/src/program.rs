@@ -4,17 +4,20 @@ use std::fmt;
 use std::str::FromStr;
 
 use ostend_scene::{Scene, Schema};
+use serde::{Deserialize, Serialize};
 
 use crate::relational::{self, English, Environment, Formula};
 use crate::{ParseError, RunError, Term, pix2code, text};
 
-/// One of the two vocabularies.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+/// The words that rules are made of.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum VocabularyName {
-    /// See [`relational`].
+    /// Quantifiers, counts, attributes and geometry, built from the schema.
     #[default]
     Relational,
-    /// See [`pix2code`].
+    /// The Pix2Code paper's language over lists of integers.
     Pix2Code,
 }
 
@@ -38,12 +41,12 @@ impl fmt::Display for VocabularyName {
 }
 
 impl FromStr for VocabularyName {
-    type Err = String;
+    type Err = ostend_base::Error;
 
-    fn from_str(name: &str) -> Result<Self, String> {
+    fn from_str(name: &str) -> Result<Self, Self::Err> {
         Self::ALL.into_iter().find(|known| known.as_str().eq_ignore_ascii_case(name)).ok_or_else(|| {
             let hint = text::did_you_mean(name, Self::ALL.map(Self::as_str));
-            format!("`{name}` is neither `relational` nor `pix2code`{hint}")
+            Self::Err::setting(format!("`{name}` is neither `relational` nor `pix2code`{hint}"))
         })
     }
 }

@@ -1,6 +1,5 @@
 //! λ-terms over any vocabulary.
 
-use std::cmp::Ordering;
 use std::hash::{BuildHasher, Hash, Hasher};
 use std::sync::Arc;
 
@@ -39,18 +38,6 @@ impl PartialEq for Literal {
 
 impl Eq for Literal {}
 
-impl PartialOrd for Literal {
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        Some(self.cmp(other))
-    }
-}
-
-impl Ord for Literal {
-    fn cmp(&self, other: &Self) -> Ordering {
-        self.key().cmp(&other.key())
-    }
-}
-
 impl Hash for Literal {
     fn hash<H: Hasher>(&self, state: &mut H) {
         self.key().hash(state);
@@ -58,7 +45,7 @@ impl Hash for Literal {
 }
 
 /// The top of a term.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Node {
     /// A de Bruijn index: 0 is the variable of the nearest lambda.
     Index(usize),
@@ -277,18 +264,6 @@ impl PartialEq for Term {
 }
 
 impl Eq for Term {}
-
-impl PartialOrd for Term {
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        Some(self.cmp(other))
-    }
-}
-
-impl Ord for Term {
-    fn cmp(&self, other: &Self) -> Ordering {
-        if Arc::ptr_eq(&self.0, &other.0) { Ordering::Equal } else { self.node().cmp(other.node()) }
-    }
-}
 
 impl Hash for Term {
     fn hash<H: Hasher>(&self, state: &mut H) {

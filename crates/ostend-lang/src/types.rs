@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::Name;
 
 /// A type. In the type of a primitive or an entry, each variable stands for any type.
-#[derive(Clone, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, PartialEq, Eq)]
 pub enum Type {
     /// `t0`, `t1` and so on.
     Variable(usize),
@@ -109,7 +109,7 @@ const MAX_TYPE_SIZE: usize = 256;
 
 /// What is known about type variables so far.
 #[derive(Clone, Debug, Default)]
-pub struct Unifier {
+pub(crate) struct Unifier {
     bindings: Vec<Option<Type>>,
 }
 

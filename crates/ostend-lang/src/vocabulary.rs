@@ -1,6 +1,7 @@
 //! Sets of typed primitives, and type inference over them.
 
-use crate::{Literal, Name, Node, ParseError, Term, TermError, Type, Unifier, sexpr, text};
+use crate::types::Unifier;
+use crate::{Literal, Name, Node, ParseError, Term, TermError, Type, sexpr, text};
 
 /// The primitives that programs are made of, with their types.
 ///
@@ -47,11 +48,6 @@ impl Vocabulary {
         Self { names: Some((attribute, value)), ..self }
     }
 
-    /// What the vocabulary is called.
-    pub fn name(&self) -> &str {
-        &self.name
-    }
-
     /// The type of a whole program.
     pub fn request(&self) -> &Type {
         &self.request
@@ -79,7 +75,7 @@ impl Vocabulary {
         known.ok_or_else(|| {
             let name = term.to_string();
             let hint = text::did_you_mean(&name, self.primitives.iter().map(|(known, _)| &**known));
-            TermError::Unknown { name, vocabulary: self.name.to_string(), hint }
+            TermError::Unsupported(format!("`{name}` is not in the {} vocabulary{hint}", self.name))
         })
     }
 
@@ -98,15 +94,9 @@ impl Vocabulary {
 
     /// Checks that a term is a whole program.
     pub fn check(&self, term: &Term) -> Result<(), TermError> {
-        self.subterm_types(term, &self.request).map(drop)
-    }
-
-    /// The type of each of [`Term::subterms`], in that order, where the whole closed term has the type `ty`.
-    pub fn subterm_types(&self, term: &Term, ty: &Type) -> Result<Vec<Type>, TermError> {
         let mut inference = Inference::new(self);
-        let (found, expected) = (inference.infer(term)?, inference.unifier.instantiate(ty));
-        inference.expect(term, &found, &expected)?;
-        Ok(inference.types.iter().map(|ty| inference.unifier.resolve(ty)).collect())
+        let (found, expected) = (inference.infer(term)?, inference.unifier.instantiate(&self.request));
+        inference.expect(term, &found, &expected)
     }
 }
 
@@ -114,12 +104,11 @@ struct Inference<'a> {
     vocabulary: &'a Vocabulary,
     unifier: Unifier,
     scope: Vec<Type>,
-    types: Vec<Type>,
 }
 
 impl<'a> Inference<'a> {
     fn new(vocabulary: &'a Vocabulary) -> Self {
-        Self { vocabulary, unifier: Unifier::default(), scope: Vec::new(), types: Vec::new() }
+        Self { vocabulary, unifier: Unifier::default(), scope: Vec::new() }
     }
 
     fn expect(&mut self, term: &Term, found: &Type, expected: &Type) -> Result<(), TermError> {
@@ -132,9 +121,7 @@ impl<'a> Inference<'a> {
     }
 
     fn infer(&mut self, term: &Term) -> Result<Type, TermError> {
-        let place = self.types.len();
-        self.types.push(Type::Variable(0));
-        let ty = match term.node() {
+        Ok(match term.node() {
             Node::Index(index) => self.scope.iter().rev().nth(*index).ok_or(TermError::Unbound(*index))?.clone(),
             Node::Primitive(_) | Node::Literal(_) => self.unifier.instantiate(self.vocabulary.leaf(term)?),
             Node::Entry(body) => self.unifier.instantiate(&self.vocabulary.infer(body)?),
@@ -153,8 +140,6 @@ impl<'a> Inference<'a> {
                 self.expect(argument, &found, &parameter)?;
                 result
             }
-        };
-        self.types[place] = ty.clone();
-        Ok(ty)
+        })
     }
 }

@@ -1,6 +1,7 @@
 //! Dream sleep: trains the recognition network on solved tasks, and on programs from the library run on real scenes.
 
-use ostend_lang::relational::{GRID, Measure};
+use ostend_base::{Error, Result, evenly};
+use ostend_lang::relational::GRID;
 use ostend_neural::recognition::{Choice, Example, Lesson, Recognition};
 use ostend_scene::{Kind, Object, Scene, Schema};
 use ostend_search::Examples;
@@ -9,10 +10,10 @@ use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 use rayon::prelude::*;
 
-use crate::Result;
-use crate::abstraction::Knowledge;
-use crate::experience::{Experience, Task, thinned};
+use crate::experience::{Experience, Task};
+use crate::frontier::Program;
 use crate::grammar::{Grammar, Layout};
+use crate::knowledge::Knowledge;
 
 /// The most examples of each label that the network reads.
 const MAX_EXAMPLES: usize = 24;
@@ -27,20 +28,27 @@ const DREAMS_IN_STEP: usize = 8;
 
 /// The network's correction of the grammar's weights for one task.
 pub(crate) fn logits(network: &Recognition, schema: &Schema, examples: &Examples<'_>) -> Result<Vec<f32>> {
-    let of_label = |label| thinned(examples.labelled(label).map(|scene| (scene, label)).collect(), MAX_EXAMPLES);
-    let examples = [true, false].map(of_label).concat();
-    Ok(network.logits(&examples.into_iter().map(|(scene, label)| example(schema, scene, label)).collect::<Vec<_>>())?)
+    let of_label = |label| {
+        let all: Vec<_> = examples.labelled(label).collect();
+        evenly(&all, MAX_EXAMPLES).map(|scene| example(schema, scene, label)).collect::<Vec<_>>()
+    };
+    network.logits(&[true, false].into_iter().flat_map(of_label).collect::<Vec<_>>()).map_err(failure)
+}
+
+/// A failure of the network is one of the model or its data, not of an extractor.
+pub(crate) fn failure(error: impl ToString) -> Error {
+    Error::input(error.to_string())
 }
 
 /// Trains a new network, or goes on from an old one whose library may have been another.
-pub(crate) fn train<G: Grammar>(
+pub(crate) fn train(
     old: Option<&Recognition>,
-    knowledge: &Knowledge<G>,
+    knowledge: &Knowledge,
     experience: &Experience,
     steps: usize,
     seed: u64,
 ) -> Result<Recognition> {
-    let grammar = &knowledge.grammar;
+    let grammar = &*knowledge.grammar;
     let Layout { contexts, children, prior } = grammar.layout();
     let mut network = match old {
         Some(old) => {
@@ -67,12 +75,12 @@ pub(crate) fn train<G: Grammar>(
         let examples = kept.map(|at| example(&grammar.library().schema, &task.scenes[at], task.labels[at]));
         lessons.push(Lesson { examples: examples.collect(), choices: choices.clone() });
     }
-    network.train(&lessons, &prior, steps, seed)?;
+    network.train(&lessons, &prior, steps, seed).map_err(failure)?;
     Ok(network)
 }
 
 /// Each task that has solutions, with their choices weighted by their probabilities.
-fn replays<'a, G: Grammar>(knowledge: &Knowledge<G>, experience: &'a Experience) -> Vec<(&'a Task, Vec<Choice>)> {
+fn replays<'a>(knowledge: &Knowledge, experience: &'a Experience) -> Vec<(&'a Task, Vec<Choice>)> {
     let mut replays = Vec::new();
     for ((task, frontier), posterior) in experience.tasks.iter().zip(&knowledge.frontiers).zip(knowledge.posteriors()) {
         let probable = frontier.iter().zip(posterior).filter(|(_, probability)| *probability >= 0.1);
@@ -87,14 +95,14 @@ fn replays<'a, G: Grammar>(knowledge: &Knowledge<G>, experience: &'a Experience)
 }
 
 /// Made-up tasks in the likeness of a real one: its numbers of objects, of positives and of negatives.
-fn dreams<G: Grammar>(grammar: &G, experience: &Experience, mut rng: Pcg64) -> Vec<Lesson> {
+fn dreams(grammar: &dyn Grammar, experience: &Experience, mut rng: Pcg64) -> Vec<Lesson> {
     let model = &experience.tasks[rng.random_range(0..experience.tasks.len())];
     let mut scenes = experience.background(&model.scenes);
     scenes.shuffle(&mut rng);
     scenes.truncate(GROUP.0);
     let programs = grammar.sample(&mut rng, GROUP.1);
     let answers = programs.chunks(DREAMS_IN_GROUP).flat_map(|some| grammar.run(&Vec::from_iter(some), &scenes));
-    let dream = |(program, answers): (&G::Program, Option<Vec<bool>>)| {
+    let dream = |(program, answers): (&Program, Option<Vec<bool>>)| {
         let mut order: Vec<(&Scene, bool)> = scenes.iter().zip(answers?).collect();
         // A concept is the exception among scenes, yet has examples.
         let positives = order.iter().filter(|(_, label)| *label).count();
@@ -115,7 +123,7 @@ fn dreams<G: Grammar>(grammar: &G, experience: &Experience, mut rng: Pcg64) -> V
 fn example(schema: &Schema, scene: &Scene, label: bool) -> Example {
     let mut objects: Vec<_> = scene.objects.iter().map(|object| features(schema, scene, object)).collect();
     // Sorted, so that which objects of a crowd are read does not depend on their order.
-    objects.sort_by(|a, b| a.partial_cmp(b).unwrap_or(std::cmp::Ordering::Equal));
+    ostend_base::sort_by(&mut objects, |a, b| a.partial_cmp(b).unwrap_or(std::cmp::Ordering::Equal));
     objects.truncate(MAX_OBJECTS);
     Example { objects, label }
 }
@@ -126,9 +134,11 @@ pub(crate) fn feature_count(schema: &Schema) -> usize {
 
 /// An object's box and cell, its values, and how many of the others share each value.
 fn features(schema: &Schema, scene: &Scene, object: &Object) -> Vec<f32> {
-    let measure = |measure: Measure| measure.of(&object.bounds, scene);
-    let mut features: Vec<f32> = [Measure::X, Measure::Y, Measure::Width, Measure::Height].map(measure).into();
-    for cell in [Measure::Column, Measure::Row].map(measure) {
+    // Stored networks take these measures and no others, whatever the table of features gains.
+    let ((x, y), width, height) = (object.bounds.centre(), object.bounds.width(), object.bounds.height());
+    let mut features = vec![x / scene.width, y / scene.height, width / scene.width, height / scene.height];
+    for share in [features[0], features[1]] {
+        let cell = (share * f32::from(GRID)).floor().clamp(0.0, f32::from(GRID - 1));
         features.extend((0..GRID).map(|each| f32::from(cell == f32::from(each))));
     }
     for (position, attribute) in schema.attributes.iter().enumerate() {

@@ -1,5 +1,6 @@
 //! The scenes that a model was trained on.
 
+use ostend_base::evenly;
 use ostend_scene::{Scene, Schema};
 use ostend_search::Examples;
 
@@ -35,7 +36,8 @@ impl Task {
 
     /// The task with at most `most` examples of each label.
     pub(crate) fn thinned(&self, most: usize) -> Self {
-        let mut kept = [true, false].map(|label| thinned(self.positions(label), most)).concat();
+        let mut kept =
+            [true, false].map(|label| evenly(&self.positions(label), most).copied().collect::<Vec<_>>()).concat();
         kept.sort_unstable();
         self.selection(kept)
     }
@@ -65,18 +67,13 @@ impl Experience {
         let range = counts.clone().min().unwrap_or(0)..=counts.max().unwrap_or(usize::MAX);
         let labelled = self.tasks.iter().flat_map(|task| &task.scenes).filter(|_| self.pool.is_empty());
         let alike = self.pool.iter().chain(labelled).filter(|scene| range.contains(&scene.objects.len()));
-        thinned(alike.collect(), most).into_iter().cloned().collect()
+        evenly(&alike.collect::<Vec<_>>(), most).map(|&scene| scene.clone()).collect()
     }
 
     /// As much as a model keeps: enough for a background and for replays.
     pub(crate) fn kept(&self) -> Self {
         let most = (BACKGROUND / self.tasks.len().max(1)).max(64);
-        let pool = thinned(self.pool.iter().collect(), 2 * BACKGROUND).into_iter().cloned().collect();
+        let pool = evenly(&self.pool, 2 * BACKGROUND).cloned().collect();
         Self { tasks: self.tasks.iter().map(|task| task.thinned(most)).collect(), pool }
     }
-}
-
-/// At most `most` items, evenly spread.
-pub(crate) fn thinned<T: Copy>(items: Vec<T>, most: usize) -> Vec<T> {
-    if items.len() <= most { items } else { (0..most).map(|step| items[step * items.len() / most]).collect() }
 }

@@ -1,14 +1,16 @@
 //! What wake-sleep needs of a vocabulary.
 
+use ostend_base::Result;
+use ostend_bayes::rules::Settings;
 use ostend_lang::Term;
 use ostend_neural::recognition::Choice;
 use ostend_scene::Scene;
 use ostend_search::{Examples, Limits};
 use rand_pcg::Pcg64;
+use serde::{Deserialize, Serialize};
 
-use crate::Result;
-use crate::frontier::{Frontier, Solution};
-use crate::library::{Entry, Library, Weights};
+use crate::frontier::{Frontier, Labelling, Program};
+use crate::library::{Entry, Library, Weights, replace};
 
 /// The choices that the recognition network weighs.
 pub(crate) struct Layout {
@@ -24,23 +26,28 @@ pub(crate) struct Request<'a> {
     pub background: Vec<Scene>,
     /// What the recognition network adds to [`Layout::prior`].
     pub logits: Option<Vec<f32>>,
-    /// How many random negatives the task's own count as.
-    pub k: f32,
-    /// The share of wrong labels, if it is known.
-    pub noise: Option<f64>,
+    pub labelling: Labelling,
     pub seed: u64,
 }
 
-/// What a search found.
-pub(crate) struct Found<P> {
-    pub solutions: Vec<Solution<P>>,
+impl Request<'_> {
+    pub fn settings(&self) -> Settings<'_> {
+        Settings { pool: &self.background, seed: self.seed, ..self.labelling.settings() }
+    }
+}
+
+/// What a search found; with its programs as text, a worker's answer.
+#[derive(Serialize, Deserialize)]
+#[serde(expecting = "struct Answer")]
+pub(crate) struct Found<P = Program> {
+    pub solutions: Frontier<P>,
     pub work: u64,
 }
 
 /// A library with one more entry, and the solutions rewritten to call it.
-pub(crate) struct Proposal<P> {
+pub(crate) struct Proposal {
     pub library: Library,
-    pub frontiers: Vec<Frontier<P>>,
+    pub frontiers: Vec<Frontier>,
 }
 
 /// A choice that has a weight.
@@ -51,32 +58,35 @@ pub(crate) struct Weighted {
     pub weight: f32,
 }
 
-/// A library as a distribution over the programs of its vocabulary.
-pub(crate) trait Grammar: Sized + Send + Sync {
-    type Program: Clone + PartialEq + Send + Sync;
-
+/// How training suits itself to a vocabulary.
+pub(crate) struct Pace {
     /// How many solutions of a task are kept.
-    const FRONTIER: usize;
+    pub frontier: usize,
     /// How many rounds training takes unless told.
-    const ROUNDS: usize;
+    pub rounds: usize,
     /// Whether its search leaves many tasks unsolved, so that any time given to training is worth spending.
-    const WANTS_TIME: bool;
+    pub wants_time: bool,
+}
 
-    /// Checks the library's entries.
-    fn new(library: Library) -> Result<Self>;
+/// A library as a distribution over the programs of its vocabulary.
+pub(crate) trait Grammar: Send + Sync {
+    fn pace(&self) -> Pace;
 
     fn library(&self) -> &Library;
 
     /// The program that a term stands for.
-    fn program(&self, term: &Term) -> Result<Self::Program>;
+    fn program(&self, term: &Term) -> Result<Program>;
 
-    fn term(&self, program: &Self::Program) -> Term;
+    /// The program with `new` in place of the entry `old`, if this grammar has such a program.
+    fn rewritten(&self, program: &Program, old: &Term, new: &Term) -> Option<Program> {
+        self.program(&replace(&program.term(), old, new)?).ok()
+    }
 
     /// Parses what [`Self::write`] writes.
-    fn read(&self, text: &str) -> Result<Self::Program>;
+    fn read(&self, text: &str) -> Result<Program>;
 
     /// A program as people read it.
-    fn write(&self, program: &Self::Program) -> String;
+    fn write(&self, program: &Program) -> String;
 
     /// Parses `name... = body`, which may call the library's entries.
     fn read_entry(&self, text: &str) -> Result<Entry>;
@@ -91,7 +101,7 @@ pub(crate) trait Grammar: Sized + Send + Sync {
     fn words(&self) -> Vec<String>;
 
     /// Whether a program uses one of [`Self::words`], even through an entry.
-    fn uses(&self, program: &Self::Program, word: &str) -> bool;
+    fn uses(&self, program: &Program, word: &str) -> bool;
 
     /// The same for the entry at this position.
     fn entry_uses(&self, position: usize, word: &str) -> bool;
@@ -100,16 +110,16 @@ pub(crate) trait Grammar: Sized + Send + Sync {
     fn weights(&self) -> Vec<Weighted>;
 
     /// Minus a program's log prior, in nats.
-    fn cost(&self, program: &Self::Program) -> f32;
+    fn cost(&self, program: &Program) -> f32;
 
     /// What it takes to state the entry at this position, in nats.
     fn entry_cost(&self, position: usize) -> f32;
 
     /// The weights under which these weighted programs are most probable, drawn towards the defaults.
-    fn refit(&self, programs: &[(&Self::Program, f32)]) -> Weights;
+    fn refit(&self, programs: &[(&Program, f32)]) -> Weights;
 
     /// The most promising new entries, given each solution's posterior probability.
-    fn propose(&self, frontiers: &[Frontier<Self::Program>], posteriors: &[Vec<f64>]) -> Vec<Proposal<Self::Program>>;
+    fn propose(&self, frontiers: &[Frontier], posteriors: &[Vec<f64>]) -> Vec<Proposal>;
 
     /// Entries that take what the one at this position takes and hold less often.
     fn narrowings(&self, _position: usize) -> Vec<Term> {
@@ -126,31 +136,13 @@ pub(crate) trait Grammar: Sized + Send + Sync {
 
     fn layout(&self) -> Layout;
 
-    fn choices(&self, program: &Self::Program) -> Vec<Choice>;
+    fn choices(&self, program: &Program) -> Vec<Choice>;
 
     /// Programs from the prior: so many draws, less those that grew too large.
-    fn sample(&self, rng: &mut Pcg64, draws: usize) -> Vec<Self::Program>;
+    fn sample(&self, rng: &mut Pcg64, draws: usize) -> Vec<Program>;
 
     /// Each program's answers; `None` for one that fails on any scene.
-    fn run(&self, programs: &[&Self::Program], scenes: &[Scene]) -> Vec<Option<Vec<bool>>>;
+    fn run(&self, programs: &[&Program], scenes: &[Scene]) -> Vec<Option<Vec<bool>>>;
 
-    fn search(&self, request: &Request<'_>, limits: &Limits) -> Found<Self::Program>;
+    fn search(&self, request: &Request<'_>, limits: &Limits) -> Found;
 }
-
-/// Evaluates an expression with the grammar of a library, whichever its vocabulary.
-macro_rules! with_grammar {
-    ($library:expr, $grammar:ident => $body:expr) => {{
-        let library: $crate::library::Library = $library;
-        match library.vocabulary {
-            ostend_lang::VocabularyName::Relational => {
-                let $grammar = <$crate::relational::Relational as $crate::grammar::Grammar>::new(library)?;
-                $body
-            }
-            ostend_lang::VocabularyName::Pix2Code => {
-                let $grammar = <$crate::typed::Typed as $crate::grammar::Grammar>::new(library)?;
-                $body
-            }
-        }
-    }};
-}
-pub(crate) use with_grammar;

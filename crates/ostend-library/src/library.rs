@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use ostend_base::{Error, Result};
 use ostend_lang::relational::is_reserved;
 use ostend_lang::{Node, Term, VocabularyName};
 use ostend_scene::Schema;
@@ -118,4 +119,9 @@ pub(crate) fn replace(term: &Term, old: &Term, new: &Term) -> Option<Term> {
         })
     }
     if term.uses(old) { within(term, old, new)?.reduced() } else { Some(term.clone()) }
+}
+
+/// The failure of a request that does not suit the model.
+pub(crate) fn refuse<T>(message: impl Into<String>) -> Result<T> {
+    Err(Error::input(message))
 }

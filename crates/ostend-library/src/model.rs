@@ -2,51 +2,45 @@
 
 use std::sync::Arc;
 
+use ostend_base::Result;
 use ostend_lang::relational::Definition;
 use ostend_lang::{Term, VocabularyName};
 use ostend_neural::recognition::Recognition;
 use ostend_scene::{Conformer, Scene, Schema};
 use ostend_search::columnar::Prior;
-use ostend_search::{Confusion, Examples, Limits, Outcome};
+use ostend_search::{Examples, Limits, Outcome};
 
-use crate::abstraction::Knowledge;
-use crate::error::refuse;
-use crate::experience::{Experience, Task};
-use crate::frontier::{Frontier, Solution};
-use crate::grammar::{Grammar, with_grammar};
-use crate::library::Library;
+use crate::dream;
+use crate::experience::Experience;
+use crate::frontier::{Labelling, Solution};
+use crate::knowledge::{Knowledge, grammar_of};
+use crate::library::{Library, refuse};
 use crate::negatives::DEFAULT_K;
 use crate::relational::Relational;
-use crate::store::Snapshot;
+use crate::state::{Round, Snapshot, State};
 use crate::typed::Typed;
-use crate::{Result, Round, dream};
 
 /// A library, its weights, a recognition network and a background.
+///
+/// It holds one list of solutions for each task that it was last trained on, written with its present library. A
+/// revision that fails changes nothing.
+///
+/// ```
+/// use ostend_library::{Model, Revision};
+///
+/// let mut model = Model::new(Default::default(), Default::default());
+/// assert!(model.revise(&Revision::Remove("nothing".into())).is_err());
+/// model.revise(&Revision::Remove("near".into()))?;
+/// assert_eq!(model.undo()?, "remove near");
+/// assert!(model.undo().is_err());
+/// # Ok::<(), ostend_base::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Model {
     pub(crate) state: State,
     pub(crate) experience: Arc<Experience>,
     /// The states before the last revisions, oldest first.
     pub(crate) undo: Vec<Snapshot>,
-}
-
-/// All that training and revision change.
-#[derive(Clone, Debug)]
-pub(crate) struct State {
-    pub library: Library,
-    pub k: f32,
-    pub network: Option<Arc<Recognition>>,
-    /// Each task's, as [`Grammar::write`] has them.
-    pub solutions: Vec<Frontier<String>>,
-    pub rounds: Vec<Round>,
-}
-
-impl State {
-    pub fn adopt<G: Grammar>(&mut self, knowledge: &Knowledge<G>, network: Option<Arc<Recognition>>) {
-        let write = |each: &Solution<G::Program>| each.written(knowledge.grammar.write(&each.program));
-        self.solutions = knowledge.frontiers.iter().map(|frontier| frontier.iter().map(write).collect()).collect();
-        (self.library, self.k, self.network) = (knowledge.grammar.library().clone(), knowledge.k, network);
-    }
 }
 
 /// What a `relational` model tells the search for one task.
@@ -62,7 +56,14 @@ impl Model {
     /// A model that has learnt nothing.
     pub fn new(vocabulary: VocabularyName, schema: Schema) -> Self {
         let library = Library { vocabulary, schema, ..Library::default() };
-        let state = State { library, k: DEFAULT_K, network: None, solutions: Vec::new(), rounds: Vec::new() };
+        let state = State {
+            library,
+            k: DEFAULT_K,
+            network: None,
+            network_file: None,
+            solutions: Vec::new(),
+            rounds: Vec::new(),
+        };
         Self { state, experience: Arc::default(), undo: Vec::new() }
     }
 
@@ -89,15 +90,15 @@ impl Model {
     /// The entries of a `relational` library, for rules to call.
     pub fn definitions(&self) -> Result<Vec<Arc<Definition>>> {
         match self.vocabulary() {
-            VocabularyName::Relational => Ok(Relational::new(self.state.library.clone())?.definitions().to_vec()),
-            VocabularyName::Pix2Code => Ok(Vec::new()),
+            VocabularyName::Relational => Ok(Relational::new(self.state.library.clone())?.definitions),
+            _ => Ok(Vec::new()),
         }
     }
 
     /// The entries, primitives, attributes and values that can be removed, or have been.
     pub fn words(&self) -> Result<Vec<String>> {
         let library = &self.state.library;
-        let words = with_grammar!(library.clone(), grammar => grammar.words());
+        let words = grammar_of(library.clone())?.words();
         Ok(words.into_iter().chain(library.entries.iter().map(|entry| entry.name.clone())).collect())
     }
 
@@ -117,7 +118,7 @@ impl Model {
             }
         }
         let mut schema = Conformer::new(theirs, ours).schema().clone();
-        schema.attributes.extend(theirs.attributes.iter().filter(|each| ours.attribute(&each.name).is_none()).cloned());
+        schema.widen(theirs);
         Ok(schema)
     }
 
@@ -136,8 +137,9 @@ impl Model {
 
     /// Training scenes like these examples, which are stated in [`Self::schema_for`].
     pub fn background(&self, schema: &Schema, examples: &[Scene]) -> Vec<Scene> {
+        let counts = |it: &Schema| (it.attributes.len(), it.scene.attributes.len());
         // A rule about an attribute that the background lacks would look narrower than any other.
-        let is_familiar = schema.attributes.len() == self.schema().attributes.len();
+        let is_familiar = counts(schema) == counts(self.schema());
         if is_familiar { self.experience.background(examples) } else { Vec::new() }
     }
 
@@ -145,7 +147,7 @@ impl Model {
     pub fn advise(&self, examples: &Examples<'_>) -> Result<Advice> {
         let grammar = Relational::new(self.state.library.clone())?;
         let guide = self.logits(examples)?.map(|logits| grammar.guide(&logits));
-        Ok(Advice { prior: grammar.prior().clone(), guide })
+        Ok(Advice { prior: grammar.prior, guide })
     }
 
     /// Searches a `pix2code` library for examples that are stated in [`Self::schema_for`].
@@ -157,33 +159,21 @@ impl Model {
         self.state.network.as_ref().map(|network| dream::logits(network, self.schema(), examples)).transpose()
     }
 
-    /// The model's solutions as programs of its grammar.
-    pub(crate) fn knowledge<G: Grammar>(&self, grammar: G) -> Result<Knowledge<G>> {
+    /// The grammar of the library, and the model's solutions as its programs.
+    pub(crate) fn knowledge(&self) -> Result<Knowledge> {
+        let grammar = grammar_of(self.state.library.clone())?;
         let read = |each: &Solution<String>| Ok(each.written(grammar.read(&each.program)?));
         let frontiers = self.state.solutions.iter().map(|frontier| frontier.iter().map(read).collect());
-        Ok(Knowledge { frontiers: frontiers.collect::<Result<_>>()?, grammar, k: self.state.k })
-    }
-}
-
-impl<G: Grammar> Knowledge<G> {
-    /// What is known of the tasks of `new`, from the solutions of those of the same names in `old`.
-    pub(crate) fn for_tasks(mut self, old: &Experience, new: &Experience) -> Self {
-        let frontier = |task: &Task| {
-            let known = old.tasks.iter().position(|known| known.name == task.name);
-            known.map_or(Vec::new(), |at| self.checked(&self.frontiers[at], task))
-        };
-        self.frontiers = new.tasks.iter().map(frontier).collect();
-        self.tidy();
-        self
+        let frontiers = frontiers.collect::<Result<_>>()?;
+        Ok(Knowledge { grammar, frontiers, labelling: Labelling { k: self.state.k, noise: None } })
     }
 
-    /// The solutions that run on a task's examples, with their answers counted anew.
-    pub(crate) fn checked(&self, frontier: &[Solution<G::Program>], task: &Task) -> Frontier<G::Program> {
-        let answers = self.grammar.run(&frontier.iter().map(|each| &each.program).collect::<Vec<_>>(), &task.scenes);
-        let checked = |(solution, answers): (&Solution<G::Program>, Option<Vec<bool>>)| {
-            let confusion = Confusion::of(answers?.into_iter().zip(task.labels.iter().copied()));
-            Some(Solution { confusion, ..solution.clone() })
-        };
-        frontier.iter().zip(answers).filter_map(checked).collect()
+    /// The reverse of [`Self::knowledge`].
+    pub(crate) fn adopt(&mut self, knowledge: &Knowledge, network: Option<Arc<Recognition>>) {
+        let (Knowledge { grammar, frontiers, labelling }, state) = (knowledge, &mut self.state);
+        let write = |each: &Solution| each.written(grammar.write(&each.program));
+        state.solutions = frontiers.iter().map(|frontier| frontier.iter().map(write).collect()).collect();
+        state.network_file = None;
+        (state.library, state.k, state.network) = (grammar.library().clone(), labelling.k, network);
     }
 }

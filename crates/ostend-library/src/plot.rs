@@ -1,10 +1,11 @@
 //! The course of training, as a picture.
 
+use ostend_base::{Error, Result};
 use plotters::prelude::{
     ChartBuilder, Color, DrawingAreaErrorKind, IntoDrawingArea, LineSeries, RGBColor, SVGBackend, WHITE,
 };
 
-use crate::{Error, Model, Result, Round};
+use crate::{Model, Round};
 
 type Measure = fn(&Round) -> f64;
 
@@ -19,7 +20,7 @@ impl Model {
     /// The tasks solved, the library's size and the description length after each round, as SVG.
     pub fn plot(&self) -> Result<String> {
         let mut svg = String::new();
-        draw(self.rounds(), &mut svg).map_err(|error| Error::Refused(format!("cannot draw the plot: {error}")))?;
+        draw(self.rounds(), &mut svg).map_err(|error| Error::input(format!("cannot draw the plot: {error}")))?;
         Ok(svg)
     }
 }

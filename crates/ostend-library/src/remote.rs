@@ -6,16 +6,18 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
+use ostend_base::{Error, ErrorKind, Result};
+use ostend_lang::VocabularyName;
 use ostend_scene::Schema;
 use ostend_search::{Limits, StopReason};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::experience::Experience;
-use crate::frontier::{Frontier, Solution};
-use crate::grammar::{Found, Grammar, Request, with_grammar};
-use crate::library::{Entry, Library, Weights};
-use crate::{Error, Result};
+use crate::frontier::{Labelling, Solution};
+use crate::grammar::{Found, Grammar, Request};
+use crate::knowledge::grammar_of;
+use crate::library::{Entry, Library, Weights, refuse};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
@@ -52,26 +54,20 @@ pub struct Order {
     time: Option<Duration>,
 }
 
-#[derive(Serialize, Deserialize)]
-struct Answer {
-    solutions: Frontier<String>,
-    work: u64,
-}
-
 /// A thread to wait for each search that can run at once.
 pub(crate) fn threads(workers: &dyn Workers, tasks: usize) -> Result<rayon::ThreadPool> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(workers.count().min(tasks).max(1));
-    pool.build().map_err(|error| Error::Worker(error.into()))
+    pool.build().map_err(failure)
 }
 
 /// What [`Grammar::search`] finds for the task at this position, found by a worker.
-pub(crate) fn search<G: Grammar>(
+pub(crate) fn search(
     workers: &dyn Workers,
-    grammar: &G,
+    grammar: &dyn Grammar,
     task: usize,
     request: &Request<'_>,
     limits: &Limits,
-) -> Result<Found<G::Program>> {
+) -> Result<Found> {
     let Library { vocabulary, schema, entries, weights, fixed, removed, .. } = grammar.library().clone();
     let order = Order {
         version: VERSION.to_owned(),
@@ -83,8 +79,8 @@ pub(crate) fn search<G: Grammar>(
         removed,
         task,
         logits: request.logits.as_ref().map(|logits| logits.iter().map(|logit| logit.to_bits()).collect()),
-        k: request.k.to_bits(),
-        noise: request.noise.map(f64::to_bits),
+        k: request.labelling.k.to_bits(),
+        noise: request.labelling.noise.map(f64::to_bits),
         seed: request.seed,
         budget: limits.budget,
         time: limits.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now())),
@@ -94,9 +90,9 @@ pub(crate) fn search<G: Grammar>(
         Err(_) if limits.interruption() == Some(StopReason::Cancelled) => {
             return Ok(Found { solutions: Vec::new(), work: 0 });
         }
-        answer => answer.map_err(Error::Worker)?,
+        answer => answer.map_err(failure)?,
     };
-    let Answer { solutions, work } = read(&answer)?;
+    let Found { solutions, work } = read(&answer)?;
     let program = |each: &Solution<String>| Ok(each.written(grammar.program(&each.program.parse()?)?));
     Ok(Found { solutions: solutions.iter().map(program).collect::<Result<_>>()?, work })
 }
@@ -107,7 +103,7 @@ impl Order {
         let order: Self = read(text)?;
         if order.version != VERSION {
             let theirs = order.version;
-            return Err(Error::Refused(format!("this worker has Ostend {VERSION}, not {theirs}; install one version")));
+            return refuse(format!("this worker has Ostend {VERSION}, not {theirs}; install one version"));
         }
         Ok(order)
     }
@@ -115,33 +111,36 @@ impl Order {
     /// Searches, and returns the answer for [`Workers::search`]. `experience` is that of the training.
     pub fn carry_out(self, experience: &Experience, cancel: Arc<AtomicBool>) -> Result<String> {
         let Self { vocabulary, schema, entries, weights, fixed, removed, .. } = self;
-        let vocabulary = vocabulary.parse().map_err(Error::Refused)?;
+        let vocabulary = vocabulary.parse::<VocabularyName>().map_err(|error| Error::input(error.to_string()))?;
         let entry = |(name, term, written): (String, String, bool)| Ok(Entry { name, term: term.parse()?, written });
         let entries = entries.into_iter().map(entry).collect::<Result<_>>()?;
         let library = Library { vocabulary, schema, entries, weights, fixed, removed, ..Library::default() };
-        let lacking = || Error::Refused("this worker has other tasks than the training has".to_owned());
+        let lacking = || Error::input("this worker has other tasks than the training has");
         let task = experience.tasks.get(self.task).ok_or_else(lacking)?;
         let request = Request {
             examples: task.examples(&library.schema),
             background: experience.background(&task.scenes),
             logits: self.logits.map(|logits| logits.into_iter().map(f32::from_bits).collect()),
-            k: f32::from_bits(self.k),
-            noise: self.noise.map(f64::from_bits),
+            labelling: Labelling { k: f32::from_bits(self.k), noise: self.noise.map(f64::from_bits) },
             seed: self.seed,
         };
         let deadline = self.time.and_then(|time| Instant::now().checked_add(time));
-        with_grammar!(library.clone(), grammar => {
-            let Found { solutions, work } = grammar.search(&request, &Limits { budget: self.budget, deadline, cancel });
-            let solutions = solutions.iter().map(|each| each.written(grammar.term(&each.program).to_string())).collect();
-            write(&Answer { solutions, work })
-        })
+        let limits = Limits { budget: self.budget, deadline, cancel };
+        let Found { solutions, work } = grammar_of(library.clone())?.search(&request, &limits);
+        let solutions = solutions.iter().map(|each| each.written(each.program.term().to_string())).collect();
+        write(&Found { solutions, work })
     }
 }
 
 fn write(message: &impl Serialize) -> Result<String> {
-    serde_json::to_string(message).map_err(|error| Error::Worker(error.into()))
+    serde_json::to_string(message).map_err(failure)
 }
 
 fn read<T: DeserializeOwned>(text: &str) -> Result<T> {
-    serde_json::from_str(text).map_err(|error| Error::Worker(error.into()))
+    serde_json::from_str(text).map_err(failure)
+}
+
+/// The cause is kept whole, so that a caller gets its own error back.
+fn failure(cause: impl Into<WorkerError>) -> Error {
+    Error::new(ErrorKind::Input, cause)
 }

@@ -3,16 +3,16 @@
 use std::fmt;
 use std::sync::Arc;
 
+use ostend_base::Result;
 use ostend_lang::Term;
 
-use crate::abstraction::Knowledge;
-use crate::error::refuse;
 use crate::experience::Experience;
-use crate::frontier::{Frontier, Solution, share};
-use crate::grammar::{Grammar, with_grammar};
-use crate::library::{Entry, Library, body, replace};
-use crate::store::Snapshot;
-use crate::{Model, Result, dream};
+use crate::frontier::{Frontier, Program, Solution, is_solved, share};
+use crate::grammar::Grammar;
+use crate::knowledge::{Knowledge, grammar_of};
+use crate::library::{Entry, Library, body, refuse};
+use crate::state::Snapshot;
+use crate::{Model, dream};
 
 /// How many revisions can be undone.
 pub const MAX_UNDO: usize = 10;
@@ -62,7 +62,7 @@ impl Model {
     /// Makes a change and fine-tunes the network. After an error the model is as it was.
     pub fn revise(&mut self, revision: &Revision) -> Result<Revised> {
         let before = Snapshot::of(self, revision.to_string())?;
-        let revised = with_grammar!(self.state.library.clone(), grammar => self.apply(grammar, revision))?;
+        let revised = self.apply(revision)?;
         self.undo.push(before);
         self.undo.drain(..self.undo.len().saturating_sub(MAX_UNDO));
         Ok(revised)
@@ -88,16 +88,13 @@ impl Model {
             if is_gone || model.state.library.removed.contains(name) {
                 continue;
             }
-            with_grammar!(model.state.library.clone(), grammar => {
-                let knowledge = model.knowledge(grammar)?.remove(name)?;
-                model.keep(&knowledge, 0)?;
-            });
+            model.keep(&model.knowledge()?.remove(name)?, 0)?;
         }
         Ok(model)
     }
 
-    fn apply<G: Grammar>(&mut self, grammar: G, revision: &Revision) -> Result<Revised> {
-        let old = self.knowledge(grammar)?;
+    fn apply(&mut self, revision: &Revision) -> Result<Revised> {
+        let old = self.knowledge()?;
         let new = match revision {
             Revision::Remove(name) => old.remove(name)?,
             Revision::Add(definition, weight) => old.add(definition, *weight)?,
@@ -106,38 +103,34 @@ impl Model {
         };
         let mut revised = Revised::default();
         if matches!(revision, Revision::Remove(_)) {
-            let names = old.grammar.library().entries.iter().map(|entry| entry.name.clone());
-            revised.removed_entries = names.filter(|name| new.grammar.library().entry(name).is_none()).collect();
+            revised.removed_entries =
+                old.entry_names().filter(|name| new.grammar.library().entry(name).is_none()).collect();
         }
         for (at, task) in self.experience.tasks.iter().enumerate() {
-            let [was, is] = [&old, &new].map(|each| crate::frontier::is_solved(&each.frontiers[at]));
+            let [was, is] = [&old, &new].map(|each| is_solved(&each.frontiers[at]));
             revised.unsolved_tasks.extend((was && !is).then(|| task.name.clone()));
         }
         self.keep(&new, STEPS)?;
         Ok(revised)
     }
 
-    fn keep<G: Grammar>(&mut self, knowledge: &Knowledge<G>, steps: usize) -> Result<()> {
+    fn keep(&mut self, knowledge: &Knowledge, steps: usize) -> Result<()> {
         let tuned = |old| dream::train(Some(old), knowledge, &self.experience, steps, self.undo.len() as u64);
         let network = self.state.network.as_deref().map(tuned).transpose()?;
-        self.state.adopt(knowledge, network.map(Arc::new));
+        self.adopt(knowledge, network.map(Arc::new));
         Ok(())
     }
 }
 
-impl<G: Grammar> Knowledge<G> {
+impl Knowledge {
     /// Another library, with each solution as `rewrite` has it.
-    fn under(&self, library: Library, rewrite: impl Fn(&G::Program, &G) -> Option<G::Program>) -> Result<Self> {
-        let grammar = G::new(library)?;
-        let each = |old: &Solution<G::Program>| Some(old.written(rewrite(&old.program, &grammar)?));
+    fn under(&self, library: Library, rewrite: &dyn Fn(&Program, &dyn Grammar) -> Option<Program>) -> Result<Self> {
+        let grammar = grammar_of(library)?;
+        let each = |old: &Solution| Some(old.written(rewrite(&old.program, &*grammar)?));
         let frontiers = self.frontiers.iter().map(|frontier| frontier.iter().filter_map(each).collect()).collect();
-        let mut knowledge = Self { grammar, frontiers, k: self.k };
+        let mut knowledge = Self { grammar, frontiers, labelling: self.labelling };
         knowledge.tidy();
         Ok(knowledge)
-    }
-
-    fn entry_names(&self) -> impl Iterator<Item = String> {
-        self.grammar.library().entries.iter().map(|entry| entry.name.clone())
     }
 
     fn remove(&self, name: &str) -> Result<Self> {
@@ -145,7 +138,7 @@ impl<G: Grammar> Knowledge<G> {
         if let Some(Entry { term, .. }) = old.entry(name) {
             let mut library = old.without(|entry| entry.term.uses(term));
             library.rejected.push(term.clone());
-            return self.under(library, |program, _| (!grammar.term(program).uses(term)).then(|| program.clone()));
+            return self.under(library, &|program, _| (!program.term().uses(term)).then(|| program.clone()));
         } else if old.removed.contains(name) {
             return refuse(format!("`{name}` has been removed already"));
         } else if !grammar.words().iter().any(|word| word == name) {
@@ -157,8 +150,8 @@ impl<G: Grammar> Knowledge<G> {
         let is_lost = |term: &Term| lost.iter().any(|entry| term.uses(&entry.term));
         let mut library = old.without(|entry| is_lost(&entry.term));
         library.removed.insert(name.to_owned());
-        let survives = |program: &G::Program| !grammar.uses(program, name) && !is_lost(&grammar.term(program));
-        self.under(library, |program, _| survives(program).then(|| program.clone()))
+        let survives = |program: &Program| !grammar.uses(program, name) && !is_lost(&program.term());
+        self.under(library, &|program, _| survives(program).then(|| program.clone()))
     }
 
     fn add(&self, definition: &str, weight: Option<f32>) -> Result<Self> {
@@ -167,8 +160,9 @@ impl<G: Grammar> Knowledge<G> {
         self.check_new(&entry, &library)?;
         library.rejected.retain(|rejected| *rejected != entry.term);
         library.entries.push(entry);
-        let added = self.under(library, |program, _| Some(program.clone()))?.checked_for_removed(&name)?;
-        weight.map_or(Ok(None), |weight| added.weigh(&name, weight).map(Some)).map(|fixed| fixed.unwrap_or(added))
+        let added = self.under(library, &|program, _| Some(program.clone()))?.checked_for_removed(&name)?;
+        let Some(weight) = weight else { return Ok(added) };
+        added.weigh(&name, weight)
     }
 
     fn edit(&self, name: &str, definition: &str, experience: &Experience) -> Result<Self> {
@@ -198,12 +192,11 @@ impl<G: Grammar> Knowledge<G> {
             weights.extend(weight.map(|weight| (entry.name.clone(), weight)));
         }
         library.entries.iter_mut().filter(|each| each.name == name).for_each(|each| *each = entry.clone());
-        if let Err(error) = G::new(library.clone()) {
+        if let Err(error) = grammar_of(library.clone()) {
             return refuse(format!("{error}; an entry that others call must keep its parameters"));
         }
-        let follow =
-            |program: &G::Program, new: &G| new.program(&replace(&self.grammar.term(program), old, &entry.term)?).ok();
-        let mut edited = self.under(library, follow)?.checked_for_removed(&entry.name)?;
+        let follow = |program: &Program, new: &dyn Grammar| new.rewritten(program, old, &entry.term);
+        let mut edited = self.under(library, &follow)?.checked_for_removed(&entry.name)?;
         if *old != entry.term {
             edited.frontiers = edited.remeasured(&entry.term, experience);
             edited.tidy();
@@ -218,10 +211,10 @@ impl<G: Grammar> Knowledge<G> {
     }
 
     /// The solutions, with new answers and sizes for the tasks that call this entry.
-    fn remeasured(&self, entry: &Term, experience: &Experience) -> Vec<Frontier<G::Program>> {
+    fn remeasured(&self, entry: &Term, experience: &Experience) -> Vec<Frontier> {
         let mut frontiers = self.frontiers.clone();
         for (frontier, task) in frontiers.iter_mut().zip(&experience.tasks) {
-            if frontier.iter().any(|each| self.grammar.term(&each.program).uses(entry)) {
+            if frontier.iter().any(|each| each.program.term().uses(entry)) {
                 *frontier = self.checked(frontier, task);
                 let programs: Vec<_> = frontier.iter().map(|each| &each.program).collect();
                 let answers = self.grammar.run(&programs, &experience.background(&task.scenes));
@@ -235,12 +228,12 @@ impl<G: Grammar> Knowledge<G> {
 
     fn weigh(&self, name: &str, weight: f32) -> Result<Self> {
         let mut library = self.grammar.library().clone();
-        let names = || self.grammar.weights().into_iter().filter(|each| each.weight.is_finite()).map(|each| each.name);
-        if !names().any(|known| known == name) {
-            let of_word = self.grammar.weights().into_iter().filter(|each| each.word.as_deref() == Some(name));
-            let choices: Vec<String> = of_word.filter(|each| each.weight.is_finite()).map(|each| each.name).collect();
+        let weights: Vec<_> = self.grammar.weights().into_iter().filter(|each| each.weight.is_finite()).collect();
+        if weights.iter().all(|known| known.name != name) {
+            let of_word = weights.iter().filter(|each| each.word.as_deref() == Some(name));
+            let choices: Vec<&str> = of_word.map(|each| &*each.name).collect();
             return match choices.is_empty() {
-                true => unknown("weight", name, names()),
+                true => unknown("weight", name, weights.into_iter().map(|each| each.name)),
                 false => refuse(format!("`{name}` has no weight of its own; set one of {}", choices.join(", "))),
             };
         }
@@ -249,17 +242,14 @@ impl<G: Grammar> Knowledge<G> {
             return refuse(format!("a log weight must be from {} to {most}, not {weight}", WEIGHTS.start()));
         }
         library.fixed.insert(name.to_owned(), weight);
-        self.under(library, |program, _| Some(program.clone()))
+        self.under(library, &|program, _| Some(program.clone()))
     }
 
     /// Checks that an entry's name and meaning are new to a library.
     fn check_new(&self, Entry { name, term, .. }: &Entry, library: &Library) -> Result<()> {
-        let is_word = self.grammar.words().contains(name)
-            || self
-                .grammar
-                .weights()
-                .iter()
-                .any(|each| each.name == *name && self.grammar.library().entry(name).is_none());
+        let is_choice = self.grammar.weights().iter().any(|each| each.name == *name);
+        let is_word =
+            self.grammar.words().contains(name) || (is_choice && self.grammar.library().entry(name).is_none());
         if library.entry(name).is_some() {
             refuse(format!("there is an entry `{name}` already; edit it, or choose another name"))
         } else if library.is_taken(name) || is_word {

@@ -9,19 +9,19 @@ use std::io::Cursor;
 use std::path::Path;
 use std::sync::Arc;
 
+use ostend_base::{Error, Result};
 use ostend_lang::VocabularyName;
 use ostend_neural::recognition::Recognition;
-use ostend_scene::{Error as FileError, Label, SceneReader, SceneWriter, Schema, read_text, write_atomic};
+use ostend_scene::{Error as FileError, Label, SceneReader, SceneSet, SceneWriter, Schema, read_text, write_atomic};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use crate::error::refuse;
 use crate::experience::{Experience, Task};
 use crate::frontier::Frontier;
-use crate::grammar::{Grammar, with_grammar};
-use crate::library::{Entry, Library, Weights};
-use crate::model::State;
-use crate::{Error, Model, Result, Round, dream};
+use crate::knowledge::grammar_of;
+use crate::library::{Entry, Library, refuse};
+use crate::state::{Snapshot, State, StoredEntry, StoredState, StoredTask};
+use crate::{Model, dream};
 
 const FORMAT: &str = "ostend-model";
 const VERSION: u64 = 1;
@@ -56,49 +56,13 @@ struct Manifest {
     state: StoredState,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-struct StoredState {
-    k: f32,
-    network: Option<String>,
-    entries: Vec<StoredEntry>,
-    removed: BTreeSet<String>,
-    rejected: Vec<String>,
-    fixed_weights: Weights,
-    weights: Weights,
-    rounds: Vec<Round>,
-    tasks: Vec<StoredTask>,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-struct StoredEntry {
-    definition: String,
-    written: bool,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-struct StoredTask {
-    name: String,
-    examples: usize,
-    solutions: Frontier<String>,
-}
-
-/// A model's state as it is stored, and the revision that ended it.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Snapshot {
-    pub revision: String,
-    state: StoredState,
-    #[serde(skip)]
-    network: Option<Arc<[u8]>>,
-}
-
 impl Snapshot {
     pub fn of(model: &Model, revision: String) -> Result<Self> {
-        let State { library, k, network, solutions, rounds } = &model.state;
-        let network: Option<Arc<[u8]>> = network.as_ref().map(|network| network.to_bytes().into());
-        let entries = with_grammar!(library.clone(), grammar => {
-            let stored = |(at, entry): (_, &Entry)| StoredEntry { definition: grammar.write_entry(at), written: entry.written };
-            library.entries.iter().enumerate().map(stored).collect()
-        });
+        let State { library, k, network, network_file, solutions, rounds } = &model.state;
+        let network: Option<Arc<[u8]>> =
+            network.as_ref().map(|it| network_file.clone().unwrap_or_else(|| it.to_bytes().into()));
+        let grammar = grammar_of(library.clone())?;
+        let entry = |(at, &Entry { written, .. })| StoredEntry { definition: grammar.write_entry(at), written };
         let task = |(task, solutions): (&Task, &Frontier<String>)| StoredTask {
             name: task.name.clone(),
             examples: task.scenes.len(),
@@ -107,7 +71,7 @@ impl Snapshot {
         let state = StoredState {
             k: *k,
             network: network.as_ref().map(|bytes| name_of(NETWORK, bytes)),
-            entries,
+            entries: library.entries.iter().enumerate().map(entry).collect(),
             removed: library.removed.clone(),
             rejected: library.rejected.iter().map(ToString::to_string).collect(),
             fixed_weights: library.fixed.clone(),
@@ -123,17 +87,16 @@ impl Snapshot {
         let stored = self.state.clone();
         let mut library = Model::new(model.vocabulary(), model.schema().clone()).state.library;
         for (number, StoredEntry { definition, written }) in (1..).zip(&stored.entries) {
-            let entry = with_grammar!(library.clone(), grammar => grammar.read_entry(definition));
-            let entry = entry.map_err(|error| Error::Refused(format!("entry {number}: {error}")))?;
+            let entry = grammar_of(library.clone())?.read_entry(definition);
+            let entry = entry.map_err(|error| Error::input(format!("entry {number}: {error}")))?;
             library.entries.push(Entry { written: *written, ..entry });
         }
         let rejected = stored.rejected.iter().map(|term| term.parse()).collect::<Result<_, _>>()?;
         let (weights, fixed, removed) = (stored.weights, stored.fixed_weights, stored.removed);
         let library = Library { weights, fixed, removed, rejected, ..library };
         let most = if library.vocabulary == VocabularyName::Relational { -0.05 } else { 100.0 };
-        if let Some((name, weight)) =
-            library.weights.iter().chain(&library.fixed).find(|(_, w)| !(-100.0..=most).contains(*w))
-        {
+        let mut weights = library.weights.iter().chain(&library.fixed);
+        if let Some((name, weight)) = weights.find(|(_, weight)| !(-100.0..=most).contains(*weight)) {
             return refuse(format!("the weight of `{name}` is {weight}, outside -100 to {most}"));
         }
         let is_sound = |task: &StoredTask| task.solutions.iter().all(|each| 0.0 < each.size && each.size < 1.0);
@@ -142,8 +105,8 @@ impl Snapshot {
         } else if stored.tasks.len() != model.experience.tasks.len() {
             return refuse("the tasks are not those of the model's scenes");
         }
-        let layout = with_grammar!(library.clone(), grammar => grammar.layout());
-        let mut network = self.network.as_deref().map(Recognition::from_bytes).transpose()?;
+        let layout = grammar_of(library.clone())?.layout();
+        let mut network = self.network.as_deref().map(Recognition::from_bytes).transpose().map_err(dream::failure)?;
         if let Some(network) = &mut network {
             if network.features() != dream::feature_count(model.schema()) || stored.tasks.is_empty() {
                 return refuse("the network was trained for another schema or other tasks");
@@ -152,7 +115,8 @@ impl Snapshot {
             }
         }
         let solutions = stored.tasks.into_iter().map(|task| task.solutions).collect();
-        Ok(State { library, k: stored.k, network: network.map(Arc::new), solutions, rounds: stored.rounds })
+        let (network, network_file) = (network.map(Arc::new), self.network.clone());
+        Ok(State { library, k: stored.k, network, network_file, solutions, rounds: stored.rounds })
     }
 }
 
@@ -174,7 +138,8 @@ impl Model {
         let manifest: Manifest =
             serde_json::from_str(&text).map_err(|error| FileError::json(&path, &error).cure(CURE))?;
         let at_fault = |cause: String| FileError::new(&path, cause).cure(CURE);
-        let mut model = Self::new(manifest.vocabulary.parse().map_err(at_fault)?, manifest.schema);
+        let vocabulary = manifest.vocabulary.parse().map_err(|error: Error| at_fault(error.to_string()))?;
+        let mut model = Self::new(vocabulary, manifest.schema);
         model.experience = Arc::new(read_scenes(folder, &manifest.scenes, model.schema(), &manifest.state.tasks)?);
         let with_network = |mut snapshot: Snapshot| {
             let bytes = snapshot.state.network.as_ref().map(|name| read_named(folder, NETWORK, name));
@@ -296,15 +261,14 @@ fn read_named(folder: &Path, kind: Kind, name: &str) -> Result<Vec<u8>> {
 fn read_scenes(folder: &Path, name: &str, schema: &Schema, tasks: &[StoredTask]) -> Result<Experience> {
     let bytes = read_named(folder, SCENES, name)?;
     let path = folder.join(name);
-    let (mut scenes, mut labels) = (Vec::new(), Vec::new());
+    let mut set = SceneSet::default();
     if !bytes.is_empty() {
-        let set = SceneReader::new(&path, Cursor::new(bytes), schema).read_all()?.0.conform(schema);
+        set = SceneReader::new(&path, Cursor::new(bytes), schema).read_all()?.0.conform(schema);
         if set.schema != *schema {
             return Err(FileError::new(path, "its scenes have values that the model's schema lacks").cure(CURE).into());
         }
-        (scenes, labels) = (set.scenes, set.labels);
     }
-    let (mut scenes, mut labels) = (scenes.into_iter(), labels.into_iter());
+    let (mut scenes, mut labels) = (set.scenes.into_iter(), set.labels.into_iter());
     let task = |stored: &StoredTask| {
         let scenes: Vec<_> = scenes.by_ref().take(stored.examples).collect();
         let labels: Vec<_> =

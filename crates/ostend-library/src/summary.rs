@@ -2,12 +2,13 @@
 
 use std::fmt::Write;
 
+use ostend_base::Result;
 use serde::Serialize;
 
+use crate::Model;
 use crate::frontier::is_solved;
-use crate::grammar::{Grammar, with_grammar};
+use crate::grammar::Weighted;
 use crate::library::body;
-use crate::{Model, Result};
 
 /// What a model has learnt and been told.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -68,23 +69,14 @@ pub struct WeightSummary {
 impl Model {
     /// Describes the library.
     pub fn summary(&self) -> Result<Summary> {
-        with_grammar!(self.state.library.clone(), grammar => self.summarise(grammar))
-    }
-
-    fn summarise<G: Grammar>(&self, grammar: G) -> Result<Summary> {
-        let knowledge = self.knowledge(grammar)?;
+        let knowledge = self.knowledge()?;
         let (grammar, library) = (&knowledge.grammar, &self.state.library);
         let possible = grammar.weights().into_iter().filter(|each| each.weight.is_finite());
-        let weights: Vec<_> = possible
-            .map(|each| WeightSummary {
-                fixed: library.fixed.contains_key(&each.name),
-                name: each.name,
-                weight: each.weight,
-            })
-            .collect();
+        let summary =
+            |Weighted { name, weight, .. }| WeightSummary { fixed: library.fixed.contains_key(&name), name, weight };
+        let weights: Vec<_> = possible.map(summary).collect();
         let best = self.experience.tasks.iter().zip(&knowledge.frontiers);
-        let best: Vec<_> =
-            best.filter_map(|(task, found)| Some((task, grammar.term(&found.first()?.program)))).collect();
+        let best: Vec<_> = best.filter_map(|(task, found)| Some((task, found.first()?.program.term()))).collect();
         let entries = library.entries.iter().enumerate().map(|(position, entry)| {
             let called =
                 library.entries.iter().filter(|other| body(&entry.term).subterms().any(|at| *at == other.term));
@@ -103,7 +95,7 @@ impl Model {
             vocabulary: library.vocabulary.to_string(),
             tasks: knowledge.frontiers.len(),
             solved: knowledge.frontiers.iter().filter(|frontier| is_solved(frontier)).count(),
-            k: knowledge.k,
+            k: knowledge.labelling.k,
             network: self.state.network.is_some(),
             entries: entries.collect(),
             removed: library.removed.iter().cloned().collect(),
@@ -117,9 +109,8 @@ impl Summary {
     /// Which entry calls which, as a tree of text under each entry that none calls.
     pub fn graph(&self) -> String {
         let (mut text, mut drawn) = (String::new(), Vec::new());
-        for root in
-            self.entries.iter().filter(|entry| self.entries.iter().all(|other| !other.calls.contains(&entry.name)))
-        {
+        let is_called = |name| self.entries.iter().any(|other| other.calls.contains(name));
+        for root in self.entries.iter().filter(|entry| !is_called(&entry.name)) {
             self.draw(&root.name, "", &mut drawn, &mut text);
         }
         text

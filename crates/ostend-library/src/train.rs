@@ -4,17 +4,17 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
+use ostend_base::Result;
 use ostend_neural::recognition::Recognition;
 use ostend_search::Limits;
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 
-use crate::abstraction::Knowledge;
-use crate::error::refuse;
 use crate::experience::Experience;
-use crate::frontier::is_solved;
-use crate::grammar::{Grammar, Request, with_grammar};
-use crate::{Model, Result, Workers, dream, negatives, remote};
+use crate::frontier::{Labelling, is_solved};
+use crate::grammar::{Pace, Request};
+use crate::knowledge::Knowledge;
+use crate::library::refuse;
+use crate::{Model, Round, Workers, dream, negatives, remote};
 
 /// Steps of training for the network in each round.
 const STEPS: usize = 200;
@@ -22,7 +22,7 @@ const STEPS: usize = 200;
 const WAKE_SHARE: f64 = 0.8;
 
 /// How to train.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Training {
     /// How many rounds the model will have had in all. By default, the vocabulary's usual number, or one more than the
     /// model has had.
@@ -33,10 +33,10 @@ pub struct Training {
     pub budget: Option<u64>,
     /// The time allowed for each search.
     pub time_limit: Option<Duration>,
-    /// Whether to learn entries.
-    pub library: bool,
-    /// Whether to train the recognition network.
-    pub network: bool,
+    /// Whether to learn no entries.
+    pub no_library: bool,
+    /// Whether to do without the recognition network.
+    pub no_network: bool,
     /// How many random negatives a task's own are worth, if that is known and so not to be fitted.
     pub k: Option<f32>,
     /// The share of wrong labels, if it is known.
@@ -47,43 +47,6 @@ pub struct Training {
     pub cancel: Arc<AtomicBool>,
     /// Other machines that do the searches.
     pub workers: Option<Arc<dyn Workers>>,
-}
-
-impl Default for Training {
-    fn default() -> Self {
-        let (rounds, total_time, budget, time_limit, k, noise) = Default::default();
-        Self {
-            rounds,
-            total_time,
-            budget,
-            time_limit,
-            library: true,
-            network: true,
-            k,
-            noise,
-            seed: 0,
-            cancel: Arc::default(),
-            workers: None,
-        }
-    }
-}
-
-/// How things stood after a round.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Round {
-    /// Its number, from 1.
-    pub round: usize,
-    /// How many tasks there are.
-    pub tasks: usize,
-    /// How many have a program that fits all their examples.
-    pub solved: usize,
-    /// How many entries the library has.
-    pub entries: usize,
-    /// The nats that it takes to state the library and each task's best program.
-    pub description_length: f32,
-    /// The work of its searches, in the units of the budget.
-    pub work: u64,
 }
 
 /// Hears how training goes.
@@ -108,18 +71,17 @@ impl Model {
         } else if experience.tasks.is_empty() {
             return refuse("there is no task to train on");
         }
-        with_grammar!(self.state.library.clone(), grammar => {
-            let mut knowledge = self.knowledge(grammar)?.for_tasks(&self.experience, experience);
-            knowledge.k = training.k.unwrap_or(knowledge.k);
-            let network = self.state.network.clone().filter(|_| training.network);
-            let end = training.total_time.and_then(|time| Instant::now().checked_add(time));
-            Trainer { knowledge, network, experience, training, observer, end }.run(self)
-        })
+
+        let mut knowledge = self.knowledge()?.for_tasks(&self.experience, experience);
+        knowledge.labelling = Labelling { k: training.k.unwrap_or(knowledge.labelling.k), noise: training.noise };
+        let network = self.state.network.clone().filter(|_| !training.no_network);
+        let end = training.total_time.and_then(|time| Instant::now().checked_add(time));
+        Trainer { knowledge, network, experience, training, observer, end }.run(self)
     }
 }
 
-struct Trainer<'a, G: Grammar> {
-    knowledge: Knowledge<G>,
+struct Trainer<'a> {
+    knowledge: Knowledge,
     network: Option<Arc<Recognition>>,
     experience: &'a Experience,
     training: &'a Training,
@@ -127,10 +89,10 @@ struct Trainer<'a, G: Grammar> {
     end: Option<Instant>,
 }
 
-impl<G: Grammar> Trainer<'_, G> {
+impl Trainer<'_> {
     fn run(mut self, model: &mut Model) -> Result<()> {
         let first = model.state.rounds.len() + 1;
-        let last = self.training.rounds.unwrap_or(G::ROUNDS.max(first));
+        let last = self.training.rounds.unwrap_or(self.knowledge.grammar.pace().rounds.max(first));
         let kept = Arc::new(self.experience.kept());
         let mut sleep = Duration::ZERO;
         for round in first..=last {
@@ -153,7 +115,7 @@ impl<G: Grammar> Trainer<'_, G> {
                 description_length: self.knowledge.description_length() as f32,
                 work: work.iter().sum(),
             });
-            model.state.adopt(&self.knowledge, self.network.clone());
+            model.adopt(&self.knowledge, self.network.clone());
             model.experience = kept.clone();
             model.undo.clear();
             self.observer.checkpoint(model)?;
@@ -163,7 +125,7 @@ impl<G: Grammar> Trainer<'_, G> {
 
     /// Puts entries on trial for the coming round, and tells the network of them.
     fn conjecture(&mut self) -> Result<()> {
-        if self.training.library {
+        if !self.training.no_library {
             self.knowledge.conjecture();
             let told = |old| dream::train(Some(old), &self.knowledge, self.experience, 0, self.training.seed);
             let network = self.network.as_deref().map(told).transpose()?;
@@ -179,15 +141,16 @@ impl<G: Grammar> Trainer<'_, G> {
     /// Searches for every task, and returns the work that each took. `sleep` is the time to leave for the round's rest.
     fn wake(&mut self, round: usize, rounds_left: usize, sleep: Duration) -> Result<Vec<u64>> {
         let Self { knowledge, network, experience, training, observer, .. } = &*self;
+        let Pace { wants_time, .. } = knowledge.grammar.pace();
         // A search that settles seldom needs its time, so an early round may borrow from the later ones.
-        let (shares, greed) = if G::WANTS_TIME { (rounds_left, 1.0) } else { (rounds_left.min(2), 4.0) };
+        let (shares, greed) = if wants_time { (rounds_left, 1.0) } else { (rounds_left.min(2), 4.0) };
         let time = self.time_left().map(|left| left / shares as u32);
         let end =
             time.map(|time| Instant::now() + time.mul_f64(WAKE_SHARE).min(time.saturating_sub(sleep).max(time / 3)));
-        let budget = training.budget.or((G::WANTS_TIME && end.is_some()).then_some(u64::MAX));
+        let budget = training.budget.or((wants_time && end.is_some()).then_some(u64::MAX));
         // Solved tasks go first, and leave what they do not use to the others.
         let mut order: Vec<usize> = (0..experience.tasks.len()).collect();
-        order.sort_by_key(|&at| !is_solved(&knowledge.frontiers[at]));
+        ostend_base::sort_by_key(&mut order, |&at| !is_solved(&knowledge.frontiers[at]));
         let (started, done, stage) = (AtomicUsize::new(0), AtomicUsize::new(0), format!("round {round}: searching"));
         let search = |&at: &usize| {
             let (task, schema) = (&experience.tasks[at], &knowledge.grammar.library().schema);
@@ -198,11 +161,10 @@ impl<G: Grammar> Trainer<'_, G> {
             let slice = end.map(|end| end.saturating_duration_since(Instant::now()).mul_f64(share));
             let deadline =
                 slice.into_iter().chain(training.time_limit).min().and_then(|time| Instant::now().checked_add(time));
-            let request =
-                Request { examples, background, logits, k: knowledge.k, noise: training.noise, seed: training.seed };
+            let request = Request { examples, background, logits, labelling: knowledge.labelling, seed: training.seed };
             let limits = Limits { budget, deadline, cancel: training.cancel.clone() };
             let found = match &training.workers {
-                Some(workers) => remote::search(&**workers, &knowledge.grammar, at, &request, &limits)?,
+                Some(workers) => remote::search(&**workers, &*knowledge.grammar, at, &request, &limits)?,
                 None => knowledge.grammar.search(&request, &limits),
             };
             observer.progress(&stage, done.fetch_add(1, Ordering::Relaxed) + 1, order.len());
@@ -228,14 +190,14 @@ impl<G: Grammar> Trainer<'_, G> {
         stage("compressing");
         self.knowledge.refit();
         if (round == 1 || is_last) && self.training.k.is_none() {
-            self.knowledge.k = negatives::fit(&self.knowledge, self.experience, work, &limits);
+            self.knowledge.labelling.k = negatives::fit(&self.knowledge, self.experience, work, &limits);
         }
-        if self.training.library {
+        if !self.training.no_library {
             self.knowledge.abstract_entries(self.experience, &limits);
         }
         self.knowledge.refit();
         self.knowledge.tidy();
-        if self.training.network {
+        if !self.training.no_network {
             stage("dreaming");
             // With no time left, the network is only told of the new entries.
             let steps = if limits.interruption().is_some() { 0 } else { STEPS };

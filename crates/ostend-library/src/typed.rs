@@ -1,19 +1,19 @@
 //! A library of the `pix2code` vocabulary: its entries are further primitives of the typed engine.
 
+use ostend_base::{Result, evenly};
+use ostend_bayes::rules::{self, Settings};
 use ostend_lang::{Term, pix2code};
 use ostend_neural::recognition::Choice;
 use ostend_scene::{Scene, Value};
 use ostend_search::typed::{self, Scenes};
-use ostend_search::{Candidate, Engine, Examples, Limits, Outcome};
+use ostend_search::{Candidate, Examples, Limits, Outcome};
 use rand_pcg::Pcg64;
 
-use crate::Result;
-use crate::compression::{self, Abstraction, Program};
-use crate::error::refuse;
-use crate::experience::thinned;
-use crate::frontier::{Frontier, Solution, share};
-use crate::grammar::{Found, Grammar, Layout, Proposal, Request, Weighted};
-use crate::library::{Entry, Library, Weights, body};
+use crate::compression::{self, Abstraction};
+
+use crate::frontier::{Frontier, Program, Solution};
+use crate::grammar::{Found, Grammar, Layout, Pace, Proposal, Request, Weighted};
+use crate::library::{Entry, Library, Weights, body, refuse};
 
 /// The name of the choice of any variable.
 const VARIABLE: &str = "variable";
@@ -45,6 +45,19 @@ pub(crate) struct Typed {
 }
 
 impl Typed {
+    pub fn new(library: Library) -> Result<Self> {
+        let removed: Vec<Term> =
+            library.removed.iter().flat_map(|word| pix2code::named_by(word, &library.schema)).collect();
+        let primitives = pix2code::productions().into_iter().filter(|each| !removed.contains(each));
+        let entries = library.entries.iter().map(|entry| (entry.name.clone(), entry.term.clone()));
+        let (mut names, terms): (Vec<_>, Vec<_>) =
+            primitives.map(|each| (each.to_string(), each)).chain(entries).unzip();
+        names.push(VARIABLE.to_owned());
+        let grammar = typed::Grammar::new(terms)?;
+        let unigram: Vec<f32> = names.iter().map(|name| library.weight(name).unwrap_or(0.0)).collect();
+        Ok(Self { weights: grammar.unigram(&unigram), library, grammar, names, unigram })
+    }
+
     /// The best programs in the order that the network suggests, with their costs under the library's own weights.
     pub fn enumerate(&self, examples: &Examples<'_>, logits: Option<&[f32]>, limits: &Limits) -> Outcome<Term> {
         let mut weights = self.weights.clone();
@@ -58,7 +71,7 @@ impl Typed {
             let [seen, real] = [seen.scenes, examples.scenes].map(|scenes| Scenes::new(examples.schema, scenes));
             outcome.candidates.retain(|each| seen.answers(&each.program) == real.answers(&each.program));
         }
-        outcome.candidates.iter_mut().for_each(|each| each.cost = self.cost(&each.program));
+        outcome.candidates.iter_mut().for_each(|each| each.cost = self.cost(&Program::Term(each.program.clone())));
         outcome
     }
 
@@ -90,60 +103,40 @@ impl Typed {
         text.split_inclusive(is_break).map(spell).collect()
     }
 
-    fn proposal(&self, abstraction: &Abstraction, frontiers: &[Frontier<Term>]) -> Option<Proposal<Term>> {
+    fn proposal(&self, abstraction: &Abstraction, frontiers: &[Frontier]) -> Option<Proposal> {
         let entry = Some(abstraction.entry()).filter(|entry| self.library.welcomes(entry))?;
         let library = self.library.with(entry.clone(), self.describe(&entry));
         let larger = Self::new(library.clone()).ok()?;
-        let rewritten = |old: &Solution<Term>| {
-            let new = abstraction.rewrite(&old.program).filter(|new| larger.cost(new).is_finite());
+        let rewritten = |old: &Solution| {
+            let new =
+                abstraction.rewrite(&old.program.term()).map(Program::Term).filter(|new| larger.cost(new).is_finite());
             old.written(new.unwrap_or_else(|| old.program.clone()))
         };
-        Some(Proposal {
-            library,
-            frontiers: frontiers.iter().map(|each| each.iter().map(rewritten).collect()).collect(),
-        })
+        let frontiers = frontiers.iter().map(|each| each.iter().map(rewritten).collect()).collect();
+        Some(Proposal { library, frontiers })
     }
 }
 
 impl Grammar for Typed {
-    type Program = Term;
-
-    const FRONTIER: usize = 5;
-    const ROUNDS: usize = 10;
-    const WANTS_TIME: bool = true;
-
-    fn new(library: Library) -> Result<Self> {
-        let removed: Vec<Term> =
-            library.removed.iter().flat_map(|word| pix2code::named_by(word, &library.schema)).collect();
-        let primitives = pix2code::productions().into_iter().filter(|each| !removed.contains(each));
-        let entries = library.entries.iter().map(|entry| (entry.name.clone(), entry.term.clone()));
-        let (mut names, terms): (Vec<_>, Vec<_>) =
-            primitives.map(|each| (each.to_string(), each)).chain(entries).unzip();
-        names.push(VARIABLE.to_owned());
-        let grammar = typed::Grammar::new(terms)?;
-        let unigram: Vec<f32> = names.iter().map(|name| library.weight(name).unwrap_or(0.0)).collect();
-        Ok(Self { weights: grammar.unigram(&unigram), library, grammar, names, unigram })
+    fn pace(&self) -> Pace {
+        Pace { frontier: 5, rounds: 10, wants_time: true }
     }
 
     fn library(&self) -> &Library {
         &self.library
     }
 
-    fn program(&self, term: &Term) -> Result<Term> {
+    fn program(&self, term: &Term) -> Result<Program> {
         pix2code::vocabulary().check(term)?;
-        Ok(term.clone())
+        Ok(Program::Term(term.clone()))
     }
 
-    fn term(&self, program: &Term) -> Term {
-        program.clone()
+    fn read(&self, text: &str) -> Result<Program> {
+        Ok(Program::Term(pix2code::Program::parse(&self.spelled_out(text), &self.library.schema)?.term().clone()))
     }
 
-    fn read(&self, text: &str) -> Result<Term> {
-        Ok(pix2code::Program::parse(&self.spelled_out(text), &self.library.schema)?.term().clone())
-    }
-
-    fn write(&self, program: &Term) -> String {
-        self.named(program)
+    fn write(&self, program: &Program) -> String {
+        self.named(&program.term())
     }
 
     fn read_entry(&self, text: &str) -> Result<Entry> {
@@ -176,12 +169,12 @@ impl Grammar for Typed {
         pix2code::productions().iter().map(Term::to_string).chain(names.cloned()).collect()
     }
 
-    fn uses(&self, program: &Term, word: &str) -> bool {
-        pix2code::named_by(word, &self.library.schema).iter().any(|primitive| program.uses(primitive))
+    fn uses(&self, program: &Program, word: &str) -> bool {
+        pix2code::named_by(word, &self.library.schema).iter().any(|primitive| program.term().uses(primitive))
     }
 
     fn entry_uses(&self, position: usize, word: &str) -> bool {
-        self.uses(&self.library.entries[position].term, word)
+        self.uses(&Program::Term(self.library.entries[position].term.clone()), word)
     }
 
     fn weights(&self) -> Vec<Weighted> {
@@ -189,8 +182,8 @@ impl Grammar for Typed {
         self.names.iter().zip(&self.unigram).map(weighted).collect()
     }
 
-    fn cost(&self, program: &Term) -> f32 {
-        self.grammar.cost(program, &self.weights).unwrap_or(f32::INFINITY)
+    fn cost(&self, program: &Program) -> f32 {
+        self.grammar.cost(&program.term(), &self.weights).unwrap_or(f32::INFINITY)
     }
 
     fn entry_cost(&self, position: usize) -> f32 {
@@ -198,7 +191,7 @@ impl Grammar for Typed {
     }
 
     /// Minorise-maximise, as for a Luce choice model: a weight is its uses over its chances.
-    fn refit(&self, programs: &[(&Term, f32)]) -> Weights {
+    fn refit(&self, programs: &[(&Program, f32)]) -> Weights {
         let mut uses = vec![PSEUDO_COUNT; self.names.len()];
         let mut menus = std::collections::BTreeMap::<Vec<usize>, f32>::new();
         for &(program, weight) in programs {
@@ -220,15 +213,16 @@ impl Grammar for Typed {
         self.names.iter().cloned().zip(weights.into_iter().map(f32::ln)).collect()
     }
 
-    fn propose(&self, frontiers: &[Frontier<Term>], posteriors: &[Vec<f64>]) -> Vec<Proposal<Term>> {
+    fn propose(&self, frontiers: &[Frontier], posteriors: &[Vec<f64>]) -> Vec<Proposal> {
         let mut programs = Vec::new();
         for (task, (frontier, posterior)) in frontiers.iter().zip(posteriors).enumerate() {
             let mut ranked: Vec<_> = frontier.iter().zip(posterior).collect();
-            ranked.sort_by(|(_, a), (_, b)| b.total_cmp(a));
+            ostend_base::sort_by(&mut ranked, |(_, a), (_, b)| b.total_cmp(a));
             ranked.truncate(COMPRESSED);
             let total: f64 = ranked.iter().map(|(_, probability)| **probability).sum();
             for (solution, probability) in ranked.into_iter().filter(|_| total > 0.0) {
-                programs.push(Program { term: solution.program.clone(), task, weight: (probability / total) as f32 });
+                let weight = (probability / total) as f32;
+                programs.push(compression::Program { term: solution.program.term(), task, weight });
             }
         }
         // A symbol of a program costs some nats, so in symbols the penalty is less; the exact score decides.
@@ -255,38 +249,33 @@ impl Grammar for Typed {
         Layout { contexts, children: self.names.clone(), prior: self.weights.clone() }
     }
 
-    fn choices(&self, program: &Term) -> Vec<Choice> {
-        let choice = |each: typed::Choice| Choice {
-            context: each.context,
-            child: each.child,
-            allowed: each.allowed,
-            count: 1.0,
-        };
-        self.grammar.choices(program).into_iter().flatten().map(choice).collect()
+    fn choices(&self, program: &Program) -> Vec<Choice> {
+        let choice = |typed::Choice { context, child, allowed, .. }| Choice { context, child, allowed, count: 1.0 };
+        self.grammar.choices(&program.term()).into_iter().flatten().map(choice).collect()
     }
 
-    fn sample(&self, rng: &mut Pcg64, draws: usize) -> Vec<Term> {
+    fn sample(&self, rng: &mut Pcg64, draws: usize) -> Vec<Program> {
         let engine = typed::Typed::new(&self.grammar, &self.weights);
         // Most of this vocabulary's programs are constant or fail, so it takes more of them.
-        (0..4 * draws).filter_map(|_| engine.sample(rng, DREAM_SIZE)).collect()
+        (0..4 * draws).filter_map(|_| engine.sample(rng, DREAM_SIZE)).map(Program::Term).collect()
     }
 
-    fn run(&self, programs: &[&Term], scenes: &[Scene]) -> Vec<Option<Vec<bool>>> {
+    fn run(&self, programs: &[&Program], scenes: &[Scene]) -> Vec<Option<Vec<bool>>> {
         let scenes = Scenes::new(&self.library.schema, scenes);
-        programs.iter().map(|program| scenes.answers(program)).collect()
+        programs.iter().map(|program| scenes.answers(&program.term())).collect()
     }
 
-    fn search(&self, request: &Request<'_>, limits: &Limits) -> Found<Term> {
+    fn search(&self, request: &Request<'_>, limits: &Limits) -> Found {
         let examples = &request.examples;
         let outcome = self.enumerate(examples, request.logits.as_deref(), limits);
-        let background =
-            thinned(request.background.iter().collect(), SAMPLE).into_iter().chain(examples.labelled(true));
-        let background = Scenes::new(examples.schema, &background.cloned().collect::<Vec<_>>());
-        let solution = |Candidate { program, confusion, .. }| {
-            // One that fails on some scene gains nothing by its size.
-            let size = background.answers(&program).map_or(0.75, |answers| share(&answers));
-            Solution { program, confusion, size }
+        let pool: Vec<Scene> = evenly(&request.background, SAMPLE).cloned().collect();
+        let programs: Vec<&Term> = outcome.candidates.iter().map(|each| &each.program).collect();
+        let sizes = rules::sizes(examples, &programs, &Settings { pool: &pool, ..request.settings() });
+        let solution = |(each, size): (Candidate<Term>, f64)| Solution {
+            program: Program::Term(each.program),
+            confusion: each.confusion,
+            size: size as f32,
         };
-        Found { solutions: outcome.candidates.into_iter().map(solution).collect(), work: outcome.work }
+        Found { solutions: outcome.candidates.into_iter().zip(sizes).map(solution).collect(), work: outcome.work }
     }
 }

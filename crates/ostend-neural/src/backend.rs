@@ -2,17 +2,17 @@
 //!
 //! Every tensor has four axes with channels last: `[image, row, column, channel]`, or `[sequence, 1, token, channel]`.
 
-use burn::backend::Autodiff;
-use burn::tensor::backend::Backend;
-use burn::tensor::module::{conv2d, max_pool2d};
-use burn::tensor::ops::ConvOptions;
-use burn::tensor::{Int, Tensor, TensorData, activation};
+use burn_autodiff::Autodiff;
+use burn_tensor::backend::Backend;
+use burn_tensor::module::{conv2d, max_pool2d};
+use burn_tensor::ops::ConvOptions;
+use burn_tensor::{Int, Tensor, TensorData, activation};
 
 /// The backend for running a network.
 #[cfg(not(feature = "cuda"))]
-pub(crate) type Infer = burn::backend::Flex;
+pub(crate) type Infer = burn_flex::Flex;
 #[cfg(feature = "cuda")]
-pub(crate) type Infer = burn::backend::Cuda;
+pub(crate) type Infer = burn_cuda::Cuda;
 
 /// The backend for training one. It records every operation until `backward`, so inference must not use it.
 pub(crate) type Train = Autodiff<Infer>;
@@ -98,7 +98,7 @@ pub(crate) fn cross_entropy<B: Backend>(logits: Tensor4<B>, targets: Vec<f32>) -
 }
 
 /// The position and size of the largest value, the first among equals.
-pub(crate) fn best(values: &[f32]) -> (usize, f32) {
+pub fn best(values: &[f32]) -> (usize, f32) {
     let larger = |best: (usize, f32), next: (usize, f32)| if next.1 > best.1 { next } else { best };
     values.iter().copied().enumerate().fold((0, f32::NEG_INFINITY), larger)
 }

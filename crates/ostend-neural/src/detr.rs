@@ -4,13 +4,13 @@ use std::collections::BTreeMap;
 use std::f32::consts::TAU;
 use std::path::Path;
 
-use burn::tensor::activation::{sigmoid, softmax};
+use burn_tensor::activation::{sigmoid, softmax};
 use serde::Deserialize;
 
 use crate::backend::{Infer, best, values};
-use crate::error::{Error, Result};
+use crate::error::{Result, bad_download, in_file};
 use crate::hub::CONFIG;
-use crate::image::{Detection, Image, stack};
+use crate::image::{Detection, Image, best_first, stack};
 use crate::import::import;
 use crate::layers::{Conv, LayerNorm, Role, chain, perceptron};
 use crate::parameters::{Id, Parameters, Plan, Start};
@@ -51,11 +51,9 @@ impl Detr {
     /// Reads the model, or one fine-tuned from it, from a folder that holds `config.json` and `model.safetensors`.
     pub fn load(folder: &Path) -> Result<Self> {
         let path = folder.join(CONFIG);
-        let text = std::fs::read(&path).map_err(Error::file(&path))?;
-        let config: Config = serde_json::from_slice(&text).map_err(|error| Error::Pretrained {
-            path,
-            reason: format!("not the settings of a DETR model ({error})"),
-        })?;
+        let text = std::fs::read(&path).map_err(in_file(&path))?;
+        let config: Config = serde_json::from_slice(&text)
+            .map_err(|error| bad_download(&path, format_args!("not the settings of a DETR model ({error})")))?;
         let classes: Vec<String> = config.id2label.into_values().collect();
         let width = SIZES.width;
         let plan = &mut Plan::default();
@@ -109,9 +107,6 @@ impl Detr {
             let bounds = [(x - w / 2.0) * width, (y - h / 2.0) * height, (x + w / 2.0) * width, (y + h / 2.0) * height];
             Detection { bounds: image.clip(bounds), score, values: vec![class], probabilities: vec![score] }
         };
-        let mut found: Vec<_> = classes.chunks(self.classes.len() + 1).zip(boxes.as_chunks().0).map(read).collect();
-        found.retain(|object| object.score >= min_score);
-        found.sort_by(|a, b| b.score.total_cmp(&a.score));
-        found
+        best_first(classes.chunks(self.classes.len() + 1).zip(boxes.as_chunks().0).map(read).collect(), min_score)
     }
 }

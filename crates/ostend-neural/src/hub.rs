@@ -9,10 +9,12 @@ use sha2::{Digest, Sha256};
 use ureq::http::HeaderMap;
 use ureq::tls::{RootCerts, TlsConfig};
 
-use crate::error::{Error, Result, require};
+use crate::error::{Error, Result, failure, in_file, require};
 
-pub(crate) const CONFIG: &str = "config.json";
-pub(crate) const WEIGHTS: &str = "model.safetensors";
+/// The file of a model's settings.
+pub const CONFIG: &str = "config.json";
+/// The file of a model's weights.
+pub const WEIGHTS: &str = "model.safetensors";
 /// How long the hub may stay silent, unless `HF_HUB_DOWNLOAD_TIMEOUT` says otherwise.
 const TIMEOUT_SECONDS: u64 = 30;
 
@@ -52,13 +54,10 @@ impl Hub {
         };
         let caches = folder("XDG_CACHE_HOME").unwrap_or_else(|| home.join(".cache"));
         let hub_home = folder("HF_HOME").unwrap_or_else(|| caches.join("huggingface"));
+        let endpoint = variable("HF_ENDPOINT");
         let seconds = variable("HF_HUB_DOWNLOAD_TIMEOUT").and_then(|text| text.parse::<u32>().ok());
         Self {
-            endpoint: variable("HF_ENDPOINT")
-                .as_deref()
-                .unwrap_or("https://huggingface.co")
-                .trim_end_matches('/')
-                .into(),
+            endpoint: endpoint.as_deref().unwrap_or("https://huggingface.co").trim_end_matches('/').into(),
             cache: folder("HF_HUB_CACHE").unwrap_or_else(|| hub_home.join("hub")),
             offline: variable("HF_HUB_OFFLINE")
                 .is_some_and(|text| matches!(&*text.to_lowercase(), "1" | "on" | "yes" | "true")),
@@ -83,16 +82,28 @@ impl Hub {
             return Err(download.failed(format!("HF_HUB_OFFLINE is set, and it is not in {}", self.cache.display())));
         }
         // Both files come from one commit, even if the branch moves meanwhile.
-        let commit = download.describe("main", CONFIG)?.commit;
+        let (commit, _) = download.describe("main", CONFIG)?;
         for file in [CONFIG, WEIGHTS] {
             let path = snapshot(&commit).join(file);
             if !path.is_file() {
                 download.fetch(&commit, file, &path, progress)?;
             }
         }
-        write_whole(&main, |file| file.write_all(commit.as_bytes()).map_err(Error::file(&main)))?;
+        write_whole(&main, &mut |file| file.write_all(commit.as_bytes()).map_err(in_file(&main)))?;
         Ok(snapshot(&commit))
     }
+}
+
+/// The folder of a model of the environment's hub. `control` hears of any download.
+pub fn fetch(model: &str, control: &ostend_base::Control) -> Result<PathBuf> {
+    Hub::from_env().model(model, &mut |at| control.progress("downloading", at.done, at.total))
+}
+
+/// How every request of Ostend's is secured: by the certificates that the system trusts.
+#[allow(deprecated, reason = "ring lacks post-quantum key exchange, but the other provider is a long C build")]
+pub fn tls() -> TlsConfig {
+    let provider = Arc::new(rustls::crypto::ring::default_provider());
+    TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).unversioned_rustls_crypto_provider(provider).build()
 }
 
 /// Whether text is safe as one part of a path or address.
@@ -107,16 +118,13 @@ struct Download<'a> {
     root: &'a Path,
 }
 
-/// What the hub says of a file.
-struct Description {
-    commit: String,
-    /// The name of the content: for a large file, its SHA-256.
-    etag: String,
-}
-
 impl Download<'_> {
-    fn failed(&self, reason: impl ToString) -> Error {
-        Error::Download { model: self.model.into(), reason: reason.to_string() }
+    fn failed(&self, reason: impl std::fmt::Display) -> Error {
+        let model = self.model;
+        failure(format!(
+            "cannot download {model}: {reason}. Without a network, copy {CONFIG} and {WEIGHTS} from \
+             https://huggingface.co/{model} into a folder and name that folder instead, or set HF_ENDPOINT to a mirror"
+        ))
     }
 
     fn address(&self, revision: &str, file: &str) -> String {
@@ -124,12 +132,8 @@ impl Download<'_> {
     }
 
     fn agent(&self, redirects: u32) -> ureq::Agent {
-        #[allow(deprecated, reason = "ring lacks post-quantum key exchange, but the other provider is a long C build")]
-        let tls = TlsConfig::builder()
-            .root_certs(RootCerts::PlatformVerifier)
-            .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()));
         ureq::Agent::config_builder()
-            .tls_config(tls.build())
+            .tls_config(tls())
             .max_redirects(redirects)
             .timeout_connect(Some(self.hub.timeout))
             .timeout_per_read(Some(self.hub.timeout))
@@ -137,25 +141,24 @@ impl Download<'_> {
             .new_agent()
     }
 
+    /// A file's commit, and the name of its content: for a large file, its SHA-256.
+    ///
     /// The hub describes a file in its own reply, which for most files redirects to a store that does not.
-    fn describe(&self, revision: &str, file: &str) -> Result<Description> {
+    fn describe(&self, revision: &str, file: &str) -> Result<(String, String)> {
         let reply = self.agent(0).head(self.address(revision, file)).call().map_err(|error| self.failed(error))?;
         let commit = header(reply.headers(), "x-repo-commit");
         let etag = header(reply.headers(), "x-linked-etag").or_else(|| header(reply.headers(), "etag"));
-        match (commit, etag) {
-            (Some(commit), Some(etag)) => Ok(Description { commit, etag }),
-            _ => Err(self.failed("the server does not answer as a model hub does")),
-        }
+        commit.zip(etag).ok_or_else(|| self.failed("the server does not answer as a model hub does"))
     }
 
     fn fetch(&self, commit: &str, file: &'static str, path: &Path, progress: &mut dyn FnMut(Progress)) -> Result<()> {
-        let etag = self.describe(commit, file)?.etag;
+        let (_, etag) = self.describe(commit, file)?;
         let blob = self.root.join("blobs").join(&etag);
         if !blob.is_file() {
             let reply = self.agent(10).get(self.address(commit, file)).call().map_err(|error| self.failed(error))?;
             let mut state = Progress { file, done: 0, total: reply.body().content_length() };
             let mut body = reply.into_body().into_reader();
-            write_whole(&blob, |output| {
+            write_whole(&blob, &mut |output| {
                 let (mut hash, mut buffer) = (Sha256::new(), vec![0; 1 << 16]);
                 loop {
                     progress(state);
@@ -165,7 +168,7 @@ impl Download<'_> {
                         break;
                     }
                     hash.update(&buffer[..count]);
-                    output.write_all(&buffer[..count]).map_err(Error::file(&blob))?;
+                    output.write_all(&buffer[..count]).map_err(in_file(&blob))?;
                     state.done += count as u64;
                 }
                 let damaged = etag.len() == 64 && format!("{:x}", hash.finalize()) != etag;
@@ -173,9 +176,13 @@ impl Download<'_> {
             })?;
         }
         let folder = parent(path)?;
-        match link(&blob, &etag, path) {
+        #[cfg(unix)]
+        let linked = std::os::unix::fs::symlink(Path::new("../../blobs").join(&etag), path);
+        #[cfg(not(unix))]
+        let linked = std::fs::hard_link(&blob, path);
+        match linked {
             // Another process may have fetched the same file meanwhile.
-            Err(error) if error.kind() != std::io::ErrorKind::AlreadyExists => Err(Error::file(folder)(error)),
+            Err(error) if error.kind() != std::io::ErrorKind::AlreadyExists => Err(in_file(folder)(error)),
             _ => Ok(()),
         }
     }
@@ -186,31 +193,21 @@ fn header(headers: &HeaderMap, name: &str) -> Option<String> {
     is_name(text).then(|| text.into())
 }
 
-#[cfg(unix)]
-fn link(_blob: &Path, etag: &str, path: &Path) -> std::io::Result<()> {
-    std::os::unix::fs::symlink(Path::new("../../blobs").join(etag), path)
-}
-
-#[cfg(not(unix))]
-fn link(blob: &Path, _etag: &str, path: &Path) -> std::io::Result<()> {
-    std::fs::hard_link(blob, path)
-}
-
 /// The folder of `path`, made if need be.
 fn parent(path: &Path) -> Result<&Path> {
     let folder = path.parent().unwrap_or(Path::new("."));
-    std::fs::create_dir_all(folder).map_err(Error::file(folder))?;
+    std::fs::create_dir_all(folder).map_err(in_file(folder))?;
     Ok(folder)
 }
 
 /// Gives a file its name only once `fill` has succeeded.
-fn write_whole(path: &Path, fill: impl FnOnce(&mut std::fs::File) -> Result<()>) -> Result<()> {
+fn write_whole(path: &Path, fill: &mut dyn FnMut(&mut std::fs::File) -> Result<()>) -> Result<()> {
     let folder = parent(path)?;
     // Not `tempfile`'s own creation, whose private permissions would shut others out of a shared cache.
     let create = |path: &Path| std::fs::File::create_new(path);
     let mut partial =
-        tempfile::Builder::new().suffix(".incomplete").make_in(folder, create).map_err(Error::file(folder))?;
+        tempfile::Builder::new().suffix(".incomplete").make_in(folder, create).map_err(in_file(folder))?;
     fill(partial.as_file_mut())?;
-    partial.as_file().sync_all().map_err(Error::file(path))?;
-    partial.persist(path).map(drop).map_err(|failure| Error::file(path)(failure.error))
+    partial.as_file().sync_all().map_err(in_file(path))?;
+    partial.persist(path).map(drop).map_err(|failure| in_file(path)(failure.error))
 }

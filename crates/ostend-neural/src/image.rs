@@ -1,9 +1,13 @@
-//! Images as networks take them, and the objects found in them.
+//! Images as networks take them, and the objects in them.
+
+use ostend_base::sort_by;
 
 use crate::backend::{Compute, Tensor4, tensor};
 use crate::error::{Result, require};
 
 /// An 8-bit RGB image, already at the size that the network should see.
+///
+/// It has 1 to [`Self::MAX_PIXELS`] pixels, and three bytes for each.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Image {
     width: u32,
@@ -76,4 +80,24 @@ pub struct Detection {
     pub values: Vec<usize>,
     /// The probability of each of those values.
     pub probabilities: Vec<f32>,
+}
+
+/// The detections that score at least `min_score`, best first.
+pub(crate) fn best_first(mut found: Vec<Detection>, min_score: f32) -> Vec<Detection> {
+    found.retain(|object| object.score >= min_score);
+    sort_by(&mut found, |a, b| b.score.total_cmp(&a.score));
+    found
+}
+
+/// An annotated object.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Target {
+    /// Left, top, right and bottom, in pixels.
+    pub bounds: [f32; 4],
+    /// The value of each attribute, where it is known.
+    pub values: Vec<Option<usize>>,
+}
+
+pub(crate) fn area([left, top, right, bottom]: [f32; 4]) -> f32 {
+    (right - left).max(0.0) * (bottom - top).max(0.0)
 }

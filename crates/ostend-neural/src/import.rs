@@ -6,7 +6,7 @@ use rayon::prelude::{IntoParallelRefIterator, ParallelIterator};
 use safetensors::SafeTensors;
 
 use crate::backend::{Infer, tensor};
-use crate::error::{Error, Result};
+use crate::error::{Result, bad_download, in_file};
 use crate::hub::WEIGHTS;
 use crate::parameters::{Origin, Parameters, Spec};
 use crate::weights::floats;
@@ -16,17 +16,17 @@ const BATCH_NORM_EPSILON: f32 = 1e-5;
 /// The values of `specs` from the weights file in `folder`.
 pub(crate) fn import(folder: &Path, specs: &[Spec]) -> Result<Parameters<Infer>> {
     let path = folder.join(WEIGHTS);
-    let bytes = std::fs::read(&path).map_err(Error::file(&path))?;
-    let unfit = |reason| Error::Pretrained { path: path.clone(), reason };
+    let bytes = std::fs::read(&path).map_err(in_file(&path))?;
+    let unfit = |reason: String| bad_download(&path, reason);
     let file =
         SafeTensors::deserialize(&bytes).map_err(|error| unfit(format!("not a whole safetensors file ({error})")))?;
     let tensors = specs.par_iter().map(|spec| convert(&file, spec).map(|values| tensor(values, spec.shape)));
     // Collected in order first, so that the fault reported does not depend on the threads.
-    let tensors: std::result::Result<_, String> = tensors.collect::<Vec<_>>().into_iter().collect();
+    let tensors: Result<_, String> = tensors.collect::<Vec<_>>().into_iter().collect();
     tensors.map(Parameters).map_err(|reason| unfit(format!("not the expected model: {reason}")))
 }
 
-fn convert(file: &SafeTensors, spec: &Spec) -> std::result::Result<Vec<f32>, String> {
+fn convert(file: &SafeTensors, spec: &Spec) -> Result<Vec<f32>, String> {
     let [size, _, inputs, outputs] = spec.shape;
     match &spec.origin {
         Origin::Plain => floats(file, &spec.name, &spec.shape),
@@ -54,7 +54,7 @@ fn convert(file: &SafeTensors, spec: &Spec) -> std::result::Result<Vec<f32>, Str
 }
 
 /// The scale and shift that a batch norm applies to each channel.
-fn batch_norm(file: &SafeTensors, name: &str, channels: usize) -> std::result::Result<(Vec<f32>, Vec<f32>), String> {
+fn batch_norm(file: &SafeTensors, name: &str, channels: usize) -> Result<(Vec<f32>, Vec<f32>), String> {
     let part = |part| floats(file, &format!("{name}.{part}"), &[channels]);
     let (gain, bias, mean, variance) = (part("weight")?, part("bias")?, part("running_mean")?, part("running_var")?);
     let fold = |channel: usize| {

@@ -1,6 +1,6 @@
 //! Convolutions, linear layers and layer norms.
 
-use burn::tensor::{Tensor, TensorPrimitive};
+use burn_tensor::{Tensor, TensorPrimitive};
 
 use crate::backend::{Compute, Tensor4, Window};
 use crate::parameters::{Id, Origin, Parameters, Plan, Spec, Start, Update};

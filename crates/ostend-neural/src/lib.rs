@@ -1,6 +1,6 @@
 //! Every network of Ostend, with its training, its weight files and its downloads.
 //!
-//! Internal to Ostend. This is the only crate that names `burn`, and it uses no other Ostend crate. Its API is plain
+//! Internal to Ostend. This is the only crate that names `burn`, and it uses only `ostend-base`. Its API is plain
 //! data with no generics, so that an edit elsewhere never recompiles tensor code.
 //!
 //! - [`Detr`] and [`ImageEncoder`] run pretrained models that [`hub`] downloads.
@@ -29,6 +29,7 @@ mod resnet;
 mod transformer;
 mod weights;
 
+pub use backend::best;
 pub use detr::Detr;
 pub use encoder::ImageEncoder;
 pub use error::{Error, Result};

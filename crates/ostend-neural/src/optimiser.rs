@@ -2,11 +2,11 @@
 //!
 //! Muon bounds each layer's change whatever the gradient's size, so the networks here need no batch norm.
 
-use burn::tensor::{ElementConversion, Tensor};
+use burn_tensor::{ElementConversion, Tensor};
 
 use crate::backend::{Infer, Tensor4, Train};
-use crate::error::{Error, Result};
-use crate::parameters::{Parameters, Plan, Update};
+use crate::error::{Result, failure};
+use crate::parameters::{Parameters, Plan, Spec, Update};
 
 const MUON_RATE: f32 = 0.01;
 const MUON_MOMENTUM: f32 = 0.9;
@@ -33,6 +33,7 @@ impl Optimiser {
     }
 
     /// Takes one step down `loss` and returns the loss before it. `progress` runs from 0 to 1 over the whole training.
+    /// After an error, the parameters are those from before the step.
     pub fn step(
         &mut self,
         plan: &Plan,
@@ -40,19 +41,17 @@ impl Optimiser {
         progress: f32,
         loss: &dyn Fn(&Parameters<Train>) -> Tensor<Train, 1>,
     ) -> Result<f32> {
-        let leaves = plan
-            .specs
-            .iter()
-            .zip(&parameters.0)
-            .map(|(spec, value)| Tensor::from_inner(value.clone()).set_require_grad(spec.update != Update::Frozen));
-        let leaves = Parameters(leaves.collect());
+        let leaf =
+            |(spec, value): (&Spec, _)| Tensor::from_inner(value).set_require_grad(spec.update != Update::Frozen);
+        let leaves = Parameters(plan.specs.iter().zip(parameters.0.clone()).map(leaf).collect());
         let loss = loss(&leaves);
         let mut gradients = loss.backward();
         let gradients: Vec<_> = leaves.0.into_iter().map(|leaf| leaf.grad_remove(&mut gradients)).collect();
         let loss = loss.inner();
         let total = gradients.iter().flatten().fold(loss.clone(), |total, gradient| total + square(gradient).sum());
         if !total.into_scalar().elem::<f32>().is_finite() {
-            return Err(Error::Diverged { step: self.steps + 1 });
+            let (step, cure) = (self.steps + 1, "look for extreme values in the training data");
+            return Err(failure(format!("training stopped at step {step}: the loss is not finite; {cure}")));
         }
         self.steps += 1;
         let pace = (self.steps as f32 / WARM_UP_STEPS).min(1.0) * ((1.0 - progress) / COOL_DOWN).clamp(0.01, 1.0);

@@ -2,11 +2,11 @@
 
 use std::f32::consts::TAU;
 
-use burn::tensor::Tensor;
-use burn::tensor::activation::softmax;
+use burn_tensor::Tensor;
+use burn_tensor::activation::softmax;
 
 use crate::backend::{Compute, Infer, Tensor4, cross_entropy, matrix, pick, tensor, values};
-use crate::error::{Error, Result, require};
+use crate::error::{Result, failure, require};
 use crate::image::{Image, stack};
 use crate::layers::{Conv, Role, chain, perceptron};
 use crate::optimiser::Optimiser;
@@ -15,6 +15,7 @@ use crate::resnet::ResNet;
 use crate::transformer::{Encoder, Sizes, flatten, grid_positions};
 
 const WIDTH: usize = 64;
+const SIZES: Sizes = Sizes { width: WIDTH, heads: 2, hidden: 2 * WIDTH };
 const EMBEDDING: usize = 128;
 /// Pixels from one image cell to the next.
 const CELL: u32 = 16;
@@ -123,12 +124,7 @@ impl Layers {
                     ["first", "second", "pair"].map(|name| Conv::linear(&mut plan, name, WIDTH, WIDTH, Role::Hidden));
                 Pool::Relation { first, second, pair }
             }
-            Pooling::Transformer => Pool::Transformer(Encoder::new(
-                &mut plan,
-                "pool",
-                2,
-                Sizes { width: WIDTH, heads: 2, hidden: 2 * WIDTH },
-            )),
+            Pooling::Transformer => Pool::Transformer(Encoder::new(&mut plan, "pool", 2, SIZES)),
         };
         let pooled = if pooling == Pooling::Concatenation { parts * WIDTH } else { WIDTH };
         let scene = Conv::linear(&mut plan, "scene", pooled, EMBEDDING, Role::Hidden);
@@ -221,7 +217,7 @@ fn share(labels: &[bool], class: bool, label: bool) -> f32 {
 fn labels(support: &[(&Stimulus, bool)]) -> Result<Vec<bool>> {
     let labels: Vec<bool> = support.iter().map(|&(_, label)| label).collect();
     let both = labels.contains(&true) && labels.contains(&false);
-    if both { Ok(labels) } else { Err(Error::Input("the baseline needs a positive and a negative example".into())) }
+    if both { Ok(labels) } else { Err(failure("the baseline needs a positive and a negative example")) }
 }
 
 /// A prototypical network, with the state of its training.

@@ -3,7 +3,7 @@
 //! A *context* is a (parent, argument) pair, and a *child* is what may fill it. The logits are corrections to the
 //! library's own log weights, so an untrained network changes nothing.
 
-use burn::tensor::{IndexingUpdateOp, Tensor};
+use burn_tensor::{IndexingUpdateOp, Tensor};
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_pcg::Pcg64;
@@ -93,20 +93,20 @@ impl Layers {
     /// Logits as `[1, task, context, child]`.
     fn logits<B: Compute>(&self, p: &Parameters<B>, tasks: &[&Task]) -> Tensor4<B> {
         let (mut objects, mut summaries, mut contrasts) = (Vec::new(), Vec::new(), Vec::new());
-        let (mut scenes, mut classes) = (Groups::default(), Groups::default());
+        let (mut scenes, mut classes) = (Vec::new(), Vec::new());
         for task in tasks {
             objects.extend(&task.objects);
             summaries.extend(&task.summaries);
             contrasts.extend(&task.contrast);
-            scenes.0.extend(&task.object_counts);
-            classes.0.extend(task.class_counts);
+            scenes.extend(&task.object_counts);
+            classes.extend(task.class_counts);
         }
         let features = self.plan.specs[0].shape[2];
         // One more object, in no scene, so that no tensor is ever empty.
         objects.extend(vec![0.0; features]);
-        let objects = scenes.means(chain(&self.object, p, matrix(objects, features)));
+        let objects = means(&scenes, chain(&self.object, p, matrix(objects, features)));
         let scenes = Tensor::cat(vec![objects, matrix(summaries, SUMMARIES * features + 1)], 3);
-        let classes = classes.means(chain(&self.scene, p, scenes)).reshape([1, 1, tasks.len(), 2 * WIDTH]);
+        let classes = means(&classes, chain(&self.scene, p, scenes)).reshape([1, 1, tasks.len(), 2 * WIDTH]);
         let task = chain(&self.task, p, Tensor::cat(vec![classes, matrix(contrasts, tasks[0].contrast.len())], 3));
         let shared = self.shared.apply(p, task.clone()).swap_dims(1, 2);
         let specific = self.specific.apply(p, task);
@@ -116,26 +116,15 @@ impl Layers {
     }
 }
 
-/// The sizes of consecutive groups of rows.
-#[derive(Default)]
-struct Groups(Vec<usize>);
-
-impl Groups {
-    /// The mean row of each group; zeros for an empty one.
-    fn means<B: Compute>(&self, rows: Tensor4<B>) -> Tensor4<B> {
-        let [_, _, count, width] = rows.dims();
-        let groups = self.0.len();
-        let mut owners: Vec<usize> = (0..groups).flat_map(|group| std::iter::repeat_n(group, self.0[group])).collect();
-        owners.resize(count, groups);
-        let sums = Tensor::<B, 2>::zeros([groups + 1, width], &rows.device()).select_assign(
-            0,
-            indices(&owners),
-            rows.reshape([count, width]),
-            IndexingUpdateOp::Add,
-        );
-        let shares = self.0.iter().flat_map(|&size| std::iter::repeat_n(1.0 / size.max(1) as f32, width));
-        sums.narrow(0, 0, groups).reshape([1, 1, groups, width]) * matrix(shares.collect(), width)
-    }
+/// The mean row of each group of consecutive rows, given their sizes; zeros for an empty one.
+fn means<B: Compute>(sizes: &[usize], rows: Tensor4<B>) -> Tensor4<B> {
+    let ([_, _, count, width], groups) = (rows.dims(), sizes.len());
+    let mut owners: Vec<usize> = (0..groups).flat_map(|group| std::iter::repeat_n(group, sizes[group])).collect();
+    owners.resize(count, groups);
+    let zeros = Tensor::<B, 2>::zeros([groups + 1, width], &rows.device());
+    let sums = zeros.select_assign(0, indices(&owners), rows.reshape([count, width]), IndexingUpdateOp::Add);
+    let shares = sizes.iter().flat_map(|&size| std::iter::repeat_n(1.0 / size.max(1) as f32, width));
+    sums.narrow(0, 0, groups).reshape([1, 1, groups, width]) * matrix(shares.collect(), width)
 }
 
 /// A task's examples in a canonical order, positives first, with the statistics that need no learning.

@@ -1,8 +1,8 @@
 //! Post-norm transformer layers, with parameters named as DETR's are.
 
-use burn::tensor::Tensor;
-use burn::tensor::module::attention;
-use burn::tensor::ops::AttentionModuleOptions;
+use burn_tensor::Tensor;
+use burn_tensor::module::attention;
+use burn_tensor::ops::AttentionModuleOptions;
 
 use crate::backend::{Compute, Tensor4, matrix};
 use crate::layers::{Conv, LayerNorm, Role};

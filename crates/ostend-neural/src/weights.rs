@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use half::{bf16, f16};
+use ostend_base::sort_by;
 use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensors};
 use serde::de::DeserializeOwned;
@@ -10,8 +11,8 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use crate::backend::{Infer, tensor, values};
-use crate::error::{Error, Result};
-use crate::parameters::{Parameters, Plan};
+use crate::error::{Error, Result, failure, require};
+use crate::parameters::{Parameters, Plan, Spec};
 
 const VERSION: u32 = 1;
 /// The one metadata entry. Several would be written in any order, and equal networks must give equal files.
@@ -66,10 +67,14 @@ pub(crate) fn write(
 
 fn checksum(description: &str, views: &[(String, TensorView)]) -> String {
     let mut sorted: Vec<_> = views.iter().collect();
-    sorted.sort_by_key(|(name, _)| name);
+    sort_by(&mut sorted, |a, b| a.0.cmp(&b.0));
     let hash =
         sorted.iter().fold(Sha256::new_with_prefix(description), |hash, (_, view)| hash.chain_update(view.data()));
     format!("{:x}", hash.finalize())
+}
+
+fn damaged(cause: impl std::fmt::Display) -> Error {
+    failure(format!("the weights are damaged ({cause}); restore the file or train again"))
 }
 
 /// A weights file that has passed its checks.
@@ -77,37 +82,31 @@ pub(crate) struct Stored<'a>(SafeTensors<'a>);
 
 impl<'a> Stored<'a> {
     pub fn read<D: DeserializeOwned>(bytes: &'a [u8], kind: &str) -> Result<(D, Self)> {
-        let damaged = |error: &dyn std::error::Error| Error::Damaged(error.to_string());
-        let (_, metadata) = SafeTensors::read_metadata(bytes).map_err(|error| damaged(&error))?;
+        let (_, metadata) = SafeTensors::read_metadata(bytes).map_err(damaged)?;
         let header = metadata.metadata().as_ref().and_then(|entries| entries.get(KEY));
-        let header = header.ok_or_else(|| Error::Input(format!("these weights are not an Ostend {kind}")))?;
-        let header: Header = serde_json::from_str(header).map_err(|error| damaged(&error))?;
-        if header.version > VERSION {
-            return Err(Error::Newer(header.version));
-        }
-        if header.kind != kind {
-            return Err(Error::Input(format!("these weights are a {}, not a {kind}", header.kind)));
-        }
-        let file = SafeTensors::deserialize(bytes).map_err(|error| damaged(&error))?;
+        let header = header.ok_or_else(|| failure(format!("these weights are not an Ostend {kind}")))?;
+        let header: Header = serde_json::from_str(header).map_err(damaged)?;
+        let version = header.version;
+        require(version <= VERSION, || {
+            format!("the weights have format version {version}, which is newer than this release reads; upgrade Ostend")
+        })?;
+        require(header.kind == kind, || format!("these weights are a {}, not a {kind}", header.kind))?;
+        let file = SafeTensors::deserialize(bytes).map_err(damaged)?;
         if checksum(&header.description, &file.tensors()) != header.sha256 {
-            return Err(Error::Damaged("the checksum does not match".into()));
+            return Err(damaged("the checksum does not match"));
         }
-        Ok((serde_json::from_str(&header.description).map_err(|error| damaged(&error))?, Self(file)))
+        Ok((serde_json::from_str(&header.description).map_err(damaged)?, Self(file)))
     }
 
     pub fn parameters(&self, prefix: &str, plan: &Plan) -> Result<Parameters<Infer>> {
-        let tensors = plan.specs.iter().map(|spec| {
-            Ok(tensor(
-                floats(&self.0, &format!("{prefix}{}", spec.name), &spec.shape).map_err(Error::Damaged)?,
-                spec.shape,
-            ))
-        });
-        tensors.collect::<Result<_>>().map(Parameters)
+        let read =
+            |spec: &Spec| Ok(tensor(floats(&self.0, &format!("{prefix}{}", spec.name), &spec.shape)?, spec.shape));
+        plan.specs.iter().map(read).collect::<Result<_, String>>().map(Parameters).map_err(damaged)
     }
 }
 
 /// The finite values of a tensor whose shape, but for axes of length one, is `shape`; or what is wrong with it.
-pub(crate) fn floats(file: &SafeTensors, name: &str, shape: &[usize]) -> std::result::Result<Vec<f32>, String> {
+pub(crate) fn floats(file: &SafeTensors, name: &str, shape: &[usize]) -> Result<Vec<f32>, String> {
     let view = file.tensor(name).map_err(|_| format!("there is no tensor {name}"))?;
     let long = |&&length: &&usize| length != 1;
     if !view.shape().iter().filter(long).eq(shape.iter().filter(long)) {

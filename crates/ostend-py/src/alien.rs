@@ -4,17 +4,13 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use ostend::Control;
-use ostend::alien::{
-    self, CompareOptions, DataOptions, FitOptions, Picture, PredictOptions, Primitives, SampleOptions, Sampler, Style,
-};
+use ostend::alien::{self, CompareOptions, DataOptions, FitOptions, PredictOptions, Primitives, SampleOptions, Style};
 use pyo3::prelude::*;
+use pyo3::types::PyDict;
 
 use crate::error::to_json;
+use crate::options::options;
 use crate::work::run;
-
-fn catalogue(path: Option<PathBuf>) -> alien::Result<Primitives> {
-    path.map_or(Ok(Primitives::default()), Primitives::read)
-}
 
 fn warn(control: &Control, warnings: &[String]) {
     warnings.iter().for_each(|warning| control.warn(warning));
@@ -65,19 +61,13 @@ impl AlienModel {
 #[pyclass(frozen, module = "ostend._ostend")]
 pub struct Universe(alien::Universe);
 
-impl Universe {
-    fn picture(&self, tokens: &[String], plain: bool) -> alien::Result<Picture> {
-        let mut style = Style::default();
-        style.plain = plain;
-        self.0.draw(tokens, &style)
-    }
-}
-
 #[pymethods]
 impl Universe {
     #[new]
     fn new(py: Python<'_>, primitives: Vec<usize>, path: Option<PathBuf>) -> PyResult<Self> {
-        run(py, |_| Ok(Self(alien::Universe::new(&catalogue(path)?, &primitives)?)))
+        run(py, |_| {
+            Ok(Self(alien::Universe::new(&path.map_or(Ok(Primitives::default()), Primitives::read)?, &primitives)?))
+        })
     }
 
     fn figures(&self, py: Python<'_>) -> PyResult<Vec<String>> {
@@ -92,7 +82,7 @@ impl Universe {
         run(py, |_| Ok(self.0.extension(program)?))
     }
 
-    /// With `steps`, it samples programs from that seed.
+    /// With a `sampler`'s options, it samples programs.
     fn predict(
         &self,
         py: Python<'_>,
@@ -100,16 +90,12 @@ impl Universe {
         tests: Vec<String>,
         model: &AlienModel,
         programs: usize,
-        sampling: Option<(usize, u64)>,
+        sampler: Option<&Bound<'_, PyDict>>,
     ) -> PyResult<String> {
+        let sampler = sampler.map(options).transpose()?;
         run(py, |control| {
             let mut options = PredictOptions::default();
-            (options.model, options.programs) = (model.ready(control), programs);
-            options.sampler = sampling.map(|(steps, seed)| {
-                let mut sampler = Sampler::default();
-                (sampler.steps, sampler.seed) = (steps, seed);
-                sampler
-            });
+            (options.model, options.programs, options.sampler) = (model.ready(control), programs, sampler);
             let prediction = self.0.predict(&examples, &tests, &options)?;
             warn(control, &prediction.warnings);
             to_json(&prediction)
@@ -121,14 +107,11 @@ impl Universe {
         py: Python<'_>,
         examples: Vec<String>,
         model: &AlienModel,
-        count: usize,
-        repeats: bool,
-        seed: u64,
+        given: &Bound<'_, PyDict>,
     ) -> PyResult<Vec<String>> {
+        let mut options: SampleOptions = options(given)?;
         run(py, |control| {
-            let mut options = SampleOptions::default();
-            (options.model, options.count, options.repeats, options.seed) =
-                (model.ready(control), count, repeats, seed);
+            options.model = model.ready(control);
             let sample = self.0.sample(&examples, &options)?;
             warn(control, &sample.warnings);
             Ok(sample.figures.into_iter().map(|(token, _)| token).collect())
@@ -138,7 +121,9 @@ impl Universe {
     /// The SVG. The picture is also written to `path` if there is one.
     fn draw(&self, py: Python<'_>, tokens: Vec<String>, plain: bool, path: Option<PathBuf>) -> PyResult<String> {
         run(py, |_| {
-            let picture = self.picture(&tokens, plain)?;
+            let mut style = Style::default();
+            style.plain = plain;
+            let picture = self.0.draw(&tokens, &style)?;
             path.map(|path| picture.save(path)).transpose()?;
             Ok(picture.svg())
         })
@@ -151,19 +136,9 @@ pub struct Experiment(alien::Experiment);
 #[pymethods]
 impl Experiment {
     #[new]
-    fn new(
-        py: Python<'_>,
-        path: PathBuf,
-        primitives: Option<PathBuf>,
-        conditions: Vec<String>,
-        count_from_one: Vec<String>,
-        trials: Option<PathBuf>,
-        published: bool,
-    ) -> PyResult<Self> {
+    fn new(py: Python<'_>, path: PathBuf, given: &Bound<'_, PyDict>) -> PyResult<Self> {
+        let options: DataOptions = options(given)?;
         run(py, |control| {
-            let mut options = DataOptions::default();
-            (options.catalogue, options.conditions) = (catalogue(primitives)?, conditions);
-            (options.count_from_one, options.trials, options.published) = (count_from_one, trials, published);
             let experiment = alien::Experiment::read(path, &options)?;
             warn(control, experiment.warnings());
             Ok(Self(experiment))
@@ -183,13 +158,10 @@ impl Experiment {
         py: Python<'_>,
         model: &AlienModel,
         conditions: Vec<String>,
-        mcmc: bool,
-        intervals: bool,
-        seed: u64,
+        given: &Bound<'_, PyDict>,
     ) -> PyResult<(AlienModel, String)> {
+        let mut options: FitOptions = options(given)?;
         run(py, |control| {
-            let mut options = FitOptions::default();
-            (options.mcmc, options.intervals, options.seed) = (mcmc, intervals, seed);
             options.cancel = control.flag().clone();
             let fit = self.0.select(&conditions)?.fit(&model.ready(control), &options)?;
             warn(control, &fit.warnings);
@@ -202,14 +174,11 @@ impl Experiment {
         &self,
         py: Python<'_>,
         models: Vec<Py<AlienModel>>,
-        fit_on: Vec<String>,
-        folds: Option<usize>,
-        seed: u64,
+        given: &Bound<'_, PyDict>,
         folder: Option<PathBuf>,
     ) -> PyResult<(String, String)> {
+        let mut options: CompareOptions = options(given)?;
         run(py, |control| {
-            let mut options = CompareOptions::default();
-            (options.fit_on, options.folds, options.seed) = (fit_on, folds, seed);
             options.cancel = control.flag().clone();
             let models: Vec<_> = models.iter().map(|model| model.get().ready(control)).collect();
             let comparison = self.0.compare(&models, &options)?;

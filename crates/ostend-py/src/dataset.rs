@@ -2,45 +2,17 @@
 
 use std::path::PathBuf;
 
-use ostend::scene::{BoundingBox, Column, Object, Scene, Value};
+use ostend::scene::Column;
 use ostend::{Error, ErrorKind, Extractor, Label};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 
 use crate::error::{from_json, to_json};
+use crate::rows::{LabelValue, SceneRow, scene, scene_row};
 use crate::work::run;
 
-/// A box, a score, and a number or position for each attribute. NaN is missing.
-type ObjectRow = ([f32; 4], f32, Vec<f32>);
-/// An id, a width, a height and the objects. NaN is an unknown size.
-type SceneRow = (String, f32, f32, Vec<ObjectRow>);
 /// A heading; then doubles, or else 32-bit codes with their names and whether those are in order.
 type ColumnRow = (String, PyBackedBytes, Option<(Vec<String>, bool)>);
-
-/// A truth or the name of a class.
-#[derive(FromPyObject, IntoPyObject)]
-pub enum LabelValue {
-    Truth(bool),
-    Class(String),
-}
-
-impl From<&Label> for LabelValue {
-    fn from(label: &Label) -> Self {
-        match label {
-            Label::Truth(truth) => Self::Truth(*truth),
-            Label::Class(name) => Self::Class(name.to_string()),
-        }
-    }
-}
-
-impl From<LabelValue> for Label {
-    fn from(label: LabelValue) -> Self {
-        match label {
-            LabelValue::Truth(truth) => Self::Truth(truth),
-            LabelValue::Class(name) => Self::Class(name.into()),
-        }
-    }
-}
 
 #[pyclass(frozen, module = "ostend._ostend")]
 pub struct Dataset(pub ostend::Dataset);
@@ -49,19 +21,9 @@ pub struct Dataset(pub ostend::Dataset);
 impl Dataset {
     #[new]
     fn new(py: Python<'_>, schema: &str, scenes: Vec<SceneRow>, size: Option<(f32, f32)>) -> PyResult<Self> {
-        let object = |([x0, y0, x1, y1], score, values): ObjectRow| Object {
-            score,
-            ..Object::new(BoundingBox::new(x0, y0, x1, y1), values.into_iter().map(Value::number))
-        };
-        let scene = |(id, width, height, objects): SceneRow| Scene {
-            id,
-            width,
-            height,
-            objects: objects.into_iter().map(object).collect(),
-        };
         run(py, |control| {
             let scenes = scenes.into_iter().map(scene).collect();
-            ostend::Dataset::with_size_where_unknown(from_json(schema)?, scenes, size, control).map(Self)
+            ostend::Dataset::detailed_with_size(from_json(schema)?, scenes, size, control).map(Self)
         })
     }
 
@@ -107,10 +69,22 @@ impl Dataset {
         })
     }
 
-    fn select(&self, py: Python<'_>, positions: Vec<usize>) -> PyResult<Self> {
+    /// Records which of the user's stages found the scenes.
+    pub fn with_stages(&self, py: Python<'_>, stages: &str) -> PyResult<Self> {
         run(py, |_| {
-            positions.iter().try_for_each(|&position| self.at(position).map(drop))?;
-            Ok(Self(self.0.select(&positions)))
+            let extractor = crate::stages::extractor(stages, None, self.0.detailed_schema().clone())?;
+            Ok(Self(self.0.clone().with_extractor(extractor)))
+        })
+    }
+
+    fn stages(&self, py: Python<'_>) -> PyResult<String> {
+        run(py, |_| to_json(&self.0.extractor().map_or(&[][..], Extractor::stages)))
+    }
+
+    fn select(&self, py: Python<'_>, positions: Vec<usize>) -> PyResult<Self> {
+        run(py, |_| match positions.iter().find(|&&position| position >= self.0.len()) {
+            Some(position) => Err(Error::input(format!("there is no scene {position}"))),
+            None => Ok(Self(self.0.select(&positions))),
         })
     }
 
@@ -119,11 +93,11 @@ impl Dataset {
     }
 
     fn schema(&self, py: Python<'_>) -> PyResult<String> {
-        to_json(self.0.schema()).map_err(|error| crate::error::raise(py, &error))
+        to_json(self.0.detailed_schema()).map_err(|error| crate::error::raise(py, &error))
     }
 
     fn ids(&self) -> Vec<&str> {
-        self.0.scenes().iter().map(|scene| scene.id.as_str()).collect()
+        self.0.detailed_scenes().iter().map(|scene| scene.id.as_str()).collect()
     }
 
     fn labels(&self) -> Vec<Option<LabelValue>> {
@@ -135,19 +109,17 @@ impl Dataset {
     }
 
     fn extractor(&self) -> Option<&str> {
-        self.0.extractor().map(Extractor::name)
+        self.0.extractor().filter(|it| it.stages().is_empty()).map(Extractor::name)
     }
 
     /// The first scene's width and height.
     fn image_size(&self) -> Option<(f32, f32)> {
-        self.0.scenes().first().map(|scene| (scene.width, scene.height))
+        self.0.detailed_scenes().first().map(|scene| (scene.width, scene.height))
     }
 
     /// What the constructor takes.
     fn rows(&self) -> Vec<SceneRow> {
-        let object = |it: &Object| (edges(it.bounds), it.score, it.values.iter().map(|it| it.as_f32()).collect());
-        let scene = |it: &Scene| (it.id.clone(), it.width, it.height, it.objects.iter().map(object).collect());
-        self.0.scenes().iter().map(scene).collect()
+        self.0.detailed_scenes().iter().map(scene_row).collect()
     }
 
     /// The text of the scene file.
@@ -162,22 +134,4 @@ impl Dataset {
     fn save(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
         run(py, |_| self.0.save(path))
     }
-}
-
-impl Dataset {
-    fn at(&self, position: usize) -> ostend::Result<&Scene> {
-        self.0
-            .scenes()
-            .get(position)
-            .ok_or_else(|| Error::new(ErrorKind::Input, format!("there is no scene {position}")))
-    }
-}
-
-pub fn edges(BoundingBox { x0, y0, x1, y1 }: BoundingBox) -> [f32; 4] {
-    [x0, y0, x1, y1]
-}
-
-/// The double that is written as this float is, so that a weight given as 0.1 still equals 0.1.
-pub fn decimal(number: f32) -> f64 {
-    if number.fract() == 0.0 { number.into() } else { number.to_string().parse().unwrap_or(number.into()) }
 }

@@ -1,14 +1,17 @@
-//! Learning, and scoring the learner.
+//! Learning rules and models, and scoring the learner.
 
 use std::path::PathBuf;
-use std::time::Duration;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
-use ostend::{Error, ErrorKind, Evaluation};
+use ostend::{Evaluation, TrainOptions, WorkerError, Workers};
 use pyo3::prelude::*;
+use pyo3::types::{PyCFunction, PyDict};
 
 use crate::dataset::Dataset;
 use crate::error::{from_json, to_json};
 use crate::model::Model;
+use crate::options::options;
 use crate::predicate::Definitions;
 use crate::rule::Rule;
 use crate::work::{run, run_keeping};
@@ -19,46 +22,21 @@ pub struct LearnOptions(pub ostend::LearnOptions);
 #[pymethods]
 impl LearnOptions {
     #[new]
-    #[pyo3(signature = (
-        *, definitions, pool, model, vocabulary, forbid, negatives, noise, score_threshold, cheapest, budget, time_limit,
-        seed
-    ))]
-    #[expect(clippy::too_many_arguments)]
     fn new(
-        py: Python<'_>,
+        given: &Bound<'_, PyDict>,
         definitions: &Definitions,
         pool: Option<&Dataset>,
         model: Option<&Model>,
-        vocabulary: Option<&str>,
-        forbid: Vec<String>,
-        negatives: Option<&str>,
-        noise: Option<f64>,
-        score_threshold: Option<f32>,
-        cheapest: bool,
-        budget: Option<u64>,
-        time_limit: Option<f64>,
-        seed: u64,
     ) -> PyResult<Self> {
-        let make = || {
-            let mut options = ostend::LearnOptions::default();
-            options.definitions = definitions.0.clone();
-            options.pool = pool.map(|pool| pool.0.clone());
-            options.model = model.map(|model| model.0.clone());
-            let of_model = model.map(|model| model.0.vocabulary());
-            options.vocabulary = vocabulary.map(str::parse).transpose()?.or(of_model).unwrap_or_default();
-            options.negatives = negatives.map(str::parse).transpose()?;
-            options.time_limit = duration("time_limit", time_limit)?;
-            (options.forbid, options.noise, options.score_threshold) = (forbid, noise, score_threshold);
-            (options.cheapest, options.budget, options.seed) = (cheapest, budget, seed);
-            Ok(Self(options))
-        };
-        make().map_err(|error| crate::error::raise(py, &error))
+        let mut options: ostend::LearnOptions = options(given)?;
+        options.definitions = definitions.0.clone();
+        options.pool = pool.map(|pool| pool.0.clone());
+        options.model = model.map(|model| model.0.clone());
+        if let (Some(model), false) = (model, given.contains("vocabulary")?) {
+            options.vocabulary = model.0.vocabulary();
+        }
+        Ok(Self(options))
     }
-}
-
-pub fn duration(name: &str, seconds: Option<f64>) -> ostend::Result<Option<Duration>> {
-    let refuse = |seconds| Error::new(ErrorKind::Setting, format!("`{name}` is {seconds}; give seconds, from 0 up"));
-    seconds.map(|seconds| Duration::try_from_secs_f64(seconds).map_err(|_| refuse(seconds))).transpose()
 }
 
 #[pyfunction]
@@ -92,4 +70,56 @@ pub fn evaluate_task(
 #[pyfunction]
 pub fn combine_scores(py: Python<'_>, tasks: Vec<String>) -> PyResult<String> {
     run(py, |_| to_json(&Evaluation::of(tasks.iter().map(|task| from_json(task)).collect::<ostend::Result<_>>()?)))
+}
+
+/// How many searches run at once, and a function from an order, and a test for Ctrl-C, to its answer.
+#[derive(Debug)]
+struct Remote(usize, Py<PyAny>);
+
+impl Workers for Remote {
+    fn count(&self) -> usize {
+        self.0
+    }
+
+    fn search(&self, order: &str, cancel: &Arc<AtomicBool>) -> Result<String, WorkerError> {
+        let cancel = cancel.clone();
+        let call = |py: Python<'_>| -> PyResult<String> {
+            let is_cancelled = PyCFunction::new_closure(py, None, None, move |_, _| cancel.load(Ordering::Relaxed))?;
+            self.1.bind(py).call1((order, is_cancelled))?.extract()
+        };
+        Ok(Python::attach(call)?)
+    }
+}
+
+fn named(tasks: &[(String, Py<Dataset>)]) -> Vec<(String, ostend::Dataset)> {
+    tasks.iter().map(|(name, examples)| (name.clone(), examples.get().0.clone())).collect()
+}
+
+#[pyfunction]
+
+pub fn train(
+    py: Python<'_>,
+    tasks: Vec<(String, Py<Dataset>)>,
+    learn: &LearnOptions,
+    given: &Bound<'_, PyDict>,
+    workers: Option<(usize, Py<PyAny>)>,
+) -> PyResult<Model> {
+    let mut options: TrainOptions = options(given)?;
+    options.workers = workers.map(|(count, run)| Arc::new(Remote(count, run)) as Arc<dyn Workers>);
+    run_keeping(py, |control| ostend::train(&named(&tasks), &learn.0, &options, control).map(Model))
+}
+
+#[pyclass(frozen, module = "ostend._ostend")]
+pub struct Searcher(ostend::Searcher);
+
+#[pymethods]
+impl Searcher {
+    #[new]
+    fn new(py: Python<'_>, tasks: Vec<(String, Py<Dataset>)>, learn: &LearnOptions) -> PyResult<Self> {
+        run(py, |_| Ok(Self(ostend::Searcher::new(named(&tasks), learn.0.clone()))))
+    }
+
+    fn search(&self, py: Python<'_>, order: &str) -> PyResult<String> {
+        run(py, |control| self.0.search(order, control))
+    }
 }

@@ -6,8 +6,11 @@ mod error;
 mod learn;
 mod loader;
 mod model;
+mod options;
 mod predicate;
+mod rows;
 mod rule;
+mod stages;
 mod work;
 
 use std::ffi::OsString;
@@ -27,9 +30,9 @@ mod _ostend {
         alien::{AlienModel, Experiment, Universe},
         command,
         dataset::Dataset,
-        learn::{LearnOptions, combine_scores, evaluate_task, learn, suite_tasks},
+        learn::{LearnOptions, Searcher, combine_scores, evaluate_task, learn, suite_tasks, train},
         loader::{Loader, demo},
-        model::{Model, Searcher, train},
+        model::Model,
         predicate::Definitions,
         rule::Rule,
     };

@@ -5,15 +5,21 @@ use std::path::PathBuf;
 use ostend::{Control, Extractor, Image, LoadOptions};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
+use pyo3::types::PyDict;
 use rayon::prelude::*;
 
-use crate::dataset::{Dataset, LabelValue};
+use crate::dataset::Dataset;
 use crate::model::Model;
+use crate::options::options;
+use crate::rows::LabelValue;
 use crate::rule::Rule;
+use crate::stages;
 use crate::work::run;
 
 /// An id; then a file's bytes, or else RGB or RGBA bytes with a width and a height.
 type ImageRow = (String, PyBackedBytes, Option<(u32, u32)>);
+/// An id, a path and a label.
+type FileRow = (String, PathBuf, Option<LabelValue>);
 
 /// What makes an `ostend::Loader`, which is tied to one call's control.
 #[pyclass(frozen, module = "ostend._ostend")]
@@ -51,18 +57,14 @@ impl Loader {
 #[pymethods]
 impl Loader {
     #[new]
-    #[pyo3(signature = (*, schema, annotations, extractor, cache, rule, model))]
     fn new(
         py: Python<'_>,
-        schema: Option<PathBuf>,
-        annotations: Option<PathBuf>,
+        given: &Bound<'_, PyDict>,
         extractor: Option<&str>,
-        cache: bool,
         rule: Option<Py<Rule>>,
         model: Option<Py<Model>>,
     ) -> PyResult<Self> {
-        let mut options = LoadOptions::default();
-        (options.schema, options.annotations, options.no_cache) = (schema, annotations, !cache);
+        let mut options: LoadOptions = options(given)?;
         let open = rule.as_ref().and_then(|rule| rule.get().open_extractor().clone());
         let open = |name| open.filter(|it| it.name() == name).map_or_else(|| run(py, |_| Extractor::open(name)), Ok);
         options.extractor = extractor.map(open).transpose()?;
@@ -96,12 +98,31 @@ impl Loader {
         self.load(py, |loader| loader.read_images(&images.par_iter().map(image).collect::<ostend::Result<Vec<_>>>()?))
     }
 
-    #[expect(clippy::type_complexity)]
-    fn list_images(
+    /// Runs the user's stages on files; with no paths, on the images that `pipeline` holds.
+    fn detect(
         &self,
         py: Python<'_>,
-        path: PathBuf,
-    ) -> PyResult<Option<Vec<(String, PathBuf, Option<LabelValue>)>>> {
+        pipeline: Py<PyAny>,
+        stages: &str,
+        paths: Option<Vec<PathBuf>>,
+        ids: Vec<String>,
+    ) -> PyResult<Dataset> {
+        let mut options = self.options.clone();
+        let found = run(py, |control| {
+            options.extractor = Some(stages::extractor(stages, Some(pipeline), Default::default())?);
+            let loader = ostend::Loader::new(&options, control)?;
+            match paths {
+                Some(paths) => loader.read_files(ids.into_iter().zip(paths)),
+                None => {
+                    loader.read_images(&ids.into_iter().map(|id| Image::undecoded(id, Vec::new())).collect::<Vec<_>>())
+                }
+            }
+        })?;
+        // The scenes must not keep the pipeline, which holds the images.
+        Dataset(found).with_stages(py, stages)
+    }
+
+    fn list_images(&self, py: Python<'_>, path: PathBuf) -> PyResult<Option<Vec<FileRow>>> {
         let row = |image: ostend::ImageFile| (image.id, image.path, image.label.as_ref().map(LabelValue::from));
         Ok(run(py, |control| self.open(control)?.list_images(path))?.map(|all| all.into_iter().map(row).collect()))
     }

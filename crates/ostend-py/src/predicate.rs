@@ -5,7 +5,6 @@ use ostend::{ObjectView, Predicate, PredicateError};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
 
-use crate::dataset::edges;
 use crate::error::raise;
 
 #[pyclass(frozen, module = "ostend._ostend")]
@@ -45,10 +44,15 @@ fn fields<'py>(py: Python<'py>, object: &ObjectView<'_>) -> PyResult<Bound<'py, 
     for attribute in &object.schema().attributes {
         let name = &attribute.name;
         match attribute.kind {
-            Kind::Numeric => attributes.set_item(name, object.number(name).map(crate::dataset::decimal))?,
+            Kind::Numeric => attributes.set_item(name, object.number(name).map(decimal))?,
             Kind::Flag => attributes.set_item(name, object.value(name).map(|value| value == "true"))?,
             _ => attributes.set_item(name, object.value(name))?,
         }
     }
-    (edges(object.bounds()), attributes, crate::dataset::decimal(object.score()), object.image_size()).into_pyobject(py)
+    (object.bounds().edges(), attributes, decimal(object.score()), object.image_size()).into_pyobject(py)
+}
+
+/// The double that is written as this float is, so that a weight given as 0.1 still equals 0.1.
+pub fn decimal(number: f32) -> f64 {
+    if number.fract() == 0.0 { number.into() } else { number.to_string().parse().unwrap_or(number.into()) }
 }

@@ -6,10 +6,11 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use ostend::{Extractor, Report, RuleOptions};
 use pyo3::prelude::*;
 
-use crate::dataset::{Dataset, LabelValue};
+use crate::dataset::Dataset;
 use crate::error::to_json;
 use crate::loader::Loader;
 use crate::predicate::Definitions;
+use crate::rows::LabelValue;
 use crate::work::run;
 
 /// The label, its probability, that of each class, and why there is no label.
@@ -86,6 +87,10 @@ impl Rule {
 
     fn labels(&self) -> Vec<LabelValue> {
         self.0.labels().iter().map(LabelValue::from).collect()
+    }
+
+    fn stages(&self, py: Python<'_>) -> PyResult<String> {
+        run(py, |_| to_json(&self.0.stages()))
     }
 
     fn image_size(&self) -> Option<(f32, f32)> {

@@ -2,10 +2,11 @@
 
 use std::cell::OnceCell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::time::Duration;
 
-use ostend::{Control, Event};
+use ostend::{Control, Error, ErrorKind, Event};
+use pyo3::exceptions::PyException;
 use pyo3::prelude::*;
 
 use crate::error::{exception, raise};
@@ -16,17 +17,32 @@ const PATIENCE: Duration = Duration::from_millis(20);
 const STACK_BYTES: usize = 8 << 20;
 
 thread_local! {
-    static CONTROL: OnceCell<Control> = const { OnceCell::new() };
+    static CONTROL: OnceCell<(Control, Sender<Message>)> = const { OnceCell::new() };
 }
 
 /// Fails if the work that this thread does was interrupted.
 pub fn check() -> ostend::Result<()> {
-    CONTROL.with(|control| control.get().map_or(Ok(()), Control::check))
+    CONTROL.with(|control| control.get().map_or(Ok(()), |(control, _)| control.check()))
+}
+
+/// Calls Python on the thread that asked for the work, where a user's thread-local settings and Ctrl-C apply.
+pub fn on_caller<T: Send + 'static>(
+    kind: ErrorKind,
+    call: impl FnOnce(Python<'_>) -> PyResult<T> + Send + 'static,
+) -> ostend::Result<T> {
+    let (reply, answer) = mpsc::channel();
+    let call = move |py: Python<'_>| {
+        let kind = |error: &PyErr| if error.is_instance_of::<PyException>(py) { kind } else { ErrorKind::Cancelled };
+        drop(reply.send(call(py).map_err(|error| Error::new(kind(&error), error))));
+    };
+    CONTROL.with(|own| own.get().map(|(_, messages)| messages.send(Message::Call(Box::new(call))).ok()));
+    answer.recv().unwrap_or_else(|_| Err(Error::new(ErrorKind::Cancelled, "cancelled")))
 }
 
 enum Message {
     /// The arguments of the listener: kind, text, steps done and steps in all.
     Event((&'static str, String, u64, Option<u64>)),
+    Call(Box<dyn FnOnce(Python<'_>) + Send>),
     Over,
 }
 
@@ -48,14 +64,24 @@ fn attempt<T: Send>(
     py: Python<'_>,
     work: impl FnOnce(&Control) -> ostend::Result<T> + Send,
 ) -> Result<T, (PyErr, Option<T>)> {
-    let settings = py.import("ostend._events").and_then(|events| events.call_method0("listen")?.extract());
-    let (threads, listener): (usize, Py<PyAny>) = settings.map_err(|error| (error, None))?;
+    let mut result = None;
+    match supervise(py, Box::new(|control: &Control| work(control).map(|value| result = Some(value)))) {
+        Ok(()) => Ok(result.expect("work that succeeds leaves its result")),
+        Err(error) => Err((error, result)),
+    }
+}
+
+/// Boxed, so that the pool and its loop are compiled once, and not for each method.
+type Work<'a> = Box<dyn FnOnce(&Control) -> ostend::Result<()> + Send + 'a>;
+
+fn supervise(py: Python<'_>, work: Work<'_>) -> PyResult<()> {
+    let (threads, listener): (usize, Py<PyAny>) = py.import("ostend._events")?.call_method0("listen")?.extract()?;
     let (mut outcome, mut interruption) = (None, None);
     let started = py.detach(|| {
         let (sender, messages) = mpsc::channel();
         let events = sender.clone();
         let control = Control::new().on_event(move |event| drop(message(event).map(|it| events.send(it))));
-        let shared = control.clone();
+        let shared = (control.clone(), sender.clone());
         // A pool for each call, because the threads of a lasting one would be missing from a forked child.
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES);
         let pool = pool.start_handler(move |_| CONTROL.with(|own| drop(own.set(shared.clone())))).build()?;
@@ -67,6 +93,10 @@ fn attempt<T: Send>(
             loop {
                 let event = match messages.recv_timeout(PATIENCE) {
                     Ok(Message::Event(event)) => Some(event),
+                    Ok(Message::Call(call)) => {
+                        interruption.is_none().then(|| Python::attach(call));
+                        None
+                    }
                     Err(RecvTimeoutError::Timeout) => None,
                     Ok(Message::Over) | Err(RecvTimeoutError::Disconnected) => break,
                 };
@@ -82,15 +112,15 @@ fn attempt<T: Send>(
         Ok::<_, rayon::ThreadPoolBuildError>(())
     });
     match (interruption, outcome) {
-        (Some(interruption), outcome) => Err((interruption, outcome.and_then(|outcome| outcome.ok()?.ok()))),
-        (None, Some(Ok(result))) => result.map_err(|error| (raise(py, &error), None)),
+        (Some(interruption), _) => Err(interruption),
+        (None, Some(Ok(result))) => result.map_err(|error| raise(py, &error)),
         (None, Some(Err(panic))) => {
             let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-            Err((exception(py, "InternalError", format!("a fault in Ostend: {}", text.unwrap_or("a panic"))), None))
+            Err(exception(py, "InternalError", format!("a fault in Ostend: {}", text.unwrap_or("a panic"))))
         }
         (None, None) => {
             let cause = started.err().map(|error| error.to_string()).unwrap_or_default();
-            Err((exception(py, "SettingError", format!("cannot start threads: {cause}; ask for fewer")), None))
+            Err(exception(py, "SettingError", format!("cannot start threads: {cause}; ask for fewer")))
         }
     }
 }

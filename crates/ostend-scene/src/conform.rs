@@ -1,7 +1,9 @@
 //! Restating scenes in another schema, by the names of attributes and values.
 
+use ostend_base::sort_by;
+
 use crate::growing::GrowingSchema;
-use crate::{Attribute, Kind, Label, Scene, SceneSet, Schema, Value};
+use crate::{Attribute, Attributes, Kind, Label, Scene, SceneSet, Schema, Value};
 
 /// Restates scenes of one schema in another.
 ///
@@ -11,8 +13,12 @@ use crate::{Attribute, Kind, Label, Scene, SceneSet, Schema, Value};
 #[derive(Clone, Debug)]
 pub struct Conformer {
     schema: Schema,
-    sources: Vec<Option<(usize, Translation)>>,
+    objects: Sources,
+    scene: Sources,
 }
+
+/// For each attribute of the target, its position in the source and how its values change.
+type Sources = Vec<Option<(usize, Translation)>>;
 
 #[derive(Clone, Debug)]
 enum Translation {
@@ -25,6 +31,12 @@ enum Translation {
 impl Conformer {
     /// Prepares to restate scenes of `from` in `to`.
     pub fn new(from: &Schema, to: &Schema) -> Self {
+        let ((of_objects, objects), (of_scene, scene)) =
+            (Self::sources(from, to), Self::sources(&from.scene, &to.scene));
+        Self { schema: Schema { objects: of_objects, scene: of_scene }, objects, scene }
+    }
+
+    fn sources(from: &Attributes, to: &Attributes) -> (Attributes, Sources) {
         let mut grown = GrowingSchema::starting_from(to);
         let source = |(position, target): (usize, &Attribute)| {
             let at = from.position(&target.name)?;
@@ -47,7 +59,7 @@ impl Conformer {
             Some((at, Translation::ByPosition(source.values.iter().enumerate().map(translate).collect())))
         };
         let sources = to.attributes.iter().enumerate().map(source).collect();
-        Self { schema: grown.schema().clone(), sources }
+        (grown.schema().clone(), sources)
     }
 
     /// The schema of restated scenes: the target, with any values added.
@@ -57,18 +69,18 @@ impl Conformer {
 
     /// The target's attributes that the source lacks.
     pub fn missing_attributes(&self) -> impl Iterator<Item = &str> {
-        let attributes = self.schema.attributes.iter().zip(&self.sources);
+        let attributes = self.schema.attributes.iter().zip(&self.objects);
         attributes.filter(|(_, source)| source.is_none()).map(|(attribute, _)| attribute.name.as_str())
     }
 
     /// Restates one scene.
     pub fn apply(&self, scene: &mut Scene) {
-        for object in &mut scene.objects {
-            let restate = |source: &Option<(usize, Translation)>| {
-                source.as_ref().and_then(|(at, translation)| translation.of(object.value(*at)))
-            };
-            object.values = self.sources.iter().map(|source| restate(source).unwrap_or(Value::MISSING)).collect();
+        fn restated<T: FromIterator<Value>>(sources: &Sources, values: &[Value]) -> T {
+            let restate = |(at, translation): &(usize, Translation)| translation.of(*values.get(*at)?);
+            sources.iter().map(|source| source.as_ref().and_then(restate).unwrap_or(Value::MISSING)).collect()
         }
+        scene.objects.iter_mut().for_each(|object| object.values = restated(&self.objects, &object.values));
+        scene.values = restated(&self.scene, &scene.values);
     }
 }
 
@@ -91,7 +103,7 @@ fn by_number(target: &Attribute) -> Translation {
         Some((number, Value::named(position)))
     };
     let mut values: Vec<_> = target.values.iter().enumerate().filter_map(number).collect();
-    values.sort_by(|a, b| a.0.total_cmp(&b.0));
+    sort_by(&mut values, |a, b| a.0.total_cmp(&b.0));
     Translation::ByNumber(values)
 }
 

@@ -95,11 +95,6 @@ impl Error {
     pub fn path(&self) -> &Path {
         &self.0.path
     }
-
-    /// The system's reason, if the system refused to read or write.
-    pub fn io_kind(&self) -> Option<ErrorKind> {
-        self.0.io_kind
-    }
 }
 
 impl fmt::Display for Error {
@@ -121,5 +116,11 @@ fn in_plain_words(cause: &str) -> String {
         Some((found, "f32" | "f64")) => format!("{found}expected a number"),
         Some((found, "u8" | "u16" | "u32" | "u64" | "usize")) => format!("{found}expected a whole number from 0"),
         _ => cause.to_owned(),
+    }
+}
+
+impl From<Error> for ostend_base::Error {
+    fn from(error: Error) -> Self {
+        Self::new(error.0.io_kind.map_or(ostend_base::ErrorKind::Input, ostend_base::ErrorKind::Io), error)
     }
 }

@@ -5,11 +5,12 @@ use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
+use ostend_base::sort_by;
 
 use crate::{Error, Result};
 
 /// The largest file that is read into memory whole.
-pub const MAX_FILE_BYTES: u64 = 8 << 30;
+const MAX_FILE_BYTES: u64 = 8 << 30;
 
 /// Opens a text file; a byte-order mark is obeyed and dropped.
 pub(crate) fn open_text(path: &Path) -> Result<impl Read + Send + use<>> {
@@ -44,10 +45,13 @@ pub fn write_atomic(path: impl AsRef<Path>, contents: impl AsRef<[u8]>) -> Resul
 /// A link is followed, so that it stays a link. A device or pipe is written to directly.
 pub fn write_atomic_with(path: impl AsRef<Path>, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     let path = path.as_ref();
-    replace(path, write).map_err(|error| Error::writing(path, &error))
+    replace(path, Box::new(write)).map_err(|error| Error::writing(path, &error))
 }
 
-fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+/// Boxed, so that `replace` is compiled once.
+type Contents<'a> = Box<dyn FnOnce(&mut dyn Write) -> io::Result<()> + 'a>;
+
+fn replace(path: &Path, write: Contents<'_>) -> io::Result<()> {
     let fill = |file: &File| {
         let mut out = BufWriter::new(file);
         write(&mut out)?;
@@ -97,6 +101,6 @@ pub(crate) fn visible_entries(folder: &Path) -> Result<Vec<PathBuf>> {
     let entries = fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
     let mut entries: Vec<PathBuf> = entries.map_err(|error| Error::reading(folder, &error))?;
     entries.retain(|entry| !is_hidden(&name_of(entry)));
-    entries.sort_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
+    sort_by(&mut entries, |a, b| a.as_os_str().cmp(b.as_os_str()));
     Ok(entries)
 }

@@ -4,13 +4,15 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use ostend_base::sort_by;
+
 use crate::files::{has_extension, is_hidden, name_of, visible_entries};
 use crate::image_file::{FOREIGN_EXTENSIONS, is_image};
 use crate::labels::is_true_or_false;
 use crate::{Error, ImageFile, Label, Result, Warnings};
 
 /// The deepest that folders may nest below an input.
-pub const MAX_FOLDER_DEPTH: usize = 64;
+const MAX_FOLDER_DEPTH: usize = 64;
 
 /// Every file under a folder that is not hidden, in bytewise path order.
 #[derive(Debug, Default)]
@@ -24,7 +26,7 @@ impl Listing {
     pub fn of(root: &Path) -> Result<Self> {
         let mut listing = Self { root: root.to_owned(), ..Self::default() };
         listing.walk(root, &mut Vec::new(), &mut HashSet::new())?;
-        listing.files.sort_by(|a, b| a.as_os_str().cmp(b.as_os_str()));
+        sort_by(&mut listing.files, |a, b| a.as_os_str().cmp(b.as_os_str()));
         Ok(listing)
     }
 
@@ -43,10 +45,10 @@ impl Listing {
             return Ok(());
         }
         above.push(real);
-        let mut entries = fs::read_dir(folder).and_then(Iterator::collect::<Result<Vec<_>, _>>).map_err(failed)?;
-        entries.sort_by_cached_key(fs::DirEntry::file_name);
-        for entry in entries {
-            let path = entry.path();
+        let entries = fs::read_dir(folder).and_then(Iterator::collect::<Result<Vec<_>, _>>).map_err(failed)?;
+        let mut entries: Vec<_> = entries.into_iter().map(|entry| (entry.path(), entry)).collect();
+        sort_by(&mut entries, |a, b| a.0.as_os_str().cmp(b.0.as_os_str()));
+        for (path, entry) in entries {
             if is_hidden(&name_of(&path)) {
                 self.warnings.note("hidden files skipped", path.display());
             } else if entry.file_type().map_err(failed)?.is_file() || path.is_file() {

@@ -2,20 +2,17 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::{Attribute, Schema, Value};
-
-/// The most attributes that one input may have. Each object holds a slot for each.
-pub const MAX_ATTRIBUTES: usize = 1024;
+use crate::{Attribute, Attributes, MAX_ATTRIBUTES, Value};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct GrowingSchema {
-    schema: Schema,
+    schema: Attributes,
     attributes: FxHashMap<String, usize>,
     values: Vec<FxHashMap<String, usize>>,
 }
 
 impl GrowingSchema {
-    pub fn starting_from(schema: &Schema) -> Self {
+    pub fn starting_from(schema: &Attributes) -> Self {
         let mut this = Self::default();
         for attribute in &schema.attributes {
             this.push(attribute.clone());
@@ -23,7 +20,7 @@ impl GrowingSchema {
         this
     }
 
-    pub fn schema(&self) -> &Schema {
+    pub fn schema(&self) -> &Attributes {
         &self.schema
     }
 

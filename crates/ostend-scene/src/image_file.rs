@@ -6,6 +6,8 @@ use std::hash::{DefaultHasher, Hasher};
 use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
+use ostend_base::sort_by;
+
 use crate::files::has_extension;
 use crate::{Error, Label, Result};
 
@@ -55,7 +57,7 @@ pub(crate) fn check_no_image_in_two_classes(images: &[ImageFile]) -> Result<()> 
     let mut by_length: Vec<_> = images.iter().map(|image| (length(image), image)).collect();
     // An empty or unreadable file is the decoder's to report.
     by_length.retain(|&(length, _)| length > 0);
-    by_length.sort_by_key(|&(length, _)| length);
+    sort_by(&mut by_length, |a, b| a.0.cmp(&b.0));
     for group in by_length.chunk_by(|a, b| a.0 == b.0) {
         if group.iter().all(|(_, image)| image.label == group[0].1.label) {
             continue;

@@ -3,9 +3,14 @@
 use std::borrow::Cow;
 use std::fmt;
 use std::marker::PhantomData;
+use std::path::Path;
 
-use serde::de::{self, Deserialize, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde::de::{
+    self, Deserialize, DeserializeOwned, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor,
+};
 use smallvec::SmallVec;
+
+use crate::error::Error;
 
 /// A JSON value that is neither a list nor an object.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -87,6 +92,29 @@ impl<'de> Visitor<'de> for ScalarVisitor {
 
     fn visit_str<E>(self, text: &str) -> Result<Self::Value, E> {
         Ok(Scalar::Text(text.to_owned().into()))
+    }
+}
+
+/// A file's version alone, which is read first because a newer file may differ in anything else.
+#[derive(serde::Deserialize)]
+#[serde(expecting = "a JSON object")]
+pub(crate) struct Versioned {
+    pub version: Option<u64>,
+}
+
+/// Parses the JSON of the file at `path`, unless its version is past `supported`. `fault` adds to what is said of bad JSON.
+pub fn parse_versioned<T: DeserializeOwned>(
+    path: &Path,
+    json: &[u8],
+    supported: u64,
+    fault: fn(Error) -> Error,
+) -> Result<T, Error> {
+    let invalid = |error| fault(Error::json(path, &error));
+    match serde_json::from_slice(json).map_err(invalid)? {
+        Versioned { version: Some(version) } if version > supported => {
+            Err(Error::newer_version(path, version, supported))
+        }
+        _ => serde_json::from_slice(json).map_err(invalid),
     }
 }
 
@@ -207,10 +235,10 @@ impl<'de, T: Deserialize<'de>, F: FnMut(T) -> Result<(), String>> Visitor<'de> f
 }
 
 /// The keys of the first object in `text`, which may be cut off or broken, up to the first that satisfies `enough`.
-pub(crate) fn first_keys(text: &str, enough: impl Fn(&str) -> bool) -> Vec<String> {
-    struct Keys<'a, F>(&'a mut Vec<String>, F);
+pub(crate) fn first_keys(text: &str, enough: &dyn Fn(&str) -> bool) -> Vec<String> {
+    struct Keys<'a>(&'a mut Vec<String>, &'a dyn Fn(&str) -> bool);
 
-    impl<'de, F: Fn(&str) -> bool> Visitor<'de> for Keys<'_, F> {
+    impl<'de> Visitor<'de> for Keys<'_> {
         type Value = ();
 
         fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -5,14 +5,16 @@ use std::path::{Path, PathBuf};
 
 use serde::de::IgnoredAny;
 
-use crate::annotations::{Annotations, yolo};
+use crate::annotations::format::Format;
+use crate::annotations::read::Annotations;
+use crate::annotations::{recognise, yolo};
 use crate::files::{has_extension, open_text, read_rest};
 use crate::folder::{Listing, are_truths, subfolder_names};
 use crate::image_file::{check_no_image_in_two_classes, is_image};
 use crate::task::parse_task;
 use crate::{
-    Conformer, Error, Format, ImageFile, Result, SceneReader, SceneSet, Schema, SchemaFile, TaskNames, Warnings,
-    label_csv, labels,
+    Conformer, Error, ImageFile, Result, SceneReader, SceneSet, Schema, SchemaFile, TaskNames, Warnings, label_csv,
+    labels,
 };
 
 /// How much of a file decides whether it is a scene file, which is never held whole.
@@ -33,7 +35,7 @@ pub struct ReadOptions {
 #[derive(Clone, Debug)]
 pub struct Input {
     /// What it turned out to be.
-    pub format: Format,
+    pub format: &'static str,
     /// At least one scene or image.
     pub content: Content,
     /// What was skipped or mended.
@@ -142,16 +144,15 @@ impl Reader {
         let ids = || set.scenes.iter().map(|scene| Path::new(&scene.id));
         let has_images = ids().take(16).any(|id| is_image(id) && on_disk(id).is_some());
         let images = ids().map(|id| if has_images && is_image(id) { on_disk(id) } else { None }).collect();
-        self.scenes(path, Format::SceneFile, (set, images), warnings)
+        self.scenes(path, Format::SCENE_FILE.name, (set, images), warnings)
     }
 
     fn open(&self, path: &Path, examples: bool, schema: &Schema) -> Result<Opened> {
         if path.is_dir() {
             return self.folder(path, examples).map(Opened::Whole);
         }
-        let image = || {
-            self.images(path, Format::Image, vec![ImageFile::found(path.into(), None)], examples, Warnings::default())
-        };
+        let image =
+            || self.images(path, "image", vec![ImageFile::found(path.into(), None)], examples, Warnings::default());
         if is_image(path) && (self.annotations.is_some() || path.is_file()) {
             return image().map(Opened::Whole);
         }
@@ -161,8 +162,8 @@ impl Reader {
         if head.contains(&0) && imagesize::blob_size(&head).is_ok() {
             return image().map(Opened::Whole);
         }
-        let format = Format::of(&String::from_utf8_lossy(&head));
-        let is_scene_file = format == Some(Format::SceneFile)
+        let format = recognise(&String::from_utf8_lossy(&head));
+        let is_scene_file = format == Some(&Format::SCENE_FILE)
             || (format.is_none() && !head.is_empty() && has_extension(path, &["jsonl", "ndjson"]));
         let source = Cursor::new(head).chain(source);
         if is_scene_file {
@@ -173,18 +174,18 @@ impl Reader {
 
     fn text(&self, path: &Path, text: String, examples: bool) -> Result<Input> {
         let start = text.trim_start();
-        let format = Format::of(start);
+        let format = recognise(start);
         let is_list = start.starts_with('[') && !has_extension(path, &["csv", "tsv"]);
-        if format == Some(Format::Task) || (format.is_none() && is_list && !is_label_studio(start)) {
+        if format == Some(&Format::TASK) || (format.is_none() && is_list && !is_label_studio(start)) {
             let set = parse_task(path, &text, TaskNames { given: self.schema(), fallback: self.known.as_ref() })?;
             let content = Content::Scenes { images: vec![None; set.scenes.len()], set };
-            return Ok(Input { format: Format::Task, content, warnings: Warnings::default() });
+            return Ok(Input { format: Format::TASK.name, content, warnings: Warnings::default() });
         }
         let is_structured = is_list || start.starts_with(['{', '<']) || has_extension(path, &["json"]);
         if format.is_none() && !is_structured && !yolo::is_description(path) {
             let images = label_csv::parse(path, &text, self.annotations.is_none())?;
             if let Some(images) = images {
-                return self.images(path, Format::LabelCsv, images, examples, Warnings::default());
+                return self.images(path, "label CSV", images, examples, Warnings::default());
             }
         }
         let names = self.annotations.as_ref().map(|annotations| annotations.path.as_path());
@@ -208,17 +209,11 @@ impl Reader {
         }
         let (images, warnings) = listing.into_images(examples)?;
         let is_labelled = images.iter().any(|image| image.label.is_some());
-        self.images(
-            path,
-            if is_labelled { Format::ClassFolders } else { Format::ImageFolder },
-            images,
-            examples,
-            warnings,
-        )
+        self.images(path, if is_labelled { "class folders" } else { "folder of images" }, images, examples, warnings)
     }
 
     fn whole(&self, annotations: Annotations, images: &[PathBuf]) -> Result<Input> {
-        let (path, format) = (annotations.path.clone(), annotations.format);
+        let (path, format) = (annotations.path.clone(), annotations.format.name);
         let mut warnings = annotations.warnings.clone();
         let scenes = annotations.into_scenes(images, &mut warnings);
         self.scenes(&path, format, scenes, warnings)
@@ -227,7 +222,7 @@ impl Reader {
     fn images(
         &self,
         path: &Path,
-        format: Format,
+        format: &'static str,
         images: Vec<ImageFile>,
         examples: bool,
         mut warnings: Warnings,
@@ -242,7 +237,7 @@ impl Reader {
     fn scenes(
         &self,
         path: &Path,
-        format: Format,
+        format: &'static str,
         (mut set, images): (SceneSet, Vec<Option<PathBuf>>),
         mut warnings: Warnings,
     ) -> Result<Input> {
@@ -262,7 +257,9 @@ impl Reader {
             for name in Conformer::new(&set.schema, schema).missing_attributes() {
                 warnings.note("attributes of the schema that the input lacks", name);
             }
-            set = set.conform(schema);
+            // A schema file speaks only of objects.
+            let schema = Schema { scene: set.schema.scene.clone(), ..schema.clone() };
+            set = set.conform(&schema);
         }
         Ok(Input { format, content: Content::Scenes { set, images }, warnings })
     }

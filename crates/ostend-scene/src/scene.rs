@@ -1,150 +1,64 @@
 //! One image, reduced to its objects.
 
+use std::sync::Arc;
+
 use smallvec::SmallVec;
 
-/// A box in pixels; y runs down.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct BoundingBox {
-    /// The left edge.
-    pub x0: f32,
-    /// The top edge.
-    pub y0: f32,
-    /// The right edge.
-    pub x1: f32,
-    /// The bottom edge.
-    pub y1: f32,
+use crate::{Attributes, BoundingBox, Kind, Schema, Value};
+
+/// What is known of an object's form beyond its box, in the image's pixels.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Outline {
+    /// The corners of its polygon in order: none, or three or more.
+    pub polygon: Vec<(f32, f32)>,
+    /// The key points that were found, each with a name of its own.
+    pub points: Vec<(String, (f32, f32))>,
 }
 
-impl BoundingBox {
-    /// The box with these edges.
-    pub fn new(x0: f32, y0: f32, x1: f32, y1: f32) -> Self {
-        Self { x0, y0, x1, y1 }
+impl Outline {
+    /// The outline with this polygon and these key points.
+    pub fn new(polygon: Vec<(f32, f32)>, points: Vec<(String, (f32, f32))>) -> Self {
+        Self { polygon, points }
     }
 
-    /// The smallest box around these points, if there are any.
-    pub fn around(points: impl IntoIterator<Item = (f32, f32)>) -> Option<Self> {
-        let boxes = points.into_iter().map(|(x, y)| Self::new(x, y, x, y));
-        boxes.reduce(|a, b| Self::new(a.x0.min(b.x0), a.y0.min(b.y0), a.x1.max(b.x1), a.y1.max(b.y1)))
-    }
-
-    /// The box of this centre and size.
-    pub fn centred((x, y): (f32, f32), width: f32, height: f32) -> Self {
-        Self::new(x - width / 2.0, y - height / 2.0, x + width / 2.0, y + height / 2.0)
-    }
-
-    /// The part of this box within an image of this size.
-    #[must_use]
-    pub fn clipped(&self, width: f32, height: f32) -> Self {
-        let clip = |edge: f32, most: f32| edge.max(0.0).min(most);
-        Self::new(clip(self.x0, width), clip(self.y0, height), clip(self.x1, width), clip(self.y1, height))
-    }
-
-    /// The extent along x.
-    #[inline]
-    pub fn width(&self) -> f32 {
-        self.x1 - self.x0
-    }
-
-    /// The extent along y.
-    #[inline]
-    pub fn height(&self) -> f32 {
-        self.y1 - self.y0
-    }
-
-    /// Width times height.
-    #[inline]
-    pub fn area(&self) -> f32 {
-        self.width() * self.height()
-    }
-
-    /// The centre, as (x, y).
-    #[inline]
-    pub fn centre(&self) -> (f32, f32) {
-        ((self.x0 + self.x1) / 2.0, (self.y0 + self.y1) / 2.0)
-    }
-
-    /// The area that both boxes cover.
-    #[inline]
-    pub fn intersection(&self, other: &Self) -> f32 {
-        let width = self.x1.min(other.x1) - self.x0.max(other.x0);
-        let height = self.y1.min(other.y1) - self.y0.max(other.y0);
-        width.max(0.0) * height.max(0.0)
-    }
-
-    /// Intersection over union; 0 for two empty boxes.
-    pub fn iou(&self, other: &Self) -> f32 {
-        let shared = self.intersection(other);
-        if shared > 0.0 { shared / (self.area() + other.area() - shared) } else { 0.0 }
-    }
-}
-
-/// An object's value for one attribute: a position among the named values, a number, or missing.
-///
-/// Missing is NaN, so that every comparison with it is false and a value takes four bytes.
-#[derive(Clone, Copy, Debug)]
-pub struct Value(f32);
-
-impl Value {
-    /// No value.
-    pub const MISSING: Self = Self(f32::NAN);
-
-    /// The named value at this position in its attribute.
-    #[inline]
-    pub fn named(position: usize) -> Self {
-        Self(position as f32)
-    }
-
-    /// The value of a numeric attribute.
-    #[inline]
-    pub fn number(number: f32) -> Self {
-        Self(number)
-    }
-
-    /// The finite number that `text` spells.
-    pub(crate) fn parse_number(text: &str) -> Option<Self> {
-        text.parse().ok().filter(|number: &f32| number.is_finite()).map(Self)
-    }
-
-    /// Whether there is no value.
-    #[inline]
-    pub fn is_missing(self) -> bool {
-        self.0.is_nan()
-    }
-
-    /// The position of a named value.
-    #[inline]
-    pub fn position(self) -> Option<usize> {
-        (!self.is_missing()).then_some(self.0 as usize)
-    }
-
-    /// The number or position; NaN if missing.
-    #[inline]
-    pub fn as_f32(self) -> f32 {
-        self.0
-    }
-}
-
-impl PartialEq for Value {
-    fn eq(&self, other: &Self) -> bool {
-        self.0 == other.0 || (self.is_missing() && other.is_missing())
+    /// The corners, then the key points.
+    pub fn places(&self) -> impl Iterator<Item = (f32, f32)> {
+        self.polygon.iter().chain(self.points.iter().map(|(_, place)| place)).copied()
     }
 }
 
 /// A thing in a scene.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Object {
-    /// Where it is.
+    /// Where it is, or [`BoundingBox::NONE`].
     pub bounds: BoundingBox,
     /// Its values in the schema's order. Attributes past the end are missing.
     pub values: SmallVec<[Value; 4]>,
     /// The detector's confidence; 1 for an annotation.
     pub score: f32,
+    /// Its polygon and key points, if it has any.
+    pub outline: Option<Arc<Outline>>,
 }
 
 impl Object {
     /// An object that is certainly there.
     pub fn new(bounds: BoundingBox, values: impl IntoIterator<Item = Value>) -> Self {
-        Self { bounds, values: values.into_iter().collect(), score: 1.0 }
+        Self { bounds, values: values.into_iter().collect(), score: 1.0, outline: None }
+    }
+
+    /// This object with a detector's confidence.
+    #[must_use]
+    pub fn with_score(self, score: f32) -> Self {
+        Self { score, ..self }
+    }
+
+    /// This object with an outline. If it has no box, it gets the one around the outline.
+    #[must_use]
+    pub fn with_outline(self, outline: Outline) -> Self {
+        let Some(around) = BoundingBox::around(outline.places()) else { return Self { outline: None, ..self } };
+        Self { bounds: if self.bounds.is_none() { around } else { self.bounds }, outline: Some(outline.into()), ..self }
     }
 
     /// The value of the schema's attribute at this position.
@@ -160,17 +74,115 @@ impl Object {
         }
         self.values[attribute] = value;
     }
+
+    /// Moves and stretches it, outline and all, into another box. Nothing happens unless both boxes are real.
+    pub fn place(&mut self, to: BoundingBox) {
+        let from = self.bounds;
+        if from.is_none() || to.is_none() {
+            return;
+        }
+        if let Some(Outline { polygon, points }) = self.outline.as_mut().map(Arc::make_mut) {
+            let stretch = |old: f32, new: f32| if old > 0.0 { new / old } else { 0.0 };
+            for (x, y) in polygon.iter_mut().chain(points.iter_mut().map(|(_, place)| place)) {
+                *x = to.x0 + (*x - from.x0) * stretch(from.width(), to.width());
+                *y = to.y0 + (*y - from.y0) * stretch(from.height(), to.height());
+            }
+        }
+        self.bounds = to;
+    }
+
+    /// Says what is wrong with it, if it breaks an invariant of [`Scene`].
+    pub fn check(&self, schema: &Attributes) -> Result<(), String> {
+        let (bounds, edges) = (self.bounds, self.bounds.edges());
+        let is_box = bounds.width() >= 0.0 && bounds.height() >= 0.0 && bounds.area().is_finite();
+        let outline = self.outline.as_deref();
+        if !is_box && !edges.iter().all(|edge| edge.is_nan()) {
+            Err(format!("the box {edges:?} is inverted or not finite; give left, top, right, bottom"))
+        } else if !(0.0..=1.0).contains(&self.score) {
+            Err(format!("the score is {}; give one from 0 to 1", self.score))
+        } else if outline.is_some_and(|it| matches!(it.polygon.len(), 1 | 2)) {
+            Err("the polygon has under three corners; give each as [x, y]".to_owned())
+        } else if outline.is_some_and(|it| it.places().any(|(x, y)| !(x + y).is_finite())) {
+            Err("a corner or key point is not finite; leave it out".to_owned())
+        } else {
+            check_values(schema, &self.values)
+        }
+    }
 }
 
-/// The objects of one image. Their order means nothing.
+/// The objects of one image, and its own values.
+///
+/// Readers make only scenes that pass [`Self::check`], and all later code relies on that: the size is above 0, a box is
+/// upright or absent, a score is from 0 to 1, and a value is missing or is one of its attribute's. The order of the
+/// objects means nothing. Values are positions, so a scene means something only beside its [`Schema`].
+///
+/// ```
+/// use ostend_scene::{Attribute, BoundingBox, Object, Scene, Schema, Value};
+///
+/// let mut schema = Schema::new(vec![Attribute::categorical("class", ["cup"])]);
+/// schema.scene.attributes.push(Attribute::numeric("hour"));
+/// let mut scene = Scene::new("a.png", 64.0, 48.0, vec![Object::new(BoundingBox::NONE, [Value::named(0)])]);
+/// scene.values.push(Value::number(9.5));
+/// assert_eq!(scene.check(&schema), Ok(()));
+///
+/// scene.objects[0].set(0, Value::named(1));
+/// assert_eq!(scene.check(&schema).unwrap_err(), "object 0: 1 is no value of `class`");
+/// ```
 #[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Scene {
     /// A path, an annotation's file name, or an index from 0.
     pub id: String,
-    /// The image's width in pixels, above 0.
+    /// The image's width in pixels.
     pub width: f32,
-    /// The image's height in pixels, above 0.
+    /// The image's height in pixels.
     pub height: f32,
     /// The objects.
     pub objects: Vec<Object>,
+    /// Its own values, in the order of [`Schema::scene`]. Attributes past the end are missing.
+    pub values: Vec<Value>,
+}
+
+impl Scene {
+    /// A scene with no values of its own.
+    pub fn new(id: impl Into<String>, width: f32, height: f32, objects: Vec<Object>) -> Self {
+        Self { id: id.into(), width, height, objects, values: Vec::new() }
+    }
+
+    /// A scene of this size and with these values, but with no id and other objects.
+    #[must_use]
+    pub fn with_objects(&self, objects: Vec<Object>) -> Self {
+        Self { id: String::new(), objects, values: self.values.clone(), ..*self }
+    }
+
+    /// Its own value of the attribute at this position of [`Schema::scene`].
+    #[inline]
+    pub fn value(&self, attribute: usize) -> Value {
+        self.values.get(attribute).copied().unwrap_or(Value::MISSING)
+    }
+
+    /// Says what is wrong with it, if it breaks an invariant.
+    pub fn check(&self, schema: &Schema) -> Result<(), String> {
+        if !(self.width > 0.0 && self.height > 0.0 && (self.width * self.height).is_finite()) {
+            return Err(format!("the image is {} by {}; give its size in pixels", self.width, self.height));
+        }
+        for (index, object) in self.objects.iter().enumerate() {
+            object.check(schema).map_err(|cause| format!("object {index}: {cause}"))?;
+        }
+        check_values(&schema.scene, &self.values)
+    }
+}
+
+fn check_values(Attributes { attributes }: &Attributes, values: &[Value]) -> Result<(), String> {
+    if values.len() > attributes.len() {
+        return Err(format!("has {} values for {} attributes", values.len(), attributes.len()));
+    }
+    for (attribute, value) in attributes.iter().zip(values).filter(|(_, value)| !value.is_missing()) {
+        let number = value.as_f32();
+        let is_position = number.fract() == 0.0 && (0.0..attribute.values.len() as f32).contains(&number);
+        if !(is_position || (attribute.kind == Kind::Numeric && number.is_finite())) {
+            return Err(format!("{number} is no value of `{}`", attribute.name));
+        }
+    }
+    Ok(())
 }

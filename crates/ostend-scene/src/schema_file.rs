@@ -1,11 +1,12 @@
 //! `schema.json`: the names behind a task file's integers, and the size of its images.
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
 use crate::files::folder_of;
+use crate::json::parse_versioned;
+use crate::schema::repeated;
 use crate::{Attribute, Error, Kind, Result, Schema, read_text, write_atomic};
 
 const VERSION: u64 = 1;
@@ -18,11 +19,6 @@ pub struct SchemaFile {
     pub schema: Schema,
     /// The images' width and height in pixels.
     pub size: Option<(f32, f32)>,
-}
-
-#[derive(Deserialize)]
-struct Versioned {
-    version: Option<u64>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -67,21 +63,10 @@ impl StoredAttribute {
     }
 }
 
-fn repeated<'a>(mut names: impl Iterator<Item = &'a String>) -> Option<&'a String> {
-    let mut seen = HashSet::new();
-    names.find(|name| !seen.insert(*name))
-}
-
 impl SchemaFile {
     /// Reads a schema file.
     pub fn read(path: &Path) -> Result<Self> {
-        let text = read_text(path)?;
-        let invalid = |error| Error::json(path, &error).cure(SHAPE);
-        let Versioned { version } = serde_json::from_str(&text).map_err(invalid)?;
-        if let Some(version) = version.filter(|&version| version > VERSION) {
-            return Err(Error::newer_version(path, version, VERSION));
-        }
-        let stored: Stored = serde_json::from_str(&text).map_err(invalid)?;
+        let stored: Stored = parse_versioned(path, read_text(path)?.as_bytes(), VERSION, |error| error.cure(SHAPE))?;
         if let Some(name) = repeated(stored.attributes.iter().map(|attribute| &attribute.name)) {
             return Err(Error::new(path, format_args!("two attributes are named `{name}`")).cure("rename one"));
         }

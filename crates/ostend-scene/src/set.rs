@@ -1,5 +1,6 @@
 //! Scenes with their schema and labels.
 
+use std::borrow::Cow;
 use std::fmt;
 use std::sync::Arc;
 
@@ -61,4 +62,12 @@ pub struct SceneSet {
     pub scenes: Vec<Scene>,
     /// One entry for each scene.
     pub labels: Vec<Option<Label>>,
+}
+
+/// The scenes without the objects that score less than `threshold`.
+pub fn believed(mut scenes: Cow<'_, [Scene]>, threshold: f32) -> Cow<'_, [Scene]> {
+    if scenes.iter().flat_map(|scene| &scene.objects).any(|object| object.score < threshold) {
+        scenes.to_mut().iter_mut().for_each(|scene| scene.objects.retain(|object| object.score >= threshold));
+    }
+    scenes
 }

@@ -1,5 +1,6 @@
 //! CSV as people save it: any common separator, a title above the header, empty rows.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use csv::{ReaderBuilder, StringRecord, Trim};
@@ -42,6 +43,15 @@ pub struct Table<'a> {
 /// A heading without its letter case, spaces and punctuation.
 pub fn heading(cell: &str) -> String {
     cell.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+/// Refuses a header that has the same heading twice.
+pub(crate) fn check_headings(path: &Path, header: &StringRecord) -> Result<()> {
+    let mut seen = HashSet::new();
+    match header.iter().find(|cell| !heading(cell).is_empty() && !seen.insert(heading(cell))) {
+        Some(repeat) => Err(Error::new(path, format_args!("two columns are headed `{repeat}`")).cure("rename one")),
+        None => Ok(()),
+    }
 }
 
 /// The column under the first of `names` that the header has.

@@ -60,7 +60,7 @@ pub(crate) fn parse_task(path: &Path, text: &str, names: TaskNames<'_>) -> Resul
         let objects = example.input.iter().enumerate().map(|(at, row)| {
             object(path, row, columns, &set.schema).map_err(|error| error.at(format!("example {index}, object {at}")))
         });
-        set.scenes.push(Scene { id: index.to_string(), width, height, objects: objects.collect::<Result<_>>()? });
+        set.scenes.push(Scene::new(index.to_string(), width, height, objects.collect::<Result<_>>()?));
         set.labels.push(match (&example.output, example.output.as_f64()) {
             (serde_json::Value::Null, _) => None,
             (&serde_json::Value::Bool(truth), _) => Some(Label::Truth(truth)),

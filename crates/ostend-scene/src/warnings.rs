@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+const PLACES_KEPT: usize = 3;
+
 /// One kind of fault, how often it came up, and where first.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Warning {
@@ -11,10 +13,6 @@ pub struct Warning {
     pub count: usize,
     /// The first few places.
     pub places: Vec<String>,
-}
-
-impl Warning {
-    const PLACES_KEPT: usize = 3;
 }
 
 impl fmt::Display for Warning {
@@ -31,19 +29,14 @@ pub struct Warnings(Vec<Warning>);
 impl Warnings {
     /// Counts one fault.
     pub fn note(&mut self, what: &'static str, place: impl fmt::Display) {
-        let warning = self.of_kind(what);
+        let at = self.0.iter().position(|warning| warning.what == what).unwrap_or_else(|| {
+            self.0.push(Warning { what, count: 0, places: Vec::new() });
+            self.0.len() - 1
+        });
+        let warning = &mut self.0[at];
         warning.count += 1;
-        if warning.places.len() < Warning::PLACES_KEPT {
+        if warning.places.len() < PLACES_KEPT {
             warning.places.push(place.to_string());
-        }
-    }
-
-    /// Adds another input's warnings to these.
-    pub fn merge(&mut self, other: &Self) {
-        for Warning { what, count, places } in other.iter() {
-            let warning = self.of_kind(what);
-            warning.count += count;
-            warning.places.extend(places.iter().take(Warning::PLACES_KEPT - warning.places.len()).cloned());
         }
     }
 
@@ -55,13 +48,5 @@ impl Warnings {
     /// Whether there was no fault.
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
-    }
-
-    fn of_kind(&mut self, what: &'static str) -> &mut Warning {
-        let at = self.0.iter().position(|warning| warning.what == what).unwrap_or_else(|| {
-            self.0.push(Warning { what, count: 0, places: Vec::new() });
-            self.0.len() - 1
-        });
-        &mut self.0[at]
     }
 }

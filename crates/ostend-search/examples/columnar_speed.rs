@@ -3,13 +3,16 @@
 //!
 //! `cargo run --release -p ostend-search --example columnar_speed`
 
+#[path = "../../ostend-lang/tests/lang/random.rs"]
+mod random;
+
 use std::hint::black_box;
 
 use cpu_time::ProcessTime;
-use ostend_lang::relational::{Environment, Formula, holds, random};
+use ostend_lang::relational::{Environment, Formula, holds};
 use ostend_scene::Scene;
 use ostend_search::columnar::{Allowance, Columnar, LastStep, Prior};
-use ostend_search::{Engine, Examples, Limits};
+use ostend_search::{Examples, Limits};
 use rand::{Rng, SeedableRng};
 
 const SLOTS: usize = 5;

@@ -3,7 +3,7 @@
 use ostend_scene::{Scene, Schema};
 use serde::{Deserialize, Serialize};
 
-use crate::{Limits, StopReason};
+use crate::StopReason;
 
 /// Scenes that are, and are not, examples of a concept.
 #[derive(Clone, Copy, Debug)]
@@ -85,7 +85,7 @@ pub struct Candidate<P> {
     pub confusion: Confusion,
 }
 
-/// What a search found.
+/// What a search found. Unless the clock or a cancellation stopped it, it is the same at any thread count.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Outcome<P> {
     /// The best programs, best first, whether or not they fit.
@@ -94,14 +94,4 @@ pub struct Outcome<P> {
     pub stop: StopReason,
     /// How much of the budget it spent.
     pub work: u64,
-}
-
-/// A way to search for programs.
-pub trait Engine {
-    /// What it finds.
-    type Program;
-
-    /// Searches until it is done or a limit stops it. Unless the clock or a cancellation does, the outcome is the same
-    /// at any thread count.
-    fn search(&self, examples: &Examples<'_>, limits: &Limits) -> Outcome<Self::Program>;
 }

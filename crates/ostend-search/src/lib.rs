@@ -8,5 +8,5 @@ mod engine;
 mod limits;
 pub mod typed;
 
-pub use engine::{Candidate, Confusion, Engine, Examples, Outcome};
+pub use engine::{Candidate, Confusion, Examples, Outcome};
 pub use limits::{Limits, Meter, StopReason};

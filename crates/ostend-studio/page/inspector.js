@@ -136,10 +136,13 @@ function valueField(object, index, { name, kind, values = [] }) {
  * @param {number} index
  */
 function edgeFields({ box }, index) {
+  if (!box) return [h("span", { class: "muted" }, "This object has no box.")];
   return EDGES.map((edge, side) => {
     const names = { "data-key": `${index}-${edge}`, "aria-label": `${edge} of object ${index + 1}` };
     const field = h("input", { ...names, type: "number", step: "any", value: Number(box[side].toFixed(1)) });
-    field.addEventListener("change", () => correctObject(index, (own) => own.box.splice(side, 1, Number(field.value))));
+    field.addEventListener("change", () =>
+      correctObject(index, (own) => own.box?.splice(side, 1, Number(field.value))),
+    );
     return h("label", {}, edge, field);
   });
 }

@@ -5,7 +5,7 @@ import { call } from "./api.js";
 import { h, svg } from "./dom.js";
 import { pictureOf } from "./store.js";
 
-/** @typedef {{ box: Box, name: string, class?: string }} Outlined */
+/** @typedef {{ box?: Box | undefined, name: string, class?: string }} Outlined */
 
 /**
  * @param {{ width: number, height: number, objects: Outlined[] }} scene
@@ -14,7 +14,9 @@ import { pictureOf } from "./store.js";
 export function drawBoxes({ width, height, objects }, { picture, letters = 13 } = {}) {
   const size = Math.max(width, height) / letters;
   /** @param {Outlined} object */
-  const outlined = ({ box: [x, y, right, bottom], name, class: kind = "" }) => {
+  const outlined = ({ box, name, class: kind = "" }) => {
+    if (!box) return undefined;
+    const [x, y, right, bottom] = box;
     const frame = { x, y, width: right - x, height: bottom - y };
     const left = Math.max(0, Math.min(x, width - 0.55 * size * name.length));
     const caption = { x: left, y: y > 1.2 * size ? y - 0.3 * size : y + size, "font-size": size };
@@ -32,7 +34,7 @@ export function drawBoxes({ width, height, objects }, { picture, letters = 13 } 
 
 /**
  * @param {Scene} scene
- * @returns {Sketch}
+ * @returns {{ width: number, height: number, objects: Outlined[] }}
  */
 const sketchOf = (scene) => ({
   ...scene,

@@ -72,7 +72,7 @@ export interface State {
 }
 
 export interface SceneObject {
-  box: Box;
+  box?: Box;
   attributes: Record<string, string | number>;
   score: number;
 }

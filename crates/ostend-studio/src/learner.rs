@@ -3,42 +3,16 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use ostend::{
-    ConceptSummary, Control, Dataset, Label, LearnOptions, Prediction, Result, Rule, RuleOptions, StopReason,
-    Suggestion,
-};
+use ostend::{Control, Dataset, Label, LearnOptions, Result, Rule, RuleOptions, StopReason};
 
-use crate::session::{Snapshot, by_label};
-use crate::studio::Shared;
+use crate::session::{Outcome, Snapshot, Verdict, by_label};
+use crate::shared::Shared;
 
 /// How long a search may take before its best rule so far is shown.
 const GLANCE: Duration = Duration::from_millis(100);
 /// How long it then goes on, unless the user set a limit.
 const PATIENCE: Duration = Duration::from_secs(20);
 const QUESTIONS: usize = 6;
-
-/// The learner's answer to one revision.
-#[derive(Default)]
-pub struct Outcome {
-    pub revision: u64,
-    /// Whether a longer search is under way.
-    pub is_provisional: bool,
-    pub verdict: Option<Verdict>,
-    /// Why there is no rule, if there should be one.
-    pub error: Option<String>,
-}
-
-/// A rule, and what it says of the images.
-pub struct Verdict {
-    pub rule: Rule,
-    pub summary: ConceptSummary,
-    pub is_typed: bool,
-    /// Where each prediction's image stands in the gallery, in rising order.
-    pub positions: Vec<usize>,
-    pub labels: Vec<Option<Label>>,
-    pub predictions: Vec<Prediction>,
-    pub questions: Vec<Suggestion>,
-}
 
 struct Job {
     revision: u64,
@@ -100,7 +74,7 @@ impl Job {
         }
 
         let (examples, unlabelled) = (scenes.select(&labelled), scenes.select(&unlabelled));
-        if self.learning.pool.is_none() && scenes.scenes().iter().any(|scene| !scene.objects.is_empty()) {
+        if self.learning.pool.is_none() && scenes.detailed_scenes().iter().any(|scene| !scene.objects.is_empty()) {
             self.learning.pool = Some(scenes.clone());
         }
         let limit = self.learning.time_limit.unwrap_or(PATIENCE);
@@ -120,17 +94,15 @@ impl Job {
     }
 
     fn judge(&self, rule: Rule, scenes: &Dataset, unlabelled: &Dataset) -> Result<Verdict> {
+        let predictions = rule.classify(scenes, &self.control)?;
+        let questions = (!unlabelled.is_empty()).then(|| rule.suggest(unlabelled, QUESTIONS, &self.control));
         Ok(Verdict {
             summary: rule.summary().concepts.swap_remove(0),
             is_typed: self.typed.is_some(),
             positions: self.snapshot.positions.clone(),
             labels: scenes.labels().to_vec(),
-            predictions: rule.classify(scenes, &self.control)?,
-            questions: if unlabelled.is_empty() {
-                Vec::new()
-            } else {
-                rule.suggest(unlabelled, QUESTIONS, &self.control)?
-            },
+            predictions,
+            questions: questions.transpose()?.unwrap_or_default(),
             rule,
         })
     }

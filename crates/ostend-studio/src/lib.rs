@@ -23,6 +23,7 @@ mod refusal;
 mod routes;
 mod server;
 mod session;
+mod shared;
 mod studio;
 
 pub use server::{Server, ServerOptions};

@@ -160,7 +160,7 @@ fn lock(file: &LabelFile) -> Result<File> {
 }
 
 fn read_notes(path: &Path) -> Result<Option<Notes>> {
-    let refuse = |cause: String| Error::new(ErrorKind::Input, format!("{}: {cause}", path.display()));
+    let refuse = |cause: String| Error::input(format!("{}: {cause}", path.display()));
     let damaged = |error| refuse(format!("{error}; mend it, or delete it to keep only the labels"));
     let bytes = match fs::read(path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),

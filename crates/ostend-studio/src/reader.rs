@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use ostend::{Event, Loader, Result};
 
 use crate::session::{Download, Session, Slot};
-use crate::studio::Shared;
+use crate::shared::Shared;
 
 /// How long a batch should take: a new label waits for at most one.
 const BATCH_TIME: Duration = Duration::from_millis(400);

@@ -8,6 +8,7 @@ use std::time::Duration;
 use axum::middleware;
 use axum::serve::ListenerExt;
 use ostend::{Control, Error, ErrorKind, Result};
+use ostend_base::options::{number, text};
 
 use crate::guard::{self, Guard};
 use crate::studio::random_word;
@@ -17,18 +18,20 @@ use crate::{Studio, routes};
 const POLL: Duration = Duration::from_millis(50);
 const SHORTEST_TOKEN: usize = 8;
 
-/// Where to listen, and whom to answer.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct ServerOptions {
-    /// An address or a name of this machine; `127.0.0.1` by default.
-    pub host: String,
-    /// 8642 by default; 0 takes a free one.
-    pub port: u16,
-    /// The secret that every request must carry. Beyond loopback, a random one is made if none is given.
-    pub token: Option<String>,
-    /// Further names by which browsers reach the server.
-    pub allowed_hosts: Vec<String>,
+ostend_base::options! {
+    /// Where to listen, and whom to answer.
+    #[derive(Clone, Debug)]
+    #[non_exhaustive]
+    pub struct ServerOptions {
+        /// The port to listen on; 0 takes a free one.
+        pub port: u16 = number("N"),
+        /// The address to listen on; any but loopback takes a token [default: 127.0.0.1].
+        pub host: String = text("ADDRESS"),
+        /// The secret that every request must carry [default: none on loopback, else a random one].
+        pub token: Option<String> = text("SECRET"),
+        /// A further name by which browsers reach this machine.
+        pub allowed_hosts: Vec<String> = text("NAME").named("allow_host"),
+    }
 }
 
 impl Default for ServerOptions {
@@ -50,7 +53,7 @@ impl Server {
         let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"-_.~".contains(&byte);
         if token.as_ref().is_some_and(|token| token.len() < SHORTEST_TOKEN || !token.bytes().all(is_plain)) {
             let message = format!("a token takes {SHORTEST_TOKEN} or more letters, digits or marks from `-_.~`");
-            return Err(Error::new(ErrorKind::Setting, message));
+            return Err(Error::setting(message));
         }
         let listener = TcpListener::bind((host.trim_matches(['[', ']']), port)).map_err(|error| {
             let cause = match error.kind() {

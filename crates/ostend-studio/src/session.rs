@@ -3,10 +3,12 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-use ostend::{Control, Dataset, GalleryPart, Label, LibrarySummary, Model, NamedObject, Result};
+use ostend::{
+    ConceptSummary, Control, Dataset, GalleryPart, Label, LibrarySummary, Model, NamedObject, Prediction, Result, Rule,
+    Suggestion,
+};
 use serde::Serialize;
 
-use crate::learner::Outcome;
 use crate::notebook::Notebook;
 
 /// The most notices that the page is given.
@@ -38,6 +40,29 @@ impl Library {
     pub fn of(model: Model) -> Result<Self> {
         Ok(Self { summary: model.summary()?, model })
     }
+}
+
+/// The learner's answer to one revision.
+#[derive(Default)]
+pub struct Outcome {
+    pub revision: u64,
+    /// Whether a longer search is under way.
+    pub is_provisional: bool,
+    pub verdict: Option<Verdict>,
+    /// Why there is no rule, if there should be one.
+    pub error: Option<String>,
+}
+
+/// A rule, and what it says of the images.
+pub struct Verdict {
+    pub rule: Rule,
+    pub summary: ConceptSummary,
+    pub is_typed: bool,
+    /// Where each prediction's image stands in the gallery, in rising order.
+    pub positions: Vec<usize>,
+    pub labels: Vec<Option<Label>>,
+    pub predictions: Vec<Prediction>,
+    pub questions: Vec<Suggestion>,
 }
 
 pub struct Session {
@@ -104,7 +129,7 @@ impl Session {
         }
         for (row, position) in (first..).zip(positions) {
             self.slots[position] = Slot::Read(row);
-            let correction = self.notebook.notes().corrections.get(&self.scenes.scenes()[row].id).cloned();
+            let correction = self.notebook.notes().corrections.get(&self.scenes.detailed_scenes()[row].id).cloned();
             if let Some(Err(error)) = correction.map(|objects| self.replace_objects(row, &objects)) {
                 self.notify(format!("A correction no longer fits and is not used: {error}"));
             }
@@ -116,7 +141,7 @@ impl Session {
 
     /// Gives a row other objects, or with `None` those that were found.
     pub fn correct(&mut self, row: usize, objects: Option<Vec<NamedObject>>) -> Result<()> {
-        let id = self.scenes.scenes()[row].id.clone();
+        let id = self.scenes.detailed_scenes()[row].id.clone();
         // Tried on a copy, so that only what fits is saved, and only what is saved is used.
         self.scenes.select(&[row]).set_objects(0, objects.as_deref().unwrap_or_default())?;
         self.notebook.edit(|notes| match &objects {
@@ -158,8 +183,9 @@ impl Snapshot {
     /// Their scenes with their labels, in the gallery's order, so that no rule depends on the order of reading.
     pub fn dataset(&self) -> Result<Dataset> {
         let scenes = self.scenes.select(&self.rows);
-        let label = |scene: &ostend::scene::Scene| self.labels.get(&scene.id).map(|&truth| Label::Truth(truth));
-        let labels: Vec<_> = scenes.scenes().iter().map(label).collect();
+        let label =
+            |scene: &ostend::scene::detailed::Scene| self.labels.get(&scene.id).map(|&truth| Label::Truth(truth));
+        let labels: Vec<_> = scenes.detailed_scenes().iter().map(label).collect();
         scenes.with_labels(labels)
     }
 }

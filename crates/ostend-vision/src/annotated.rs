@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use ostend_base::Control;
 use ostend_scene::{Content, ReadOptions, Reader, Scene, SceneSet, Schema, read_text};
 
 use crate::Result;
@@ -14,29 +15,33 @@ pub struct AnnotatedImages {
     pub schema: Schema,
     /// Each file, with its scene.
     pub images: Vec<(PathBuf, Scene)>,
-    /// What was skipped or mended in reading.
-    pub warnings: Vec<String>,
 }
 
 impl AnnotatedImages {
     /// Reads annotation files or folders, or folders of images that `annotations` describes. An input named twice
     /// counts twice. `only` is a text file of the image names to keep, one a line, with or without extensions.
-    pub fn read(inputs: &[PathBuf], annotations: Option<&Path>, only: Option<&Path>) -> Result<Self> {
+    pub fn read(
+        inputs: &[PathBuf],
+        annotations: Option<&Path>,
+        only: Option<&Path>,
+        control: &Control,
+    ) -> Result<Self> {
         let reader =
             Reader::new(&ReadOptions { annotations: annotations.map(Path::to_owned), ..ReadOptions::default() })?;
-        let mut all =
-            Self { warnings: reader.warnings().iter().map(|line| line.to_string()).collect(), ..Self::default() };
+        reader.warnings().iter().for_each(|warning| control.warn(warning));
+        let mut all = Self::default();
         let wanted = only.map(listed_names).transpose()?;
         let is_wanted = |scene: &Scene| wanted.as_ref().is_none_or(|names| is_listed(&scene.id, names));
         for path in inputs {
             let input = reader.read(path)?;
-            all.warnings.extend(input.warnings.iter().map(|line| line.to_string()));
+            input.warnings.iter().for_each(|warning| control.warn(warning));
             let Content::Scenes { set, images } = input.content else {
                 let error = ostend_scene::Error::new(path, "these images have no boxes");
                 return Err(error.cure("name their annotation file or folder with --annotations").into());
             };
-            let merged = all.merged(&set.schema);
-            let SceneSet { schema, scenes, .. } = set.conform(&merged);
+            all.schema.widen(&set.schema);
+            let SceneSet { schema, mut scenes, .. } = set.conform(&all.schema);
+            scenes.iter_mut().for_each(|scene| scene.objects.retain(|object| !object.bounds.is_none()));
             all.schema = schema;
             let (present, absent): (Vec<_>, Vec<_>) = images
                 .into_iter()
@@ -51,7 +56,7 @@ impl AnnotatedImages {
                         .cure("give the folder of images as the input, and this with --annotations")
                         .into());
                 }
-                all.warnings.push(error.cure("they are left out").to_string());
+                control.warn(error.cure("they are left out"));
             }
             all.images.extend(present.into_iter().filter_map(|(image, scene)| Some((image?, scene))));
         }
@@ -61,12 +66,6 @@ impl AnnotatedImages {
             }
             _ => Ok(all),
         }
-    }
-
-    /// The schema so far, and the attributes of another that it lacks.
-    fn merged(&self, other: &Schema) -> Schema {
-        let new = other.attributes.iter().filter(|attribute| self.schema.attribute(&attribute.name).is_none());
-        Schema::new(self.schema.attributes.iter().chain(new).cloned().collect())
     }
 }
 

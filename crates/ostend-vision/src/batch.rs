@@ -1,115 +1,136 @@
-//! Extracting many images at once.
+//! The one loop from images to scenes.
 
+use std::borrow::Cow;
 use std::fs;
 use std::path::Path;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
-use image::RgbImage;
-use ostend_scene::Scene;
+use ostend_base::{Control, ErrorKind};
+use ostend_scene::{Scene, SceneSet};
 use rayon::prelude::*;
 
-use crate::{Cache, Error, Extractor, Result, decode_image};
+use crate::cache::{CACHE_VARIABLE, Slot};
+use crate::error::reading;
+use crate::{Cache, Error, Extractor, Image, Result};
 
-/// How far a [`Batch`] has come.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Progress {
-    /// The extractor is fetching its weights.
-    Download {
-        /// Bytes so far.
-        done: u64,
-        /// Bytes in all; 0 if unknown.
-        total: u64,
-    },
-    /// One more image is finished.
-    Images {
-        /// Images so far.
-        done: usize,
-        /// Images in all.
-        total: usize,
-    },
+/// An image to extract.
+#[derive(Clone, Copy, Debug)]
+pub enum Input<'a> {
+    /// A file, whose path becomes its scene's id.
+    File(&'a Path),
+    /// An image in memory, which is never cached.
+    Memory(&'a Image),
+}
+
+impl<'a> Input<'a> {
+    pub(crate) fn image(self) -> Result<Cow<'a, Image>> {
+        Ok(match self {
+            Self::File(path) => {
+                Cow::Owned(Image::undecoded(path.to_string_lossy(), fs::read(path).map_err(reading(path))?))
+            }
+            Self::Memory(image) => Cow::Borrowed(image),
+        })
+    }
 }
 
 /// How to extract a list of images. Work runs on the current `rayon` pool.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Default)]
 pub struct Batch<'a> {
-    /// Where to look for earlier results and keep new ones.
+    /// Where to look for earlier features and keep new ones. Those of a cancelled batch stay there.
     pub cache: Option<&'a Cache>,
-    /// Told of progress, from any thread.
-    pub progress: Option<&'a (dyn Fn(Progress) + Sync)>,
-    /// Set it to stop with [`Error::Cancelled`]. Finished images stay in the cache.
-    pub cancel: Option<&'a AtomicBool>,
+    /// Hears of progress, and cancels.
+    pub control: Control,
+    /// How many images of a larger job come before these, and how many after.
+    pub around: (usize, usize),
 }
 
 /// What a [`Batch`] found.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Extraction {
-    /// One scene for each path, in order, with the path as its id.
-    pub scenes: Vec<Scene>,
-    /// How many came from the cache.
+    /// One unlabelled scene for each image, in order.
+    pub set: SceneSet,
+    /// For how many the features came from the cache.
     pub cached: usize,
-    /// How many the cache could not store.
-    pub unsaved: usize,
-}
-
-/// The scene of one decoded image.
-pub fn extract_image(extractor: &dyn Extractor, image: &RgbImage, id: String) -> Result<Scene> {
-    Ok(Scene { id, width: image.width() as f32, height: image.height() as f32, objects: extractor.extract(image)? })
 }
 
 impl Batch<'_> {
     /// Extracts every image, or fails with the error of the first one in the list that has one.
-    pub fn extract(&self, extractor: &dyn Extractor, paths: &[impl AsRef<Path> + Sync]) -> Result<Extraction> {
-        let (done, unsaved) = (AtomicUsize::new(0), AtomicUsize::new(0));
-        let finish = || self.report(Progress::Images { done: done.fetch_add(1, Relaxed) + 1, total: paths.len() });
-
+    pub fn extract(&self, extractor: &Extractor, images: &[Input<'_>]) -> Result<Extraction> {
+        let (encoder, decoder, control) = (extractor.encoder(), extractor.decoder(), &self.control);
+        let (key, threads) = (encoder.key(), rayon::current_num_threads());
+        let slot = |image: &Image| Some(self.cache?.slot(key.as_ref()?, image.file()?));
         // Look everything up first, so that no weights load when nothing is new.
-        let known = self.map(paths, |path| {
-            let Some(cache) = self.cache else { return Ok(None) };
-            let scene = fs::read(path).ok().and_then(|bytes| cache.slot(extractor.identity(), &bytes).read());
-            let scene = scene.filter(|scene| crate::cache::is_sound(scene, extractor.schema()));
-            Ok(scene.map(|scene| Scene { id: path.as_ref().display().to_string(), ..scene }).inspect(|_| finish()))
+        let known = in_order(images, threads, control, |input| {
+            let is_cached = matches!(input, Input::File(_)) && self.cache.is_some() && key.is_some();
+            Ok(is_cached.then(|| slot(&*input.image().ok()?)).flatten().filter(Slot::exists))
         })?;
-        let new: Vec<&Path> =
-            paths.iter().zip(&known).filter(|(_, scene)| scene.is_none()).map(|(path, _)| path.as_ref()).collect();
-        if !new.is_empty() {
-            extractor.prepare(&|done, total| self.report(Progress::Download { done, total }))?;
+        if known.iter().any(Option::is_none) {
+            encoder.prepare(control)?;
         }
-        let fresh = self.map(&new, |path| {
-            let bytes = fs::read(path).map_err(Error::reading(path))?;
-            let scene = extract_image(extractor, &decode_image(&bytes, path)?, path.display().to_string())?;
-            if self.cache.is_some_and(|cache| !cache.slot(extractor.identity(), &bytes).write(&scene)) {
-                unsaved.fetch_add(1, Relaxed);
+
+        let (done, cached) = (AtomicUsize::new(self.around.0), AtomicUsize::new(0));
+        let total = (self.around.0 + images.len() + self.around.1) as u64;
+        let fresh = |input: Input<'_>| {
+            let image = input.image()?;
+            let features = encoder.encode(&image)?;
+            if let (Input::File(_), Some(cache)) = (input, self.cache)
+                && slot(&image).is_some_and(|it| !it.write(&features))
+            {
+                let folder = cache.folder().display();
+                control.warn(format_args!("cannot write to the cache in {folder}; {CACHE_VARIABLE} moves it"));
             }
-            finish();
-            Ok(scene)
-        })?;
-
-        let mut fresh = fresh.into_iter();
-        let scenes = known.into_iter().filter_map(|scene| scene.or_else(|| fresh.next())).collect();
-        Ok(Extraction { scenes, cached: paths.len() - new.len(), unsaved: unsaved.into_inner() })
-    }
-
-    fn report(&self, progress: Progress) {
-        if let Some(report) = self.progress {
-            report(progress);
-        }
-    }
-
-    /// Works through the items in order, with one in hand for each thread. A plain parallel map would let a thread
-    /// that waits inside a network start further images without bound, and would not fail on the same item each time.
-    pub(crate) fn map<T: Sync, R: Send>(&self, items: &[T], work: impl Fn(&T) -> Result<R> + Sync) -> Result<Vec<R>> {
-        let (next, failed) = (AtomicUsize::new(0), AtomicBool::new(false));
-        let take = || {
-            let position = (!failed.load(Relaxed)).then(|| next.fetch_add(1, Relaxed))?;
-            let item = items.get(position)?;
-            let cancelled = self.cancel.is_some_and(|cancel| cancel.load(Relaxed));
-            let result = if cancelled { Err(Error::Cancelled) } else { work(item) };
-            failed.fetch_or(result.is_err(), Relaxed);
-            Some((position, result))
+            decoder.decode(&features)
         };
-        let workers = (0..rayon::current_num_threads()).into_par_iter().with_max_len(1);
-        let mut results: Vec<_> = workers.flat_map_iter(|_| std::iter::from_fn(take)).collect();
-        results.sort_unstable_by_key(|&(position, _)| position);
-        results.into_iter().map(|(_, result)| result).collect()
+        let jobs: Vec<_> = images.iter().zip(known).collect();
+        let scenes =
+            in_order(&jobs, if decoder.is_serial() { 1 } else { threads }, control, |&(&input, ref known)| {
+                // A damaged entry may still parse, and then shows itself as bad input.
+                let kept = known.as_ref().and_then(Slot::read).map(|features| decoder.decode(&features));
+                let kept = kept.filter(|scene| !scene.as_ref().is_err_and(|error| error.kind() == ErrorKind::Input));
+                cached.fetch_add(kept.is_some().into(), Relaxed);
+                let mut scene = kept.unwrap_or_else(|| fresh(input))?;
+                scene.id = match input {
+                    Input::File(path) => path.display().to_string(),
+                    Input::Memory(image) => image.id().to_owned(),
+                };
+                control.progress("extracting", done.fetch_add(1, Relaxed) as u64 + 1, Some(total));
+                Ok(scene)
+            })?;
+
+        let schema = decoder.schema();
+        let unsound =
+            |place: &str, cause| Error::input(format!("the `{}` extractor, {place}: {cause}", extractor.name()));
+        schema.check().map_err(|cause| unsound("in its schema", cause))?;
+        let check = |it: &Scene| it.check(&schema).map_err(|cause| unsound(&format!("on {}", it.id), cause));
+        scenes.iter().try_for_each(check)?;
+        let set = SceneSet { schema, labels: vec![None; scenes.len()], scenes };
+        Ok(Extraction { set, cached: cached.into_inner() })
     }
+}
+
+/// Works through the items in order, with one in hand for each worker. A plain parallel map would let a thread that
+/// waits inside a network start further images without bound, and would not fail on the same item each time.
+pub(crate) fn in_order<T: Sync, R: Send + Sync>(
+    items: &[T],
+    workers: usize,
+    control: &Control,
+    work: impl Fn(&T) -> Result<R> + Sync,
+) -> Result<Vec<R>> {
+    let results: Vec<OnceLock<Result<R>>> = items.iter().map(|_| OnceLock::new()).collect();
+    share_out(items.len(), workers, &|at| {
+        results[at].get_or_init(|| control.check().and_then(|()| work(&items[at]))).is_ok()
+    });
+    results.into_iter().map_while(OnceLock::into_inner).collect()
+}
+
+/// Hands out the positions below `count` in order, until `succeeds` is false for one.
+fn share_out(count: usize, workers: usize, succeeds: &(dyn Fn(usize) -> bool + Sync)) {
+    let (next, failed) = (AtomicUsize::new(0), AtomicBool::new(false));
+    let take = || (!failed.load(Relaxed)).then(|| next.fetch_add(1, Relaxed)).filter(|&at| at < count);
+    (0..workers).into_par_iter().with_max_len(1).for_each(|_| {
+        while let Some(at) = take() {
+            failed.fetch_or(!succeeds(at), Relaxed);
+        }
+    });
 }

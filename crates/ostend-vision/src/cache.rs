@@ -1,4 +1,4 @@
-//! Extracted objects kept on disk, one small file for each image content and extractor.
+//! Features kept on disk, one file for each image content and first stage: a line of JSON, then any arrays' numbers.
 //!
 //! An entry appears whole or not at all, by a rename, and one that cannot be read is a miss. So processes share the
 //! cache without locks, and a kill harms nothing.
@@ -6,28 +6,30 @@
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
-use ostend_scene::{BoundingBox, Kind, Object, Scene, Schema, Value, write_atomic};
+use ostend_scene::{Object, Value, write_atomic};
 use serde::{Deserialize, Serialize};
 
 use crate::digest::digest;
-use crate::{Error, Identity, Result};
+use crate::error::{reading, writing};
+use crate::{Error, Features, Result};
 
 /// The environment variable that moves the cache.
-pub const CACHE_VARIABLE: &str = "OSTEND_CACHE_DIR";
+pub(crate) const CACHE_VARIABLE: &str = "OSTEND_CACHE_DIR";
 
 const VERSION: u32 = 1;
 
 /// Entries lie in a folder of their own, so that clearing never touches other files where the variable points.
 const ENTRIES: &str = "ostend-extractions";
 
-/// The extraction cache.
+/// The features of the images read so far, kept on disk by image content and extractor.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Cache {
     folder: PathBuf,
 }
 
 /// How much the cache holds.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct CacheUsage {
     /// The number of extractions.
     pub entries: u64,
@@ -42,13 +44,19 @@ struct Entry {
     height: f32,
     /// Box, score and values.
     objects: Vec<([f32; 4], f32, Vec<Option<f32>>)>,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    text: String,
+    /// Name and shape.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    arrays: Vec<(String, Vec<usize>)>,
 }
 
 impl Cache {
-    /// The cache under [`CACHE_VARIABLE`], else under the user's cache folder, if there is one.
-    pub fn from_environment() -> Option<Self> {
+    /// The cache under `OSTEND_CACHE_DIR`, else under the user's cache folder.
+    pub fn open() -> Result<Self> {
         let chosen = env::var_os(CACHE_VARIABLE).filter(|folder| !folder.is_empty()).map(PathBuf::from);
-        chosen.or_else(|| Some(dirs::cache_dir()?.join("ostend"))).map(|folder| Self::at(&folder))
+        let folder = chosen.or_else(|| Some(dirs::cache_dir()?.join("ostend")));
+        Ok(Self::at(&folder.ok_or_else(|| Error::setting(format!("there is no cache folder; set {CACHE_VARIABLE}")))?))
     }
 
     /// The cache under this folder, which need not exist.
@@ -63,65 +71,65 @@ impl Cache {
 
     /// Counts the entries.
     pub fn usage(&self) -> Result<CacheUsage> {
-        let mut usage = CacheUsage::default();
-        add_usage(&self.folder, &mut usage).map_err(Error::reading(&self.folder))?;
+        let mut usage = CacheUsage { entries: 0, bytes: 0 };
+        add_usage(&self.folder, &mut usage).map_err(reading(&self.folder))?;
         Ok(usage)
     }
 
     /// Removes every entry, and says how much that was.
     pub fn clear(&self) -> Result<CacheUsage> {
         let usage = self.usage()?;
-        unless_gone(fs::remove_dir_all(&self.folder)).map_err(Error::writing(&self.folder))?;
+        unless_gone(fs::remove_dir_all(&self.folder)).map_err(writing(&self.folder))?;
         Ok(usage)
     }
 
     /// Where the entry for an image file's content lies.
-    pub(crate) fn slot(&self, extractor: &Identity, content: &[u8]) -> Slot {
-        let key = digest(&[env!("CARGO_PKG_VERSION").as_bytes(), extractor.fingerprint.as_bytes(), content]);
+    pub(crate) fn slot(&self, encoder: &str, content: &[u8]) -> Slot {
+        let key = digest(&[env!("CARGO_PKG_VERSION").as_bytes(), encoder.as_bytes(), content]);
         Slot(self.folder.join(format!("v{VERSION}")).join(&key[..2]).join(format!("{}.json", &key[2..])))
     }
-}
-
-/// Whether an extractor of this schema could have found the scene. A damaged entry may still be valid JSON.
-pub(crate) fn is_sound(scene: &Scene, schema: &Schema) -> bool {
-    let is_sound = |Object { bounds, values, score }: &Object| {
-        let mut known = values.iter().zip(&schema.attributes).filter(|(value, _)| !value.is_missing());
-        [bounds.x1 - bounds.x0, bounds.y1 - bounds.y0].iter().all(|side| (0.0..f32::MAX).contains(side))
-            && (0.0..=1.0).contains(score)
-            && values.len() <= schema.attributes.len()
-            && known.all(|(value, attribute)| match attribute.kind {
-                Kind::Numeric => value.as_f32().is_finite(),
-                _ => (0..attribute.values.len()).any(|position| position as f32 == value.as_f32()),
-            })
-    };
-    [scene.width, scene.height].iter().all(|side| (1.0..f32::MAX).contains(side)) && scene.objects.iter().all(is_sound)
 }
 
 /// The place of one entry.
 pub(crate) struct Slot(PathBuf);
 
 impl Slot {
-    /// The scene stored here, with no id.
-    pub(crate) fn read(&self) -> Option<Scene> {
-        let entry: Entry = serde_json::from_slice(&fs::read(&self.0).ok()?).ok()?;
-        let objects = entry.objects.into_iter().map(|([x0, y0, x1, y1], score, values)| Object {
-            bounds: BoundingBox::new(x0, y0, x1, y1),
-            values: values.into_iter().map(|value| value.map_or(Value::MISSING, Value::number)).collect(),
-            score,
-        });
-        let scene = Scene { width: entry.width, height: entry.height, objects: objects.collect(), ..Scene::default() };
-        (entry.version == VERSION).then_some(scene)
+    pub(crate) fn exists(&self) -> bool {
+        self.0.is_file()
     }
 
-    /// Stores a scene, and says whether that worked.
-    pub(crate) fn write(&self, scene: &Scene) -> bool {
-        let objects = scene.objects.iter().map(|Object { bounds, values, score }| {
-            let values = values.iter().map(|value| (!value.is_missing()).then_some(value.as_f32()));
-            ([bounds.x0, bounds.y0, bounds.x1, bounds.y1], *score, values.collect())
+    pub(crate) fn read(&self) -> Option<Features> {
+        let bytes = fs::read(&self.0).ok()?;
+        let mut parts = bytes.splitn(2, |&byte| byte == b'\n');
+        let entry = serde_json::from_slice::<Entry>(parts.next()?).ok().filter(|entry| entry.version == VERSION)?;
+        let mut numbers = parts.next().unwrap_or_default().as_chunks().0.iter().map(|&it| f32::from_le_bytes(it));
+        let objects = entry.objects.into_iter().map(|(edges, score, values)| {
+            Object::new(edges.into(), values.into_iter().map(|it| it.map_or(Value::MISSING, Value::number)))
+                .with_score(score)
         });
-        let entry = Entry { version: VERSION, width: scene.width, height: scene.height, objects: objects.collect() };
+        let mut features = Features::default();
+        (features.width, features.height) = (entry.width, entry.height);
+        (features.detections, features.text) = (objects.collect(), entry.text);
+        entry.arrays.iter().try_fold(features, |features, (name, shape)| {
+            let size = shape.iter().fold(1, |size: usize, &length| size.saturating_mul(length));
+            features.with_array(name, shape, numbers.by_ref().take(size).collect()).ok()
+        })
+    }
+
+    /// Says whether it worked.
+    pub(crate) fn write(&self, features: &Features) -> bool {
+        let objects = features.detections.iter().map(|Object { bounds, values, score, .. }| {
+            let values = values.iter().map(|value| (!value.is_missing()).then_some(value.as_f32()));
+            (bounds.edges(), *score, values.collect())
+        });
+        let arrays = features.arrays().map(|(name, shape, _)| (name.to_owned(), shape.to_vec())).collect();
+        let Features { width, height, ref text, .. } = *features;
+        let entry = Entry { version: VERSION, width, height, objects: objects.collect(), text: text.clone(), arrays };
+        let Ok(mut bytes) = serde_json::to_vec(&entry) else { return false };
+        bytes.extend((!entry.arrays.is_empty()).then_some(b'\n'));
+        bytes.extend(features.arrays().flat_map(|(.., values)| values).flat_map(|value| value.to_le_bytes()));
         self.0.parent().is_some_and(|parent| fs::create_dir_all(parent).is_ok())
-            && serde_json::to_vec(&entry).is_ok_and(|json| write_atomic(&self.0, &json).is_ok())
+            && write_atomic(&self.0, &bytes).is_ok()
     }
 }
 

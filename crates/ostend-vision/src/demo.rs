@@ -6,8 +6,9 @@ use std::path::Path;
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 
+use crate::Result;
 use crate::drawing::{FlatShape, Outline, draw, save_png};
-use crate::{Error, Result};
+use crate::error::writing;
 
 /// What the task's true images have in common.
 pub const CONCEPT: &str = "a triangle and a circle have the same colour";
@@ -24,13 +25,10 @@ pub fn draw_task(folder: &Path, seed: u64) -> Result<()> {
     for (part, count) in [("support", 16), ("query", 10)] {
         for label in [true, false] {
             let class = folder.join(part).join(label.to_string());
-            fs::create_dir_all(&class).map_err(Error::writing(&class))?;
+            fs::create_dir_all(&class).map_err(writing(&class))?;
             for number in 0..count {
-                let shapes = example(label, &mut random);
-                save_png(
-                    &draw(SIDE, SIDE, BACKGROUND, &shapes),
-                    &class.join(format!("{part}-{label}-{number:02}.png")),
-                )?;
+                let path = class.join(format!("{part}-{label}-{number:02}.png"));
+                save_png(&draw(SIDE, SIDE, BACKGROUND, &example(label, &mut random)), &path)?;
             }
         }
     }
@@ -40,7 +38,7 @@ pub fn draw_task(folder: &Path, seed: u64) -> Result<()> {
 /// Draws `count` images, about half of them true, under names that do not tell which. Images that are there stay.
 pub fn draw_unlabelled(folder: &Path, count: usize, seed: u64) -> Result<()> {
     let mut random = Pcg64::seed_from_u64(seed);
-    fs::create_dir_all(folder).map_err(Error::writing(folder))?;
+    fs::create_dir_all(folder).map_err(writing(folder))?;
     for number in 1..=count {
         let (shapes, path) = (example(random.random(), &mut random), folder.join(format!("{number:03}.png")));
         if !path.exists() {

@@ -1,14 +1,16 @@
 //! Drawing flat shapes, for generated tasks and tests.
 
 use std::f32::consts::{FRAC_PI_2, PI, TAU};
-use std::io::{self, Cursor};
+use std::io;
 use std::path::Path;
 
-use image::{ImageFormat, RgbImage, RgbaImage};
+use image::RgbImage;
+use image::codecs::png::PngEncoder;
 use ostend_scene::{BoundingBox, write_atomic};
 use tiny_skia::{Color, FillRule, Paint, PathBuilder, Pixmap, Transform};
 
-use crate::{Error, Result};
+use crate::Result;
+use crate::error::writing;
 
 /// The form of a shape. Unrotated, polygons rest on a side.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -43,9 +45,7 @@ pub struct FlatShape {
 impl FlatShape {
     /// The tight box around it.
     pub fn bounds(&self) -> BoundingBox {
-        let nothing = BoundingBox::new(f32::MAX, f32::MAX, f32::MIN, f32::MIN);
-        let grow = |b: BoundingBox, (x, y)| BoundingBox::new(b.x0.min(x), b.y0.min(y), b.x1.max(x), b.y1.max(y));
-        self.corners().into_iter().fold(nothing, grow)
+        BoundingBox::around(self.corners()).unwrap_or_default()
     }
 
     fn corners(&self) -> Vec<(f32, f32)> {
@@ -74,19 +74,9 @@ impl FlatShape {
 
 /// Draws anti-aliased shapes on a plain background, later ones on top.
 pub fn draw(width: u32, height: u32, background: [u8; 3], shapes: &[FlatShape]) -> RgbImage {
-    let [r, g, b] = background;
-    image::DynamicImage::from(paint(width, height, Color::from_rgba8(r, g, b, 255), shapes)).into_rgb8()
-}
-
-/// Draws anti-aliased shapes on a transparent background.
-pub fn draw_transparent(width: u32, height: u32, shapes: &[FlatShape]) -> RgbaImage {
-    paint(width, height, Color::TRANSPARENT, shapes)
-}
-
-fn paint(width: u32, height: u32, background: Color, shapes: &[FlatShape]) -> RgbaImage {
-    let mut image = RgbaImage::new(width, height);
+    let (mut image, [r, g, b]) = (RgbImage::new(width, height), background);
     let Some(mut pixmap) = Pixmap::new(width, height) else { return image };
-    pixmap.fill(background);
+    pixmap.fill(Color::from_rgba8(r, g, b, 255));
     for shape in shapes {
         let mut path = PathBuilder::new();
         for (x, y) in shape.corners() {
@@ -99,16 +89,14 @@ fn paint(width: u32, height: u32, background: Color, shapes: &[FlatShape]) -> Rg
             pixmap.fill_path(&path, &paint, FillRule::Winding, Transform::identity(), None);
         }
     }
-    for (out, pixel) in image.pixels_mut().zip(pixmap.pixels()) {
-        let pixel = pixel.demultiply();
-        out.0 = [pixel.red(), pixel.green(), pixel.blue(), pixel.alpha()];
-    }
+    image.pixels_mut().zip(pixmap.pixels()).for_each(|(out, it)| out.0 = [it.red(), it.green(), it.blue()]);
     image
 }
 
 /// Writes an image as a PNG file.
 pub fn save_png(image: &RgbImage, path: &Path) -> Result<()> {
-    let mut png = Cursor::new(Vec::new());
-    image.write_to(&mut png, ImageFormat::Png).map_err(io::Error::other).map_err(Error::writing(path))?;
-    Ok(write_atomic(path, png.get_ref())?)
+    let mut png = Vec::new();
+    // Naming the encoder keeps those of the other formats from being compiled.
+    image.write_with_encoder(PngEncoder::new(&mut png)).map_err(io::Error::other).map_err(writing(path))?;
+    Ok(write_atomic(path, png)?)
 }

@@ -1,34 +1,35 @@
-//! From images to scenes: the [`Extractor`] trait, its implementations and the extraction cache.
+//! Perception: an image becomes [`Features`], which are cached, and those become a scene.
 //!
-//! Internal to Ostend: use the `ostend` crate. This crate uses `ostend-scene` and `ostend-neural`.
+//! Internal to Ostend: use the `ostend` crate. It knows pixels and no labels.
 
 mod annotated;
 mod batch;
 mod cache;
-mod clevr;
-mod coco;
 pub mod demo;
 mod digest;
 pub mod drawing;
 mod error;
 pub mod evaluation;
 mod extractor;
-mod network;
-mod onnx;
-mod open;
+mod extractors;
+mod features;
+mod image;
 mod picture;
-mod shapes;
+mod stage;
 mod thumbnail;
-mod trained;
 pub mod training;
 
+pub use ::image::{RgbImage, RgbaImage};
 pub use annotated::AnnotatedImages;
-pub use batch::{Batch, Extraction, Progress, extract_image};
-pub use cache::{CACHE_VARIABLE, Cache, CacheUsage};
-pub use error::{Error, Result};
-pub use extractor::{Extractor, Identity};
-pub use image::{RgbImage, RgbaImage};
-pub use open::{CHOICES, Reopened, open, open_default, reopen};
+pub use batch::{Batch, Extraction, Input};
+pub use cache::{Cache, CacheUsage};
+pub use extractor::{Extractor, Finder, Identity};
+pub use extractors::shapes::{Shapes, is_flat_drawing};
+pub use extractors::{default_for, reopen};
+pub use features::Features;
+use ostend_base::{Error, Result};
 pub use picture::{MAX_PIXELS, decode_image, flatten, load_image};
-pub use shapes::{Shapes, is_flat_drawing};
-pub use thumbnail::{Thumbnail, thumbnail};
+pub use stage::{Decoder, Encoder, Stage};
+pub use thumbnail::thumbnail;
+
+pub use self::image::Image;

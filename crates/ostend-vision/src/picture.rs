@@ -7,6 +7,7 @@ use std::path::Path;
 use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits, RgbImage, RgbaImage};
 
+use crate::error::reading;
 use crate::{Error, Result};
 
 /// The most pixels that an image may have: above a 200-megapixel camera.
@@ -14,20 +15,22 @@ pub const MAX_PIXELS: u64 = 250_000_000;
 
 /// Reads an image file; see [`decode_image`].
 pub fn load_image(path: &Path) -> Result<RgbImage> {
-    decode_image(&fs::read(path).map_err(Error::reading(path))?, path)
+    decode_image(&fs::read(path).map_err(reading(path))?, path)
 }
 
 /// Decodes an image by its content, turns it upright and fills its transparent parts. `path` names it in errors.
 pub fn decode_image(bytes: &[u8], path: &Path) -> Result<RgbImage> {
     let format = image::guess_format(bytes).ok().filter(ImageFormat::reading_enabled);
-    let format = format.ok_or_else(|| Error::NotAnImage { path: path.to_owned() })?;
+    let fault = |what: &str| Error::input(format!("{} {what}", path.display()));
+    let format =
+        format.ok_or_else(|| fault("is not a PNG, JPEG, WebP, BMP, GIF or TIFF image; convert it or remove it"))?;
+    let damaged = |cause: &str| fault(&format!("is cut off or damaged ({cause}); copy it again or remove it"));
     let failed = |error: ImageError| match error {
         ImageError::Unsupported(_) | ImageError::Limits(_) => {
-            Error::UnsupportedImage { path: path.to_owned(), cause: error.to_string() }
+            fault(&format!("cannot be decoded ({error}); save it as PNG or JPEG"))
         }
-        _ => Error::DamagedImage { path: path.to_owned(), cause: error.to_string().trim().to_owned() },
+        _ => damaged(error.to_string().trim()),
     };
-    let damaged = |cause: &str| Error::DamagedImage { path: path.to_owned(), cause: cause.to_owned() };
 
     let mut limits = Limits::default();
     limits.max_alloc = Some(MAX_PIXELS * 8);
@@ -36,7 +39,8 @@ pub fn decode_image(bytes: &[u8], path: &Path) -> Result<RgbImage> {
     let mut decoder = reader.into_decoder().map_err(failed)?;
     let (width, height) = decoder.dimensions();
     if u64::from(width) * u64::from(height) > MAX_PIXELS {
-        return Err(Error::TooManyPixels { path: path.to_owned(), width, height });
+        let limit = MAX_PIXELS / 1_000_000;
+        return Err(fault(&format!("is {width} x {height}, past the limit of {limit} million pixels; scale it down")));
     }
     if width == 0 || height == 0 {
         return Err(damaged("it has no pixels"));

@@ -6,23 +6,13 @@ use std::path::Path;
 use image::codecs::jpeg::JpegEncoder;
 use image::imageops;
 
-use crate::{Error, Result, load_image};
+use crate::error::reading;
+use crate::{Result, load_image};
 
 const QUALITY: u8 = 80;
 
-/// An upright, scaled-down copy of an image.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Thumbnail {
-    /// The JPEG file.
-    pub jpeg: Vec<u8>,
-    /// Its width in pixels.
-    pub width: u32,
-    /// Its height in pixels.
-    pub height: u32,
-}
-
-/// A copy of an image file whose longer side is at most `side` pixels.
-pub fn thumbnail(path: &Path, side: u32) -> Result<Thumbnail> {
+/// An upright JPEG copy of an image file, whose longer side is at most `side` pixels.
+pub fn thumbnail(path: &Path, side: u32) -> Result<Vec<u8>> {
     let mut image = load_image(path)?;
     let scale = side as f32 / image.width().max(image.height()) as f32;
     if scale < 1.0 {
@@ -31,6 +21,6 @@ pub fn thumbnail(path: &Path, side: u32) -> Result<Thumbnail> {
     }
     let mut jpeg = Vec::new();
     let encoded = JpegEncoder::new_with_quality(&mut jpeg, QUALITY).encode_image(&image);
-    encoded.map_err(io::Error::other).map_err(Error::reading(path))?;
-    Ok(Thumbnail { jpeg, width: image.width(), height: image.height() })
+    encoded.map_err(io::Error::other).map_err(reading(path))?;
+    Ok(jpeg)
 }

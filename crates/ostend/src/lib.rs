@@ -34,62 +34,22 @@
 //! | choose what to label next | [`Rule::suggest`] |
 //! | learn a library from many tasks, and revise it | [`train`], [`Model`] |
 //! | add words to the language | [`Definitions`], [`Predicate`] |
+//! | write an extractor | [`perception`] |
+//! | set options by name | [`options`] |
 //! | hear of progress, and cancel | [`Control`] |
 //!
 //! Work runs on the current `rayon` pool, and no result depends on its size.
 
-pub mod alien;
-mod cache;
-mod control;
-mod definitions;
-mod demo;
-mod error;
-mod evaluate;
-pub mod extractors;
-mod gallery;
-mod generate;
-mod input;
-mod learn;
-mod model;
-mod output;
-mod paraphrase;
-mod predicate;
-mod report;
-mod reproduce;
-mod rule;
-mod run;
-mod tally;
-mod vocabulary;
-mod words;
-
-pub use cache::{Cache, CacheUsage};
-pub use control::{Control, Event, Progress};
-pub use definitions::Definitions;
-pub use demo::Demo;
-pub use error::{Error, ErrorKind, Result};
-pub use evaluate::{Evaluation, TaskOutcome, TaskScore, evaluate, evaluate_task, suite_tasks};
-pub use gallery::{Gallery, GalleryPart, LabelFile, NamedObject, NamedValue};
-pub use generate::{Benchmark, GenerateOptions, Generated, generate};
-pub use input::{Batches, Dataset, Extractor, Image, LoadOptions, Loader};
-pub use learn::{LearnOptions, Negatives, learn};
-pub use model::{EntrySummary, LibrarySummary, Model, Revised, Revision, Round, TrainOptions, WeightSummary, train};
-pub use model::{Searcher, WorkerError, Workers};
-pub use ostend_scene::{ImageFile, Label, SuiteTask};
-pub use ostend_search::{Confusion, StopReason};
-pub use output::{check_output, write_atomic};
-pub use paraphrase::{LanguageModel, Paraphrase};
-pub use predicate::{ObjectView, Predicate, PredicateError};
-pub use report::Report;
-pub use reproduce::{ReproduceOptions, Table, TableCell, TableRow, reproduce, tables};
-pub use rule::{
-    Completion, ConceptSummary, Diagnosis, Doubt, DoubtKind, Example, Prediction, Reading, Rule, RuleOptions,
-    Separating, Sketch, SketchedObject, Suggestion, Summary, Suspect, Why,
+pub use ostend_bench::generate::{Benchmark, GenerateOptions, Generated, generate};
+pub use ostend_bench::reproduce::{ReproduceOptions, Table, TableCell, TableRow, reproduce, tables};
+#[doc(inline)]
+pub use ostend_core::{
+    Batches, Cache, CacheUsage, Completion, ConceptSummary, Confusion, Control, Dataset, Definitions, Demo, Diagnosis,
+    Doubt, DoubtKind, EntrySummary, Error, ErrorKind, Evaluation, Event, Example, Extractor, Gallery, GalleryPart,
+    Image, ImageFile, Label, LabelFile, LanguageModel, LearnOptions, LibrarySummary, LoadOptions, Loader, Model,
+    NamedObject, NamedValue, Negatives, ObjectView, Outputs, Paraphrase, Predicate, PredicateError, Prediction,
+    Progress, Reading, Report, Result, Revised, Revision, Round, Rule, RuleOptions, Searcher, Separating, Sketch,
+    SketchedObject, StopReason, Suggestion, SuiteTask, Summary, Suspect, Tally, TaskOutcome, TaskScore, TrainOptions,
+    Vocabulary, WeightSummary, Why, WorkerError, Workers, alien, check_output, evaluate, evaluate_task, extractors,
+    learn, options, perception, scene, suite_tasks, train, write_atomic, write_predictions,
 };
-pub use run::{Outputs, write_predictions};
-pub use tally::Tally;
-pub use vocabulary::Vocabulary;
-
-/// The plain data that a [`Dataset`] is made of.
-pub mod scene {
-    pub use ostend_scene::{Attribute, BoundingBox, Column, Kind, Object, Scene, Schema, Value};
-}

@@ -2,12 +2,11 @@
 
 use std::sync::Arc;
 
-use ostend_bayes::statistics::mean;
+use ostend_bayes::statistics::{correlation, mean};
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use serde::Serialize;
 
-use super::correlations;
 use crate::experiment::Trial;
 
 const SPLITS: usize = 1000;
@@ -63,4 +62,9 @@ fn rates(trial: &Trial, halves: &[usize]) -> Vec<(f64, f64)> {
     }
     let rate = |(yes, all): (u32, u32)| (all > 0).then(|| f64::from(yes) / f64::from(all));
     counts.into_iter().filter_map(|[a, b]| rate(a).zip(rate(b))).collect()
+}
+
+/// The mean of each trial's r, and the r of all their pairs together.
+pub(super) fn correlations(trials: &[Vec<(f64, f64)>]) -> (Option<f64>, Option<f64>) {
+    (mean(&trials.iter().filter_map(|pairs| correlation(pairs)).collect::<Vec<_>>()), correlation(&trials.concat()))
 }

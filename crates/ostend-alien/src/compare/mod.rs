@@ -7,32 +7,36 @@ mod report;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
-use ostend_bayes::statistics::{correlation, mean};
+use ostend_base::options::{number, text};
 use rayon::prelude::*;
 use serde::Serialize;
 
 pub use ceiling::Ceiling;
+use ceiling::correlations;
 
 use crate::error::within;
 use crate::experiment::{Predictor, Trial};
 use crate::fit::MAX_RESTARTS;
 use crate::{Error, Experiment, FitOptions, Model, Result};
 
-/// How to compare models.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct CompareOptions {
-    /// Fit each model's free parameters to these conditions first. With none, models are scored as they are given.
-    pub fit_on: Vec<String>,
-    /// Cross-validate: deal the trials of `fit_on` (or all trials) into this many folds, and predict each fold from
-    /// a fit to the others. As many folds as trials, or more, leaves out one trial at a time.
-    pub folds: Option<usize>,
-    /// Starting points for each fit.
-    pub restarts: usize,
-    /// The same seed gives the same fits and ceilings.
-    pub seed: u64,
-    /// Set it from any thread to stop the work with [`Error::Cancelled`].
-    pub cancel: Arc<AtomicBool>,
+ostend_base::options! {
+    /// How to compare models.
+    #[derive(Clone, Debug)]
+    #[non_exhaustive]
+    pub struct CompareOptions {
+        /// Fit each model to these conditions first, and hold out the others [default: score the models as given].
+        pub fit_on: Vec<String> = text("CONDITIONS").with_commas(),
+        /// Cross-validate over this many folds of the trials fitted on, or of all; a fold has at least one trial.
+        pub folds: Option<usize> = number::<usize>("N"),
+        /// Starting points for each fit.
+        pub restarts: usize = number("N"),
+        /// The same seed gives the same fits and noise ceilings.
+        pub seed: u64 = number("N"),
+    }
+    {
+        /// Set it from any thread to stop the work with [`Error::Cancelled`].
+        pub cancel: Arc<AtomicBool>,
+    }
 }
 
 impl Default for CompareOptions {
@@ -211,9 +215,4 @@ fn items(trial: &Trial, drawn: bool) -> Vec<Item> {
     }
     items.iter_mut().for_each(|item| item.rate /= item.responses as f64);
     items
-}
-
-/// The mean of each trial's r, and the r of all their pairs together.
-fn correlations(trials: &[Vec<(f64, f64)>]) -> (Option<f64>, Option<f64>) {
-    (mean(&trials.iter().filter_map(|pairs| correlation(pairs)).collect::<Vec<_>>()), correlation(&trials.concat()))
 }

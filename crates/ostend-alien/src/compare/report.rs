@@ -30,7 +30,7 @@ impl Comparison {
 
 /// A name that a spreadsheet will not run as a formula.
 fn inert(name: &str) -> String {
-    if name.starts_with(['=', '+', '-', '@', '\t', '\r']) { format!("'{name}") } else { name.to_owned() }
+    if name.starts_with(ostend_scene::FORMULA_STARTS) { format!("'{name}") } else { name.to_owned() }
 }
 
 /// The scores and ceilings, condition by condition.
@@ -47,12 +47,8 @@ impl fmt::Display for Comparison {
         for condition in self.experiment.conditions() {
             let mut scores = self.scores.iter().filter(|score| score.condition == condition).peekable();
             let responses = scores.peek().map_or(0, |score| score.responses);
-            writeln!(
-                f,
-                "{} ({responses} {})",
-                shown(condition),
-                if self.experiment.drawn { "drawings" } else { "answers" }
-            )?;
+            let kind = if self.experiment.drawn { "drawings" } else { "answers" };
+            writeln!(f, "{} ({responses} {kind})", shown(condition))?;
             row(f, "model", ["per-trial r", "pooled r"], "mean ln P", "")?;
             for score in scores {
                 let likelihood = figure(Some(score.log_likelihood));

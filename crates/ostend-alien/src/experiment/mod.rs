@@ -12,26 +12,30 @@ use std::sync::{Arc, OnceLock};
 
 pub(crate) use predictor::Predictor;
 
+use ostend_base::options::{opened, path, switch, text};
+
 use crate::error::excerpt;
 use crate::geometry::Kit;
 use crate::inference::Case;
 use crate::token::Stimulus;
 use crate::{Error, Primitives, Result};
 
-/// How to read an experiment's CSV.
-#[derive(Clone, Debug, Default)]
-#[non_exhaustive]
-pub struct DataOptions {
-    /// The catalogue that the `primitives` column indexes.
-    pub catalogue: Primitives,
-    /// Conditions by their trials, each written like `E1=20-30,35`. They replace any `condition` column.
-    pub conditions: Vec<String>,
-    /// The conditions whose attachment numbers count from 1. A file with no conditions has one, `all`.
-    pub count_from_one: Vec<String>,
-    /// For drawings with no `examples` column: the CSV of answers that describes their trials.
-    pub trials: Option<PathBuf>,
-    /// The file is one of Zhou, Feinman and Lake's two, which fixes the three options above.
-    pub published: bool,
+ostend_base::options! {
+    /// How to read an experiment's CSV.
+    #[derive(Clone, Debug, Default)]
+    #[non_exhaustive]
+    pub struct DataOptions {
+        /// A file of your own primitives, which the `primitives` column indexes [default: the paper's nine].
+        pub catalogue: Primitives = opened("FILE", |path| Ok(Primitives::read(path)?)),
+        /// Define a condition by its trials, such as E1=20-30,35 [default: the `condition` column].
+        pub conditions: Vec<String> = text("NAME=TRIALS").named("condition"),
+        /// The conditions whose attachment numbers count from 1; a file with no conditions has one, `all`.
+        pub count_from_one: Vec<String> = text("CONDITIONS").with_commas(),
+        /// For drawings with no `examples` column: the CSV of answers that describes their trials.
+        pub trials: Option<PathBuf> = path("CSV"),
+        /// The data is Zhou, Feinman and Lake's categorization.csv or generation.csv, with conditions E1, E2-3 and E2-6.
+        pub published: bool = switch().excludes(&["condition", "count_from_one"]),
+    }
 }
 
 /// The responses of one experiment: all answers, or all drawings.

@@ -53,7 +53,7 @@ impl<'a> Predictor<'a> {
             }
             let memberships = case.and_then(|case| case.memberships(values));
             chances.extend(distances.iter().enumerate().map(|(probe, distances)| {
-                values.answer(self.model.family, memberships.as_ref().map(|all| all[probe]), distances)
+                distances.answer(self.model.family, values, memberships.as_ref().map(|all| all[probe]))
             }));
         }
         chances
@@ -73,7 +73,7 @@ impl<'a> Predictor<'a> {
 fn prepare_cases(experiment: &Experiment, cancel: &AtomicBool) -> Result<()> {
     let displays = experiment.trials.iter().flat_map(|trial| &trial.displays);
     let mut waiting: Vec<&Display> = displays.filter(|display| display.case.get().is_none()).collect();
-    waiting.sort_by_key(|display| Arc::as_ptr(&display.kit));
+    ostend_base::sort_by_key(&mut waiting, |display| Arc::as_ptr(&display.kit));
     waiting.par_chunk_by(|a, b| Arc::ptr_eq(&a.kit, &b.kit)).try_for_each(|displays| {
         proceed(cancel)?;
         let kit = &displays[0].kit;

@@ -4,14 +4,12 @@ use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Figure, FigureSet, Kit, MAX_PARTS};
+use super::{Figure, FigureId, FigureSet, Kit, MAX_PARTS};
 use crate::{Error, Result};
 
 /// The most shapes in a trial. Six standard primitives make about 12,000.
 const MAX_SHAPES: usize = 50_000;
 
-/// A figure's number. Figures are sorted by part count and primitives, and a shape's figures are consecutive.
-pub(crate) type FigureId = u32;
 /// A shape's number, in the same order. A primitive's is its slot.
 pub(crate) type ShapeId = u32;
 

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use smallvec::SmallVec;
 
-use super::FigureId;
+/// A figure's number. Figures are sorted by part count and primitives, and a shape's figures are consecutive.
+pub(crate) type FigureId = u32;
 
 /// A bitset that stores only its non-zero words: most extensions hold a few neighbouring figures.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]

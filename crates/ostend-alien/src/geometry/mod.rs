@@ -9,9 +9,9 @@ mod kit;
 mod pose;
 mod primitives;
 
-pub(crate) use census::{Census, FigureId, ShapeId};
+pub(crate) use census::{Census, ShapeId};
 pub(crate) use figure::{Figure, MAX_PARTS, Part};
-pub(crate) use figure_set::FigureSet;
+pub(crate) use figure_set::{FigureId, FigureSet};
 pub(crate) use kit::{Kit, letter};
 pub(crate) use pose::Point;
 pub use primitives::Primitives;

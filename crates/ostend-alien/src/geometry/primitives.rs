@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde::Deserialize;
 
 use super::pose::{Point, Pose};
-use crate::stored::parse_versioned;
+
 use crate::{Error, Result};
 
 const VERSION: u64 = 1;
@@ -58,7 +58,8 @@ impl Primitives {
         struct Entry {
             polygon: Vec<Point>,
         }
-        let file: File = parse_versioned(path.as_ref(), &ostend_scene::read_text(path.as_ref())?, VERSION)?;
+        let text = ostend_scene::read_text(path.as_ref())?;
+        let file: File = ostend_scene::parse_versioned(path.as_ref(), text.as_bytes(), VERSION, |error| error)?;
         let outlines: Vec<_> = file.primitives.into_iter().map(|entry| entry.polygon).collect();
         Self::new(&outlines).map_err(|error| ostend_scene::Error::new(path, error).into())
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use ostend_bayes::likelihood::Lapse;
 use ostend_bayes::weights::normalise;
 
-use super::{Scoring, Space};
+use super::{Scoring, Space, in_order, number};
 use crate::geometry::{Census, FigureId, Kit, MAX_PARTS};
 use crate::model::{Effort, Parameter, Parameters};
 use crate::program::Form;
@@ -67,18 +67,11 @@ impl Case {
             for source in &hypothesis.sources {
                 *shares.entry(number(&mut forms, space.forms[source.form])).or_default() += source.share;
             }
-            let prior = number(
-                &mut priors,
-                shares.into_iter().map(|(form, share)| (form, share.to_bits())).collect::<Vec<_>>(),
-            );
+            let shares: Vec<_> = shares.into_iter().map(|(form, share)| (form, share.to_bits())).collect();
             let held: Vec<_> =
                 (0..probes.len()).filter(|&probe| hypothesis.extension.contains(probes[probe])).collect();
-            let key = (
-                prior,
-                number(&mut sizes, hypothesis.sizes),
-                number(&mut patterns, held),
-                tally(&mut hypothesis.extension.iter()),
-            );
+            let (prior, size) = (number(&mut priors, shares), number(&mut sizes, hypothesis.sizes));
+            let key = (prior, size, number(&mut patterns, held), tally(&mut hypothesis.extension.iter()));
             *merged.entry(key).or_default() += 1.0;
         }
         let survivor = |((prior, size, pattern, efforts), count): (_, f64)| Survivor {
@@ -119,11 +112,8 @@ impl Case {
         let lapse = Lapse { rate: 1.0 - values[Parameter::Alpha], guess: 1.0 / total(&self.everything) };
         let densities = self.mass_on_probes(values, |survivor| 1.0 / total(&survivor.efforts));
         let densities = densities.unwrap_or_else(|| vec![lapse.guess; self.probes]);
-        densities
-            .iter()
-            .zip(&self.probe_efforts)
-            .map(|(&density, &effort)| lapse.apply(density) * preferences[effort])
-            .collect()
+        let probes = densities.iter().zip(&self.probe_efforts);
+        probes.map(|(&density, &effort)| lapse.apply(density) * preferences[effort]).collect()
     }
 
     fn mass_on_probes(&self, values: &Parameters, scale: impl Fn(&Survivor) -> f64) -> Option<Vec<f64>> {
@@ -145,16 +135,4 @@ impl Case {
         }
         Some(by_probe)
     }
-}
-
-/// The number of `key`, in order of first sight.
-fn number<K: Ord>(numbers: &mut BTreeMap<K, usize>, key: K) -> usize {
-    let next = numbers.len();
-    *numbers.entry(key).or_insert(next)
-}
-
-fn in_order<K>(numbers: BTreeMap<K, usize>) -> Vec<K> {
-    let mut entries: Vec<_> = numbers.into_iter().collect();
-    entries.sort_unstable_by_key(|entry| entry.1);
-    entries.into_iter().map(|entry| entry.0).collect()
 }

@@ -4,7 +4,10 @@ mod case;
 mod sampled;
 mod space;
 
+use std::hash::Hash;
+
 use ostend_bayes::likelihood::size_principle;
+use rustc_hash::FxHashMap;
 
 pub(crate) use case::Case;
 pub use sampled::{Diagnostics, Sampler};
@@ -53,4 +56,17 @@ impl Scoring {
     fn log_prior(&self, prior: f64) -> f64 {
         prior.ln() / self.prior_temperature
     }
+}
+
+/// The number of `key`, in order of first sight.
+fn number<K: Eq + Hash>(numbers: &mut FxHashMap<K, usize>, key: K) -> usize {
+    let next = numbers.len();
+    *numbers.entry(key).or_insert(next)
+}
+
+/// The keys that [`number`] has seen, each at its number.
+fn in_order<K>(numbers: FxHashMap<K, usize>) -> Vec<K> {
+    let mut keys: Vec<_> = numbers.keys().map(|_| None).collect();
+    numbers.into_iter().for_each(|(key, number)| keys[number] = Some(key));
+    keys.into_iter().flatten().collect()
 }

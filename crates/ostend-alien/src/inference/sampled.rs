@@ -1,5 +1,6 @@
 //! The paper's inference: Metropolis-Hastings over programs.
 
+use ostend_base::options::number;
 use ostend_bayes::mcmc::{self, Tree};
 use ostend_bayes::weights::normalise;
 use rustc_hash::FxHashMap;
@@ -9,21 +10,23 @@ use super::{Concept, Scoring};
 use crate::error::within;
 use crate::geometry::{Census, FigureId, FigureSet};
 use crate::model::{Parameter, Parameters};
-use crate::program::{derive, grammar};
+use crate::program::{grammar, program_of};
 use crate::{Error, Result};
 
-/// How to sample programs. The default is the paper's three chains of 100,000 steps.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Sampler {
-    /// The number of chains.
-    pub chains: usize,
-    /// Steps for each chain; the first tenth is burn-in.
-    pub steps: usize,
-    /// Weigh the best this many programs found by their scores, rather than all programs by their visits.
-    pub top_set: Option<usize>,
-    /// The same seed gives the same result.
-    pub seed: u64,
+ostend_base::options! {
+    /// How to sample programs. The default is the paper's three chains of 100,000 steps.
+    #[derive(Clone, Debug, PartialEq)]
+    #[non_exhaustive]
+    pub struct Sampler {
+        /// Chains to run.
+        pub chains: usize = number("N").needs("mcmc"),
+        /// Steps for each chain; the first tenth is burn-in.
+        pub steps: usize = number("N").needs("mcmc"),
+        /// Weigh the best N programs found by their scores, rather than all programs by their visits.
+        pub top_set: Option<usize> = number::<usize>("N").needs("mcmc"),
+        /// The same seed gives the same result.
+        pub seed: u64 = number("N"),
+    }
 }
 
 impl Default for Sampler {
@@ -70,7 +73,7 @@ impl Sampler {
         };
         let (grammar, scoring) = (grammar(census, values)?, Scoring::new(values, examples.len()));
         let score = |tree: &Tree| {
-            let (program, gain) = derive(&grammar, tree, census)?;
+            let (program, gain) = program_of(&grammar, tree, census)?;
             let extension = program.extension(census);
             let covers = examples.iter().all(|&figure| extension.contains(figure));
             covers.then(|| gain + scoring.log_likelihood(census.sizes(&extension)))
@@ -84,7 +87,7 @@ impl Sampler {
         };
         let (mut concepts, mut places): (Vec<Concept>, FxHashMap<FigureSet, usize>) = Default::default();
         for ((program, _), weight) in
-            trees.iter().filter_map(|(tree, weight)| Some((derive(&grammar, tree, census)?, weight)))
+            trees.iter().filter_map(|(tree, weight)| Some((program_of(&grammar, tree, census)?, weight)))
         {
             let place = places.entry(program.extension(census)).or_insert_with_key(|extension| {
                 concepts.push(Concept { program, extension: extension.clone(), weight: 0.0 });

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use ostend_bayes::weights::normalise;
 use rustc_hash::FxHashMap;
 
-use super::{Concept, Scoring};
+use super::{Concept, Scoring, in_order, number};
 use crate::geometry::{Census, FigureId, FigureSet, MAX_PARTS, ShapeId};
 use crate::model::Parameters;
 use crate::program::{Form, Head, Items, Program, members};
@@ -36,21 +36,15 @@ pub(crate) struct Source {
 
 impl Space {
     pub fn new(census: &Census) -> Self {
-        let mut builder = Builder { census, forms: FxHashMap::default(), found: FxHashMap::default() };
+        let (forms, extensions, sources) = Default::default();
+        let mut builder = Builder { census, forms, extensions, sources };
         let shares = fixed_shares(census);
         builder.rigid(&shares);
         builder.combinations(&shares);
         builder.lists(&shares);
-        let mut forms: Vec<_> = builder.forms.into_iter().collect();
-        forms.sort_unstable_by_key(|&(_, number)| number);
-        let mut found: Vec<_> = builder.found.into_iter().collect();
-        found.sort_unstable_by_key(|(_, (order, _))| *order);
-        let hypothesis = |(extension, (_, sources))| Hypothesis { sizes: census.sizes(&extension), extension, sources };
-        Self {
-            hypotheses: found.into_iter().map(hypothesis).collect(),
-            forms: forms.into_iter().map(|(form, _)| form).collect(),
-            slots: census.shapes(1).len(),
-        }
+        let hypothesis = |(extension, sources)| Hypothesis { sizes: census.sizes(&extension), extension, sources };
+        let hypotheses = in_order(builder.extensions).into_iter().zip(builder.sources).map(hypothesis).collect();
+        Self { hypotheses, forms: in_order(builder.forms), slots: census.shapes(1).len() }
     }
 
     /// The hypotheses that hold all the examples.
@@ -113,18 +107,20 @@ fn fixed_shares(census: &Census) -> Vec<f64> {
 struct Builder<'a> {
     census: &'a Census,
     forms: FxHashMap<Form, usize>,
-    /// Each extension with its order of discovery and its programs.
-    found: FxHashMap<FigureSet, (usize, Vec<Source>)>,
+    extensions: FxHashMap<FigureSet, usize>,
+    /// The programs of each extension, by its number.
+    sources: Vec<Vec<Source>>,
 }
 
 impl Builder<'_> {
     fn add(&mut self, head: Head, items: &[ShapeId], share: f64, program: Program) {
         let count = |parts| items.iter().filter(|&&item| self.census.parts(item) == parts).count() as u8;
-        let (form, next_form, order) = (Form { head, items: [1, 2, 3].map(count) }, self.forms.len(), self.found.len());
-        let form = *self.forms.entry(form).or_insert(next_form);
+        let form = number(&mut self.forms, Form { head, items: [1, 2, 3].map(count) });
         let extension = program.extension(self.census);
         if !extension.is_empty() {
-            self.found.entry(extension).or_insert((order, Vec::new())).1.push(Source { form, share, program });
+            let place = number(&mut self.extensions, extension);
+            self.sources.resize_with(self.extensions.len(), Vec::new);
+            self.sources[place].push(Source { form, share, program });
         }
     }
 

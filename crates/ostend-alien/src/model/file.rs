@@ -7,7 +7,6 @@ use serde::{Deserialize, Serialize, Serializer};
 
 use super::{Family, Model, Parameters};
 use crate::Result;
-use crate::stored::parse_versioned;
 
 const VERSION: u64 = 1;
 
@@ -28,7 +27,7 @@ struct File {
 }
 
 pub(super) fn parse(path: &Path, text: &str) -> Result<Model> {
-    let file: File = parse_versioned(path, text, VERSION)?;
+    let file: File = ostend_scene::parse_versioned(path, text.as_bytes(), VERSION, |error| error)?;
     let name = file.name.unwrap_or_else(|| path.file_stem().unwrap_or_default().to_string_lossy().into_owned());
     let blank = Model {
         name,

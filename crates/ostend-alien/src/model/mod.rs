@@ -8,7 +8,6 @@ mod similarity;
 
 use std::path::Path;
 
-use ostend_bayes::likelihood::Lapse;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use parameter::{Parameter, Parameters};
@@ -179,21 +178,5 @@ impl Model {
     pub(crate) fn require_programs(&self, purpose: &str) -> Result<()> {
         let cause = || format!("{} has no programs, so it cannot {purpose}; use a Bayesian model", self.name);
         if self.family == Family::Bayesian { Ok(()) } else { Err(Error::Setting(cause())) }
-    }
-}
-
-impl Parameters {
-    /// The chance of "yes", given the posterior mass that holds the figure (`None` if no program covers the examples).
-    pub fn answer(&self, family: Family, membership: Option<f64>, distances: &Distances) -> f64 {
-        let lapse = Lapse { rate: 1.0 - self[Parameter::Alpha], guess: self[Parameter::Beta] };
-        let similarities = distances.similarities(family, self);
-        if family != Family::Bayesian {
-            return lapse.apply(similarities.sum::<f64>() / distances.examples() as f64);
-        }
-        let (share, fallback) = (self[Parameter::Similarity], self[Parameter::Fallback]);
-        let nearest = if share + fallback == 0.0 { 0.0 } else { similarities.fold(0.0, f64::max) };
-        let trust = (1.0 - self[Parameter::Caution]).powi(distances.novel.into());
-        let by_rule = trust * membership.unwrap_or(lapse.guess).min(1.0);
-        lapse.apply((1.0 - share) * (by_rule + (1.0 - by_rule) * fallback * nearest) + share * nearest)
     }
 }

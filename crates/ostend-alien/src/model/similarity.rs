@@ -1,6 +1,8 @@
-//! How far a figure is from each example, for the exemplar models and the mixture.
+//! How far a figure is from each example, and the answer that follows.
 
-use super::{Family, Model, Parameters};
+use ostend_bayes::likelihood::Lapse;
+
+use super::{Family, Model, Parameter, Parameters};
 use crate::geometry::{Figure, Kit};
 use crate::token::{Stimulus, Token};
 use crate::{Error, Result};
@@ -27,21 +29,22 @@ impl Distances {
         Ok(Self { novel, by_example: examples.iter().map(from).collect::<Result<_>>()? })
     }
 
-    pub fn examples(&self) -> usize {
-        self.by_example.len()
-    }
-
-    /// Shepard's law: similarity falls exponentially with distance.
-    pub fn similarities(&self, family: Family, values: &Parameters) -> impl Iterator<Item = f64> {
-        self.by_example.iter().map(move |distances| {
-            (-family
-                .distance_weights()
-                .iter()
-                .zip(distances)
-                .map(|(&weight, distance)| values[weight] * distance)
-                .sum::<f64>())
-            .exp()
-        })
+    /// The chance of "yes", given the posterior mass that holds the figure (`None` if no program covers the examples).
+    pub fn answer(&self, family: Family, values: &Parameters, membership: Option<f64>) -> f64 {
+        let lapse = Lapse { rate: 1.0 - values[Parameter::Alpha], guess: values[Parameter::Beta] };
+        // Shepard's law: similarity falls exponentially with distance.
+        let similarities = self.by_example.iter().map(|distances| {
+            let weighted = family.distance_weights().iter().zip(distances).map(|(&weight, far)| values[weight] * far);
+            (-weighted.sum::<f64>()).exp()
+        });
+        if family != Family::Bayesian {
+            return lapse.apply(similarities.sum::<f64>() / self.by_example.len() as f64);
+        }
+        let (share, fallback) = (values[Parameter::Similarity], values[Parameter::Fallback]);
+        let nearest = if share + fallback == 0.0 { 0.0 } else { similarities.fold(0.0, f64::max) };
+        let trust = (1.0 - values[Parameter::Caution]).powi(self.novel.into());
+        let by_rule = trust * membership.unwrap_or(lapse.guess).min(1.0);
+        lapse.apply((1.0 - share) * (by_rule + (1.0 - by_rule) * fallback * nearest) + share * nearest)
     }
 }
 

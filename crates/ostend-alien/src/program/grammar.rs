@@ -65,7 +65,7 @@ pub(crate) fn grammar(census: &Census, weights: &Parameters) -> Result<Grammar<L
 ///
 /// A join picks evenly among the shapes that its arguments can make, which no context-free rule can say. So the
 /// grammar draws from the longest list, a number past the real list is dropped, and the term makes up for the loss.
-pub(crate) fn derive(grammar: &Grammar<Label>, tree: &Tree, census: &Census) -> Option<(Program, f64)> {
+pub(crate) fn program_of(grammar: &Grammar<Label>, tree: &Tree, census: &Census) -> Option<(Program, f64)> {
     let labels = grammar.labels(tree).copied().filter(|&label| label != Label::Child).peekable();
     let mut reader = Reader { labels, census, gain: 1.0 };
     Some((reader.program()?, reader.gain.ln()))

@@ -10,7 +10,7 @@ mod term;
 use smallvec::SmallVec;
 
 pub(crate) use form::{Form, Head};
-pub(crate) use grammar::{derive, grammar};
+pub(crate) use grammar::{grammar, program_of};
 pub(crate) use interpreter::interpret;
 pub(crate) use readable::{parse, readable};
 

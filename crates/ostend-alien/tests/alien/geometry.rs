@@ -114,8 +114,7 @@ fn pictures_show_each_part() {
     assert_eq!(picture.svg().matches("<polygon").count(), 4);
     assert!(picture.svg().contains(">AB0C1+90</text>"));
     let colours = |png: Vec<u8>| -> HashSet<_> {
-        let image = tiny_skia::Pixmap::decode_png(&png).unwrap();
-        image.pixels().iter().map(|pixel| [pixel.red(), pixel.green(), pixel.blue()]).collect()
+        image::load_from_memory(&png).unwrap().into_rgb8().pixels().map(|pixel| pixel.0).collect()
     };
     assert!(colours(picture.png().unwrap()).is_superset(&[[230, 159, 0], [86, 180, 233], [0, 158, 115]].into()));
     style.plain = true;

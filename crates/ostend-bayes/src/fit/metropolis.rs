@@ -45,7 +45,7 @@ pub fn posterior(problem: &Problem, chains: usize, sweeps: usize, seed: u64) -> 
     let marginal = |index: usize| {
         let traces: Vec<Vec<f64>> = walks.iter().map(|walk| walk.traces[index].clone()).collect();
         let mut sorted = traces.concat();
-        sorted.sort_by(f64::total_cmp);
+        ostend_base::sort_by(&mut sorted, f64::total_cmp);
         let at = |share| quantile(&sorted, share).unwrap_or(mode[index]);
         let interval = Interval { low: at(0.025), high: at(0.975) };
         Marginal { median: at(0.5), interval, convergence: Convergence::of(&traces) }

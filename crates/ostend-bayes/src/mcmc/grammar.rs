@@ -1,5 +1,6 @@
 //! Probabilistic context-free grammars and their derivations.
 
+use ostend_base::{Error, Result};
 use rand::Rng;
 
 /// One way to expand a symbol.
@@ -20,20 +21,6 @@ impl<L> Rule<L> {
     pub fn new(symbol: &'static str, label: L, children: &'static [&'static str], weight: f64) -> Self {
         Self { symbol, label, children, weight }
     }
-}
-
-/// Why some rules are not a grammar.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-pub enum GrammarError {
-    /// A symbol that is used cannot be expanded.
-    #[error("the symbol {0} has no rule with a weight above 0")]
-    NoRule(&'static str),
-    /// A weight is negative, infinite or NaN.
-    #[error("a rule for {0} has the weight {1}; weights are finite and at least 0")]
-    Weight(&'static str, f64),
-    /// There are more rules than a tree can number.
-    #[error("a grammar has at most 65536 rules, not {0}")]
-    TooManyRules(usize),
 }
 
 /// A derivation: the rules applied, each before its children.
@@ -58,9 +45,9 @@ struct Production<L> {
 
 impl<L> Grammar<L> {
     /// The grammar of `rules`, whose weights are normalised for each symbol.
-    pub fn new(start: &'static str, rules: Vec<Rule<L>>) -> Result<Self, GrammarError> {
+    pub fn new(start: &'static str, rules: Vec<Rule<L>>) -> Result<Self> {
         if rules.len() > 1 << 16 {
-            return Err(GrammarError::TooManyRules(rules.len()));
+            return Err(Error::setting(format!("a grammar has at most 65536 rules, not {}", rules.len())));
         }
         let mut names = vec![start];
         let mut number = |name| {
@@ -73,7 +60,8 @@ impl<L> Grammar<L> {
         let mut weights = Vec::new();
         for Rule { symbol, label, children, weight } in rules {
             if !(weight.is_finite() && weight >= 0.0) {
-                return Err(GrammarError::Weight(symbol, weight));
+                let message = format!("a rule for {symbol} has the weight {weight}; weights are finite and at least 0");
+                return Err(Error::setting(message));
             }
             let (symbol, children) = (number(symbol), children.iter().map(|&child| number(child)).collect());
             productions.push(Production { label, symbol, children, log_probability: weight.ln() });
@@ -85,7 +73,8 @@ impl<L> Grammar<L> {
             options.push((rule as u16, options.last().map_or(0.0, |last| last.1) + weights[rule]));
         }
         for (options, name) in choices.iter_mut().zip(names) {
-            let total = options.last().ok_or(GrammarError::NoRule(name))?.1;
+            let no_rule = || Error::setting(format!("the symbol {name} has no rule with a weight above 0"));
+            let total = options.last().ok_or_else(no_rule)?.1;
             for (rule, cumulative) in options {
                 *cumulative /= total;
                 productions[usize::from(*rule)].log_probability -= total.ln();
@@ -166,9 +155,12 @@ mod tests {
 
     #[test]
     fn a_broken_grammar_names_its_symbol() {
-        let build = |rule| Grammar::new("S", vec![rule]).unwrap_err();
-        assert_eq!(build(Rule::new("S", (), &["T"], 1.0)), GrammarError::NoRule("T"));
-        assert_eq!(build(Rule::new("S", (), &[], 0.0)), GrammarError::NoRule("S"));
-        assert_eq!(build(Rule::new("S", (), &[], -1.0)), GrammarError::Weight("S", -1.0));
+        let build = |rule| Grammar::new("S", vec![rule]).unwrap_err().to_string();
+        assert_eq!(build(Rule::new("S", (), &["T"], 1.0)), "the symbol T has no rule with a weight above 0");
+        assert_eq!(build(Rule::new("S", (), &[], 0.0)), "the symbol S has no rule with a weight above 0");
+        assert_eq!(
+            build(Rule::new("S", (), &[], -1.0)),
+            "a rule for S has the weight -1; weights are finite and at least 0"
+        );
     }
 }

@@ -11,7 +11,7 @@
 //! let most_visited = &samples.visits[0];
 //! assert_eq!(value(&most_visited.0), 1);
 //! assert!((most_visited.1 - 0.75).abs() < 0.01);
-//! # Ok::<(), ostend_bayes::mcmc::GrammarError>(())
+//! # Ok::<(), ostend_base::Error>(())
 //! ```
 
 mod chain;
@@ -21,7 +21,7 @@ mod sampler;
 
 pub use chain::Chain;
 pub use diagnostics::Convergence;
-pub use grammar::{Grammar, GrammarError, Rule, Tree};
+pub use grammar::{Grammar, Rule, Tree};
 pub use sampler::{Samples, Settings, sample};
 
 /// The generator of one chain or restart, so that results do not depend on how threads share them.

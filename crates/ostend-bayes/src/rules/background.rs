@@ -1,5 +1,6 @@
 //! The scenes on which a rule's size is measured.
 
+use ostend_base::evenly;
 use ostend_scene::Scene;
 use ostend_search::Examples;
 use ostend_search::columnar::{Remix, in_canonical_order};
@@ -39,10 +40,4 @@ impl<'a> Background<'a> {
     pub fn scenes(&self) -> impl Iterator<Item = &Scene> {
         self.pooled.iter().copied().chain(&self.made_up)
     }
-}
-
-/// Up to `count` items, evenly spaced.
-pub(super) fn evenly<T>(items: &[T], count: usize) -> impl Iterator<Item = &T> {
-    let count = count.min(items.len());
-    (0..count).map(move |step| &items[step * items.len() / count])
 }

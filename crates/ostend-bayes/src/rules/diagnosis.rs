@@ -1,16 +1,14 @@
 //! What to tell a person beside the rule: how far to trust it, which labels look wrong, and what may be a shortcut.
 
-use std::collections::BTreeSet;
-
-use ostend_lang::relational::{Formula, Name};
-use ostend_scene::Scene;
+use ostend_lang::relational::Name;
+use ostend_scene::{Object, Scene, Value};
 use ostend_search::Examples;
 use ostend_search::columnar::Panel;
 use rustc_hash::FxHashMap;
 
-use super::Suspect;
 use super::score::{Likelihood, chance};
 use super::weighing::Weighed;
+use super::{Program, Suspect};
 use crate::weights::log_sum_exp;
 
 /// With fewer negatives than this the labels say next to nothing, and the rule's narrowness is the evidence.
@@ -23,8 +21,8 @@ const SUSPECT: f64 = 0.2;
 const MOST_PAIRS: usize = 100;
 
 /// The log of how much better the rules explain the examples than chance does.
-pub(super) fn evidence(rules: &[Weighed], likelihood: &Likelihood) -> f64 {
-    let support = |rule: &Weighed| match rule.confusion.negatives() < FEW_NEGATIVES {
+pub(super) fn evidence<P>(rules: &[Weighed<P>], likelihood: &Likelihood) -> f64 {
+    let support = |rule: &Weighed<P>| match rule.confusion.negatives() < FEW_NEGATIVES {
         true => rule.score,
         false => likelihood.labels(&rule.confusion) - f64::from(rule.cost) - chance(&rule.confusion),
     };
@@ -32,18 +30,22 @@ pub(super) fn evidence(rules: &[Weighed], likelihood: &Likelihood) -> f64 {
 }
 
 /// The examples that the first rule gets wrong, and those whose labels the posterior doubts.
-pub(super) fn misses_and_suspects(examples: &Examples<'_>, rules: &[Weighed]) -> (Vec<usize>, Vec<Suspect>) {
-    let heard = |(at, rule): &(usize, &Weighed)| rule.confusion.errors() > 0 && (*at == 0 || rule.probability >= 1e-3);
-    let erring: Vec<(usize, &Weighed)> = rules.iter().enumerate().filter(heard).collect();
+pub(super) fn misses_and_suspects<P: Program>(
+    examples: &Examples<'_>,
+    rules: &[Weighed<P>],
+) -> (Vec<usize>, Vec<Suspect>) {
+    let heard =
+        |(at, rule): &(usize, &Weighed<P>)| rule.confusion.errors() > 0 && (*at == 0 || rule.probability >= 1e-3);
+    let erring: Vec<(usize, &Weighed<P>)> = rules.iter().enumerate().filter(heard).collect();
     if erring.is_empty() {
         return Default::default();
     }
     let panel = Panel::new(examples.schema, examples.scenes);
     let positives = panel.select(|at| examples.labels[at]);
-    let extensions = panel.extensions(&erring.iter().map(|(_, each)| &each.rule).collect::<Vec<_>>());
+    let answers = P::answers(&panel, &erring.iter().map(|(_, each)| &each.rule).collect::<Vec<_>>());
     let (mut misses, mut doubts) = (Vec::new(), vec![0.0; examples.scenes.len()]);
-    for ((at, rule), extension) in erring.into_iter().zip(extensions) {
-        let wrong: Vec<usize> = panel.members(&extension.difference(&positives)).collect();
+    for ((at, rule), answers) in erring.into_iter().zip(answers) {
+        let wrong: Vec<usize> = panel.members(&answers.holds.difference(&positives)).collect();
         wrong.iter().for_each(|&example| doubts[example] += rule.probability);
         if at == 0 {
             misses = wrong;
@@ -53,27 +55,19 @@ pub(super) fn misses_and_suspects(examples: &Examples<'_>, rules: &[Weighed]) ->
     let suspect =
         |(example, doubt): (usize, f64)| (doubt > SUSPECT).then(|| Suspect { example, probability: doubt.min(1.0) });
     let mut suspects: Vec<Suspect> = doubts.into_iter().enumerate().filter_map(suspect).collect();
-    suspects.sort_by(|a, b| b.probability.total_cmp(&a.probability));
+    ostend_base::sort_by(&mut suspects, |a, b| b.probability.total_cmp(&a.probability));
     (misses, suspects)
 }
 
 /// What a rival uses instead of something that the shown rule needs, if it is plausible and fits as well.
-pub(super) fn shortcut(shown: &Weighed, rival: &Weighed) -> Vec<Name> {
+pub(super) fn shortcut<P: Program>(shown: &Weighed<P>, rival: &Weighed<P>) -> Vec<Name> {
     // The size principle can all but rule out a rival that is as short and fits as well, which a person should still see.
     let is_plausible = rival.probability >= PLAUSIBLE || rival.cost <= shown.cost + 1.0;
     if !is_plausible || rival.confusion.errors() > shown.confusion.errors() {
         return Vec::new();
     }
-    let (own, other) = (features(&shown.rule), features(&rival.rule));
+    let (own, other) = (shown.rule.features(), rival.rule.features());
     if own.is_subset(&other) { Vec::new() } else { other.difference(&own).cloned().collect() }
-}
-
-/// The attributes, measures and relations that a rule reads.
-fn features(rule: &Formula) -> BTreeSet<Name> {
-    let names = rule.names();
-    let measures = names.measures.iter().map(|measure| measure.name());
-    let geometry = measures.chain(names.relations.iter().map(|relation| relation.name()));
-    geometry.map(Name::from).chain(names.attributes.iter().cloned()).collect()
 }
 
 /// Pairs of a positive and a negative with the same objects.
@@ -86,14 +80,13 @@ pub(super) fn indistinguishable(examples: &Examples<'_>) -> Vec<(usize, usize)> 
 
 /// All that a rule can read of a scene, whatever the order of its objects.
 fn content(scene: &Scene) -> Vec<Vec<u32>> {
-    let mut objects: Vec<Vec<u32>> = Vec::with_capacity(scene.objects.len());
-    for object in &scene.objects {
-        let (bounds, across, down) = (object.bounds, scene.width, scene.height);
-        let edges = [bounds.x0 / across, bounds.y0 / down, bounds.x1 / across, bounds.y1 / down];
-        objects.push(
-            edges.into_iter().chain(object.values.iter().map(|value| value.as_f32())).map(f32::to_bits).collect(),
-        );
-    }
-    objects.sort_unstable();
-    objects
+    let bits = |values: &[Value]| values.iter().map(|value| value.as_f32().to_bits()).collect::<Vec<_>>();
+    let object = |object: &Object| {
+        let edges = object.bounds.edges().into_iter().zip([scene.width, scene.height].repeat(2));
+        edges.map(|(edge, side)| (edge / side).to_bits()).chain(bits(&object.values)).collect()
+    };
+    let mut content: Vec<Vec<u32>> = scene.objects.iter().map(object).collect();
+    content.sort_unstable();
+    content.push(bits(&scene.values));
+    content
 }

@@ -1,16 +1,14 @@
 //! What the examples say about rules.
 
-use ostend_lang::relational::{Formula, Name};
+use ostend_lang::relational::Name;
 use ostend_scene::Scene;
 use ostend_search::{Confusion, StopReason};
 
-use super::Posterior;
-
 /// A rule and how it stands.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Hypothesis {
+pub struct Hypothesis<P> {
     /// The rule.
-    pub rule: Formula,
+    pub rule: P,
     /// The posterior probability of it and of the rules that answer as it does on the background.
     pub probability: f64,
     /// Minus its log prior, in nats.
@@ -46,11 +44,11 @@ pub struct Suspect {
     pub probability: f64,
 }
 
-/// The result of [`super::infer`].
+/// The result of [`super::weigh`].
 #[derive(Clone, Debug, PartialEq)]
-pub struct Inference {
+pub struct Inference<P> {
     /// The rule to show, then its rivals from the most probable down. Never empty; the probabilities sum to 1.
-    pub hypotheses: Vec<Hypothesis>,
+    pub hypotheses: Vec<Hypothesis<P>>,
     /// Why the search ended. Unless it settled, more budget or time may find a better rule.
     pub stop: StopReason,
     /// The work spent, in the units of the budget.
@@ -69,14 +67,9 @@ pub struct Inference {
     pub indistinguishable: Vec<(usize, usize)>,
 }
 
-impl Inference {
+impl<P> Inference<P> {
     /// The rule to show: the one with the least expected balanced error.
-    pub fn shown(&self) -> &Hypothesis {
+    pub fn shown(&self) -> &Hypothesis<P> {
         &self.hypotheses[0]
-    }
-
-    /// The rules and their probabilities, which are all that predicting needs.
-    pub fn posterior(&self) -> Posterior {
-        Posterior { rules: self.hypotheses.iter().map(|each| (each.rule.clone(), each.probability)).collect() }
     }
 }

@@ -1,11 +1,11 @@
 //! Telling from the examples whether the negatives were picked to resemble the positives.
 
-use ostend_lang::relational::{Comparison, Formula, GRID, Measure, Quantity, Range, holds};
+use ostend_base::evenly;
+use ostend_lang::relational::{Comparison, Formula, Range, holds};
 use ostend_scene::Scene;
 use ostend_search::Examples;
-use ostend_search::columnar::{Panel, values_in_use};
+use ostend_search::columnar::{InUse, Panel, atoms};
 
-use super::background::evenly;
 use crate::likelihood::bernoulli;
 
 /// How many examples of each label are compared.
@@ -13,7 +13,7 @@ const COMPARED: usize = 32;
 
 /// The most nats by which some plain trait of all the positives is commoner among the negatives than in the
 /// background. `sizes` gives the share of the background on which each rule holds.
-pub(super) fn resemblance(examples: &Examples<'_>, sizes: impl Fn(&[&Formula]) -> Vec<f64>) -> f64 {
+pub fn resemblance(examples: &Examples<'_>, sizes: impl Fn(&[&Formula]) -> Vec<f64>) -> f64 {
     let [positives, negatives] = [true, false].map(|label| {
         let all: Vec<&Scene> = examples.labelled(label).collect();
         evenly(&all, COMPARED).copied().collect::<Vec<_>>()
@@ -32,19 +32,10 @@ pub(super) fn resemblance(examples: &Examples<'_>, sizes: impl Fn(&[&Formula]) -
 
 /// That some or every object has one of these scenes' values, or lies in a column or a row.
 fn traits(examples: &Examples<'_>, scenes: &[&Scene]) -> Vec<Formula> {
-    let mut conditions = Vec::new();
-    for (attribute, in_use) in
-        examples.schema.attributes.iter().zip(values_in_use(examples.schema, scenes.iter().copied()))
-    {
-        conditions.extend(in_use.iter().map(|&(at, _)| Formula::has(&attribute.name, 0, &attribute.values[at])));
-    }
-    let [column, row] = [Measure::Column, Measure::Row].map(|measure| Quantity::Measure(measure, 0));
-    for comparison in [Comparison::Equal, Comparison::Less, Comparison::Greater] {
-        let against =
-            |side: &Quantity, cell| Formula::Compare(comparison, side.clone(), Quantity::Number(f32::from(cell)));
-        conditions.extend((0..GRID).flat_map(|cell| [against(&column, cell), against(&row, cell)]));
-        conditions.push(Formula::Compare(comparison, column.clone(), row.clone()));
-    }
+    let is_plain = |atom: &Formula| {
+        matches!(atom, Formula::Compare(Comparison::Equal | Comparison::Less | Comparison::Greater, ..))
+    };
+    let conditions = atoms(examples.schema, &[], 1, &InUse::new(examples.schema, scenes.iter().copied()));
     let bound = |body: Formula| [Formula::some(Range::All, body.clone()), Formula::every(Range::All, body)];
-    conditions.into_iter().flat_map(bound).collect()
+    conditions.into_iter().filter(is_plain).flat_map(bound).collect()
 }

@@ -26,27 +26,44 @@ const RESEMBLANCE: f64 = 3.0;
 /// A background errs most on rules that nearly always hold, so no smaller share of it counts as outside a rule.
 const LEAST_OUTSIDE: f64 = 0.1;
 
-/// The likelihood of an inference.
+/// How well a rule explains some examples. All that weighs a rule, in learning or in training, goes through
+/// [`Self::score`].
+///
+/// ```
+/// use ostend_bayes::rules::{Likelihood, Settings};
+/// use ostend_search::Confusion;
+///
+/// let (likelihood, fits) = (Likelihood::new(&Settings::default()), Confusion::of([(true, true); 3]));
+/// // Each of three positives doubles the odds of a rule that holds half as often.
+/// let odds = (likelihood.score(&fits, 0.1, 5.0) - likelihood.score(&fits, 0.2, 5.0)).exp();
+/// assert!((odds - 8.0).abs() < 1e-9);
+/// ```
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Likelihood {
+pub struct Likelihood {
     noise: Noise,
     negatives: Negatives,
     weighs_size: bool,
 }
 
 impl Likelihood {
+    /// The likelihood under these assumptions.
     pub fn new(settings: &Settings<'_>) -> Self {
         Self { noise: settings.noise, negatives: settings.negatives, weighs_size: !settings.cheapest }
     }
 
     /// The likelihood once it is known by how many nats the negatives resemble the positives.
-    pub fn given(self, resemblance: impl FnOnce() -> f64) -> Self {
+    pub(super) fn given(self, resemblance: impl FnOnce() -> f64) -> Self {
         let are_unlike = self.negatives == Negatives::Estimated && resemblance() < RESEMBLANCE;
         if are_unlike { Self { negatives: Negatives::Worth(UNLIKE_NEGATIVES), ..self } } else { self }
     }
 
+    /// The log of prior times likelihood, for a rule of this cost that holds on this share of the background.
+    pub fn score(&self, confusion: &Confusion, size: f64, cost: f32) -> f64 {
+        self.labels(confusion) + self.scenes(confusion, size) - stiffness(confusion) * f64::from(cost)
+    }
+
     /// The log likelihood of the labels, given the scenes.
-    pub fn labels(&self, confusion: &Confusion) -> f64 {
+    pub(super) fn labels(&self, confusion: &Confusion) -> f64 {
         let (wrong, right) = wrong_and_right(confusion);
         // A rule that holds on no positive is no account of them, however few they are.
         let empty = if confusion.true_positives == 0 { FORBIDDEN_MISS * f64::from(confusion.positives()) } else { 0.0 };
@@ -60,13 +77,13 @@ impl Likelihood {
     }
 
     /// The log likelihood of the scenes, for a rule that holds on this share of the background.
-    pub fn scenes(&self, confusion: &Confusion, size: f64) -> f64 {
+    fn scenes(&self, confusion: &Confusion, size: f64) -> f64 {
         let (inside, outside) = self.draws(confusion);
         size_principle(size, inside) + size_principle((1.0 - size).max(LEAST_OUTSIDE), outside)
     }
 
     /// The posterior mean of the share of wrong labels, given the rule.
-    pub fn noise(&self, confusion: &Confusion) -> f64 {
+    pub(super) fn noise(&self, confusion: &Confusion) -> f64 {
         let (wrong, right) = wrong_and_right(confusion);
         let mean = (wrong + 1.0) / (wrong + right + 1.0 + RIGHT_LABELS);
         match self.noise {
@@ -113,9 +130,14 @@ impl Objective for Likelihood {
     }
 }
 
+/// The size of a rule that holds on `inside` of `all` scenes, smoothed away from 0 and 1.
+pub fn share(inside: usize, all: usize) -> f64 {
+    (inside + 1) as f64 / (all + 2) as f64
+}
+
 /// How much each nat of a rule's cost counts. The costs are not normalised: the clauses that would excuse any one
 /// example weigh more than 1 together, so that with many examples they would memorise wrong labels.
-pub(super) fn stiffness(confusion: &Confusion) -> f64 {
+fn stiffness(confusion: &Confusion) -> f64 {
     1.0 + 0.3 * (1.0 - scarcity(confusion))
 }
 

@@ -4,7 +4,7 @@ use ostend_scene::{Scene, Schema};
 use ostend_search::columnar::Panel;
 use rustc_hash::FxHashMap;
 
-use super::Posterior;
+use super::posterior::{Posterior, answers};
 
 /// A set of the posterior's rules, one in each bit.
 type Rules = u64;
@@ -24,22 +24,24 @@ pub struct Suggestion {
     pub if_false: usize,
 }
 
-/// Up to `count` scenes of the pool on which the rules disagree, the most telling first.
-pub fn suggest(posterior: &Posterior, schema: &Schema, pool: &[Scene], count: usize) -> Vec<Suggestion> {
-    let (rules, weights): (Vec<_>, Vec<f64>) =
-        posterior.rules.iter().take(Rules::BITS as usize).map(|(rule, weight)| (rule, *weight)).unzip();
+/// Up to `count` scenes of the pool on which the rules all run and some disagree, the most telling first.
+pub fn suggest(posterior: &Posterior<'_>, schema: &Schema, pool: &[Scene], count: usize) -> Vec<Suggestion> {
+    let rules = &posterior.rules[..posterior.rules.len().min(Rules::BITS as usize)];
+    let weights: Vec<f64> = rules.iter().map(|(_, weight)| *weight).collect();
     let panel = Panel::new(schema, pool);
-    let mut holding: Vec<Rules> = vec![0; pool.len()];
-    for (rule, extension) in panel.extensions(&rules).iter().enumerate() {
-        panel.members(extension).for_each(|scene| holding[scene] |= 1 << rule);
+    let (mut holding, mut runs): (Vec<Rules>, _) = (vec![0; pool.len()], vec![true; pool.len()]);
+    for (rule, answers) in answers(&panel, rules).iter().enumerate() {
+        panel.members(&answers.holds).for_each(|scene| holding[scene] |= 1 << rule);
+        answers.fails.iter().flat_map(|fails| panel.members(fails)).for_each(|scene| runs[scene] = false);
     }
     let members = |set: Rules| (0..weights.len()).filter(move |rule| set >> rule & 1 == 1);
     let mass = |set: Rules| members(set).map(|rule| weights[rule]).sum::<f64>();
     let likeliest = |set: Rules| members(set).min_by(|&a, &b| weights[b].total_cmp(&weights[a]));
-    let mut disputed: Vec<usize> =
-        (0..pool.len()).filter(|&at| likeliest(holding[at]).and(likeliest(!holding[at])).is_some()).collect();
+    let mut disputed: Vec<usize> = (0..pool.len())
+        .filter(|&at| runs[at] && likeliest(holding[at]).and(likeliest(!holding[at])).is_some())
+        .collect();
     // Of scenes that split the rules alike, the one with the fewest objects is the easiest to judge.
-    disputed.sort_by_key(|&at| pool[at].objects.len());
+    ostend_base::sort_by_key(&mut disputed, |&at| pool[at].objects.len());
     // The sets of rules that the labels suggested so far would not tell apart.
     let mut groups: Vec<Rules> = vec![!0];
     let mut suggestions = Vec::new();

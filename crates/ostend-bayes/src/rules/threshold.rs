@@ -2,7 +2,8 @@
 
 use std::time::Instant;
 
-use ostend_scene::Scene;
+use ostend_lang::relational::Formula;
+use ostend_scene::{Scene, believed};
 use ostend_search::columnar::DEFAULT_BUDGET;
 use ostend_search::{Examples, Limits, StopReason};
 
@@ -22,7 +23,7 @@ pub fn infer_with_threshold(
     usual: f32,
     settings: &Settings<'_>,
     limits: &Limits,
-) -> (Inference, f32) {
+) -> (Inference<Formula>, f32) {
     let others = alternatives(examples.scenes, usual);
     // A detector that is unsure of some boxes also misses and misnames objects, which no rule should be bent to fit.
     let is_fallible = settings.noise == Noise::Estimated && !others.is_empty();
@@ -30,7 +31,7 @@ pub fn infer_with_threshold(
         &Settings { noise: if is_fallible { Noise::Rate(DETECTOR_ERROR) } else { settings.noise }, ..settings.clone() };
     let mut budget = limits.budget.unwrap_or(DEFAULT_BUDGET);
     let mut attempt = |threshold: f32, shares: u32| {
-        let (scenes, pool) = (above(examples.scenes, threshold), above(settings.pool, threshold));
+        let (scenes, pool) = (believed(examples.scenes.into(), threshold), believed(settings.pool.into(), threshold));
         let now = Instant::now();
         let deadline = limits.deadline.map(|end| now + end.saturating_duration_since(now) / shares);
         let limits = Limits { budget: Some(budget / u64::from(shares)), deadline, ..limits.clone() };
@@ -60,14 +61,8 @@ pub fn infer_with_threshold(
 fn alternatives(scenes: &[Scene], usual: f32) -> Vec<f32> {
     let kept = |threshold: f32| scenes.iter().flat_map(|scene| &scene.objects).filter(|o| o.score >= threshold).count();
     let mut grid = GRID.to_vec();
-    grid.sort_by(|a, b| (a - usual).abs().total_cmp(&(b - usual).abs()));
+    ostend_base::sort_by(&mut grid, |a, b| (a - usual).abs().total_cmp(&(b - usual).abs()));
     let mut seen = std::collections::HashSet::from([kept(usual), 0]);
     grid.retain(|&threshold| seen.insert(kept(threshold)));
     grid
-}
-
-fn above(scenes: &[Scene], threshold: f32) -> Vec<Scene> {
-    let mut scenes = scenes.to_vec();
-    scenes.iter_mut().for_each(|scene| scene.objects.retain(|object| object.score >= threshold));
-    scenes
 }

@@ -1,14 +1,13 @@
 //! Giving the rules that a search found their posterior probabilities, and choosing the one to show.
 
-use ostend_lang::relational::Formula;
+use ostend_base::evenly;
 use ostend_scene::Scene;
 use ostend_search::columnar::{Extension, Panel};
 use ostend_search::{Candidate, Confusion, Examples};
 use rustc_hash::FxHashMap;
 
-use super::Separating;
-use super::background::{Background, evenly};
-use super::score::{Likelihood, stiffness};
+use super::background::Background;
+use super::{Answers, Likelihood, Program, Separating, share};
 use crate::weights::{log_sum_exp, normalise};
 
 /// How many positives join the background, so that a narrow rule's size is not left to the smoothing alone.
@@ -26,22 +25,21 @@ const CREDIBLE: f64 = 0.01;
 const BREVITY: f64 = 0.002;
 
 /// A rule, standing for all that answer as it does on the background and the examples.
-pub(super) struct Weighed {
-    pub rule: Formula,
+pub(super) struct Weighed<P> {
+    pub rule: P,
     pub cost: f32,
     pub confusion: Confusion,
     pub size: f64,
     pub probability: f64,
     /// The log of prior times likelihood.
     pub score: f64,
-    extension: Extension,
+    answers: Answers,
 }
 
 /// The background and some examples, ready for rules to run on.
 pub(super) struct Scale<'a> {
-    /// The background, the positives added to it, then other examples.
-    scenes: Vec<&'a Scene>,
     made_up: std::ops::Range<usize>,
+    /// The background, the positives added to it, then other examples.
     panel: Panel<'a>,
     measured: Extension,
 }
@@ -54,31 +52,35 @@ impl<'a> Scale<'a> {
         scenes.extend(evenly(&positives, ADDED_POSITIVES));
         let measured = scenes.len();
         scenes.extend(evenly(examples.scenes, WITNESSES));
-        let panel = Panel::new(examples.schema, scenes.iter().copied());
-        Self { measured: panel.select(|at| at < measured), scenes, made_up, panel }
+        let panel = Panel::new(examples.schema, scenes);
+        Self { measured: panel.select(|at| at < measured), made_up, panel }
     }
 
     /// The share of the background on which each rule holds.
-    pub fn sizes(&self, rules: &[&Formula]) -> Vec<f64> {
-        self.panel.extensions(rules).iter().map(|extension| self.size(extension)).collect()
+    pub fn sizes<P: Program>(&self, rules: &[&P]) -> Vec<f64> {
+        P::answers(&self.panel, rules).iter().map(|answers| self.size(answers)).collect()
     }
 
-    /// Smoothed away from 0 and 1.
-    fn size(&self, extension: &Extension) -> f64 {
-        f64::from(extension.shared(&self.measured) + 1) / f64::from(self.measured.size() + 2)
+    /// To fail on a scene must not make a program look narrow.
+    fn size(&self, Answers { holds, fails }: &Answers) -> f64 {
+        let inside: u32 = fails.iter().chain([holds]).map(|scenes| scenes.shared(&self.measured)).sum();
+        share(inside as usize, self.measured.size() as usize)
     }
 
     /// The rule to show, then its rivals from the most probable down.
-    pub fn weigh(&self, candidates: Vec<Candidate<Formula>>, likelihood: &Likelihood, cheapest: bool) -> Vec<Weighed> {
-        let extensions = self.panel.extensions(&candidates.iter().map(|each| &each.program).collect::<Vec<_>>());
-        let weighed = |(Candidate { program, cost, confusion }, extension): (Candidate<Formula>, Extension)| {
-            let size = self.size(&extension);
-            let score = likelihood.labels(&confusion) + likelihood.scenes(&confusion, size)
-                - stiffness(&confusion) * f64::from(cost);
-            Weighed { rule: program, cost, confusion, size, probability: 0.0, score, extension }
+    pub fn weigh<P: Program>(
+        &self,
+        candidates: &[Candidate<P>],
+        likelihood: &Likelihood,
+        cheapest: bool,
+    ) -> Vec<Weighed<P>> {
+        let answers = P::answers(&self.panel, &candidates.iter().map(|each| &each.program).collect::<Vec<_>>());
+        let weighed = |(&Candidate { ref program, cost, confusion }, answers): (&Candidate<P>, Answers)| {
+            let size = self.size(&answers);
+            let score = likelihood.score(&confusion, size, cost);
+            Weighed { rule: program.clone(), cost, confusion, size, probability: 0.0, score, answers }
         };
-        let mut rules = merge(candidates.into_iter().zip(extensions).map(weighed).collect());
-        rules.sort_by(|a, b| b.score.total_cmp(&a.score));
+        let mut rules = ranked(merge(ranked(candidates.iter().zip(answers).map(weighed).collect())));
         set_probabilities(&mut rules);
         let probable = rules.iter().take_while(|rule| rule.probability >= NEGLIGIBLE).count();
         rules.truncate(probable.clamp(FEWEST_RIVALS + 1, MOST_RIVALS + 1));
@@ -91,9 +93,9 @@ impl<'a> Scale<'a> {
     }
 
     /// The position of the rule with the least expected balanced error, were each rule the truth with its probability.
-    fn safest(&self, rules: &[Weighed]) -> usize {
+    fn safest<P>(&self, rules: &[Weighed<P>]) -> usize {
         let all = f64::from(self.measured.size());
-        let inside: Vec<Extension> = rules.iter().map(|rule| rule.extension.within(&self.measured)).collect();
+        let inside: Vec<Extension> = rules.iter().map(|rule| rule.answers.holds.within(&self.measured)).collect();
         let sizes: Vec<f64> = inside.iter().map(|extension| f64::from(extension.size())).collect();
         let error = |shown: usize, truth: usize| {
             let shared = f64::from(inside[shown].shared(&inside[truth]));
@@ -111,22 +113,28 @@ impl<'a> Scale<'a> {
         credible.map(|at| (at, risk(at))).min_by(|a: &(usize, f64), b| a.1.total_cmp(&b.1)).map_or(0, |(at, _)| at)
     }
 
-    /// A scene on which two rules disagree: a real one if there is any, with the fewest objects.
-    pub fn separating(&self, shown: &Weighed, rival: &Weighed) -> Option<Separating> {
-        let disputed = shown.extension.difference(&rival.extension);
-        let order = |&at: &usize| (self.made_up.contains(&at), self.scenes[at].objects.len(), at);
+    /// A scene on which two rules run and disagree: a real one if there is any, with the fewest objects.
+    pub fn separating<P>(&self, shown: &Weighed<P>, rival: &Weighed<P>) -> Option<Separating> {
+        let (shown, rival, scenes) = (&shown.answers, &rival.answers, &self.panel.scenes);
+        let without = |scenes: Extension, failed: &Extension| scenes.difference(&scenes.within(failed));
+        let disputed = shown.fails.iter().chain(&rival.fails).fold(shown.holds.difference(&rival.holds), without);
+        let order = |&at: &usize| (self.made_up.contains(&at), scenes[at].objects.len(), at);
         let at = self.panel.members(&disputed).min_by_key(order)?;
-        let holds = self.panel.members(&shown.extension.within(&disputed)).any(|member| member == at);
-        Some(Separating { scene: self.scenes[at].clone(), made_up: self.made_up.contains(&at), shown: holds })
+        let holds = self.panel.members(&shown.holds.within(&disputed)).any(|member| member == at);
+        Some(Separating { scene: scenes[at].clone(), made_up: self.made_up.contains(&at), shown: holds })
     }
 }
 
-/// One rule for each extension: the best, with the weight of all.
-fn merge(mut rules: Vec<Weighed>) -> Vec<Weighed> {
-    rules.sort_by(|a, b| b.score.total_cmp(&a.score));
-    let (mut merged, mut seen) = (Vec::<Weighed>::new(), FxHashMap::default());
+fn ranked<P>(mut rules: Vec<Weighed<P>>) -> Vec<Weighed<P>> {
+    ostend_base::sort_by(&mut rules, |a, b| b.score.total_cmp(&a.score));
+    rules
+}
+
+/// One rule for each extension: the first, with the weight of all.
+fn merge<P>(rules: Vec<Weighed<P>>) -> Vec<Weighed<P>> {
+    let (mut merged, mut seen) = (Vec::<Weighed<P>>::new(), FxHashMap::default());
     for rule in rules {
-        let at = *seen.entry((rule.extension.clone(), rule.confusion.errors())).or_insert(merged.len());
+        let at = *seen.entry((rule.answers.clone(), rule.confusion.errors())).or_insert(merged.len());
         match merged.get_mut(at) {
             Some(best) => best.score = log_sum_exp(&[best.score, rule.score]),
             None => merged.push(rule),
@@ -135,7 +143,7 @@ fn merge(mut rules: Vec<Weighed>) -> Vec<Weighed> {
     merged
 }
 
-fn set_probabilities(rules: &mut [Weighed]) {
+fn set_probabilities<P>(rules: &mut [Weighed<P>]) {
     let scores: Vec<f64> = rules.iter().map(|rule| rule.score).collect();
     let probabilities = normalise(&scores).unwrap_or_else(|| vec![1.0 / scores.len() as f64; scores.len()]);
     rules.iter_mut().zip(probabilities).for_each(|(rule, probability)| rule.probability = probability);

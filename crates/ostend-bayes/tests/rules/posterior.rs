@@ -1,8 +1,11 @@
-use ostend_bayes::rules::{Negatives, Noise, Posterior, Settings, infer, infer_with_threshold, suggest, weigh};
+use ostend_bayes::rules::{
+    Negatives, Noise, Posterior, Settings, infer, infer_with_threshold, resemblance, suggest, weigh,
+};
+use ostend_lang::Program;
 use ostend_lang::relational::holds;
 use ostend_scene::{Scene, Value};
 use ostend_search::columnar::{Costs, Prior};
-use ostend_search::{Candidate, Confusion, Limits};
+use ostend_search::{Candidate, Confusion, Limits, Outcome, StopReason};
 
 use crate::world::{Task, agreement, rule, scenes, schema};
 
@@ -34,9 +37,16 @@ fn the_posterior_equals_brute_force_on_a_vocabulary_small_enough_to_list() {
         rules.iter().map(|rule| Candidate { program: rule.clone(), cost: costs.of(rule), confusion: confusion(rule) });
     let settings =
         Settings { pool: &pool, noise: Noise::Rate(0.0), negatives: Negatives::NearMisses, ..Settings::default() };
-    let weighed = weigh(&task.examples(), listed.collect(), &settings);
+    let weighed = weigh(
+        &task.examples(),
+        Outcome { candidates: listed.collect(), stop: StopReason::Settled, work: 0 },
+        &settings,
+    );
     let queries = Vec::from_iter(scenes(6).take(200));
-    for (scene, prediction) in queries.iter().zip(weighed.posterior().predict(&schema, &queries)) {
+    let programs =
+        Vec::from_iter(weighed.hypotheses.iter().map(|it| (Program::Relational(it.rule.clone()), it.probability)));
+    let posterior = Posterior { rules: programs.iter().map(|(rule, weight)| (rule, *weight)).collect() };
+    for (scene, prediction) in queries.iter().zip(posterior.predict(&schema, &queries)) {
         let expected: f64 = rules.iter().filter(|rule| holds(rule, &schema, scene)).map(weight).sum::<f64>() / total;
         let prediction = prediction.unwrap();
         assert!((prediction.probability - expected).abs() < 1e-3, "{} against {expected}", prediction.probability);
@@ -55,6 +65,19 @@ fn positives_alone_give_the_narrow_rule() {
     let settings = Settings { pool: &pool, ..Settings::default() };
     let inference = infer(&Task::new(DARK_DOG, 12, 0).examples(), &settings, &Limits::default());
     assert_eq!(agreement(&inference.shown().rule, &rule(DARK_DOG)), 1.0, "{}", inference.shown().rule);
+}
+
+#[test]
+fn negatives_that_share_a_rare_trait_with_the_positives_are_near_misses() {
+    const DOGS: &str = "(every x: class(x) = dog)";
+    let nats = |negative: &str| {
+        let task = Task::between(&format!("{DOGS} and (some x: tint(x) = dark)"), negative, 5, 12);
+        let (schema, pool) = (schema(), Vec::from_iter(scenes(5).take(2000)));
+        let size = |rule: &&_| pool.iter().filter(|scene| holds(rule, &schema, scene)).count() as f64 / 2000.0;
+        resemblance(&task.examples(), |rules| rules.iter().map(size).collect())
+    };
+    let (near, random) = (nats(&format!("{DOGS} and (no x: tint(x) = dark)")), nats(&format!("not {DOGS}")));
+    assert!(near > 30.0 && random < 3.0, "{near} and {random}");
 }
 
 #[test]
@@ -84,15 +107,16 @@ fn degenerate_examples_give_probabilities_that_sum_to_one() {
 fn suggestions_split_the_rules_and_do_not_repeat_a_question() {
     let rules =
         ["some x: class(x) = dog", "some x: tint(x) = dark", "some x: class(x) = cat", "some x: class(x) = hen"];
-    let posterior = Posterior { rules: rules.map(|text| (rule(text), 0.25)).to_vec() };
+    let programs = rules.map(|text| Program::Relational(rule(text)));
+    let posterior = Posterior { rules: programs.iter().map(|it| (it, 0.25)).collect() };
     let (schema, pool) = (schema(), Vec::from_iter(scenes(2).take(300)));
     let suggestions = suggest(&posterior, &schema, &pool, 3);
     assert_eq!(suggestions.iter().map(|each| each.bits).collect::<Vec<_>>(), [1.0, 1.0, 0.0]);
     for each in suggestions {
-        let answers = [each.if_true, each.if_false].map(|at| holds(&posterior.rules[at].0, &schema, &pool[each.scene]));
+        let answers = [each.if_true, each.if_false].map(|at| holds(&rule(rules[at]), &schema, &pool[each.scene]));
         assert_eq!(answers, [true, false]);
     }
-    let certain = Posterior { rules: vec![(rule(DARK_DOG), 1.0)] };
+    let certain = Posterior { rules: vec![(&programs[0], 1.0)] };
     assert_eq!(suggest(&certain, &schema, &pool, 3), []);
 }
 

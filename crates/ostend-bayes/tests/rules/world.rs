@@ -25,7 +25,7 @@ pub fn scenes(seed: u64) -> impl Iterator<Item = Scene> {
             let values = [4, 3].map(|values| Value::named(random.random_range(0..values)));
             Object::new(BoundingBox::centred(centre, 8.0, 8.0), values)
         };
-        Scene { id: id.to_string(), width: 100.0, height: 100.0, objects: (0..count).map(object).collect() }
+        Scene::new(id.to_string(), 100.0, 100.0, (0..count).map(object).collect())
     })
 }
 
@@ -61,7 +61,7 @@ impl Task {
         Examples { schema: &self.schema, scenes: &self.scenes, labels: &self.labels }
     }
 
-    pub fn infer(&self) -> Inference {
+    pub fn infer(&self) -> Inference<Formula> {
         infer(&self.examples(), &Settings::default(), &Limits { budget: Some(300_000_000), ..Limits::default() })
     }
 }

@@ -10,8 +10,8 @@ use rayon::prelude::*;
 pub use tasks::Suites;
 
 use self::tasks::{Example, Task};
-use crate::generate::{Progress, Random};
-use crate::{Error, Result};
+use crate::generate::Random;
+use crate::{Control, Result};
 
 /// How long to train, and on how much at a time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,15 +30,15 @@ pub fn train(
     pooling: Pooling,
     schedule: Schedule,
     seed: u64,
-    progress: Progress<'_>,
+    control: &Control,
 ) -> Result<Prototypical> {
     let mut network = Prototypical::new(suites.modality, pooling, seed)?;
     let mut random = Random::seed_from_u64(seed);
     let mut tasks = Vec::new();
+    let progress = |step: usize| control.progress("training CURI-B", step as u64, Some(schedule.steps as u64));
     for step in 0..schedule.steps {
-        if !progress(step, schedule.steps) {
-            return Err(Error::Stopped);
-        }
+        control.check()?;
+        progress(step);
         while tasks.len() < schedule.episodes {
             let start = tasks.len();
             tasks.extend(&suites.train);
@@ -51,7 +51,7 @@ pub fn train(
             .collect();
         network.step(&episodes, step as f32 / schedule.steps as f32)?;
     }
-    progress(schedule.steps, schedule.steps);
+    progress(schedule.steps);
     Ok(network)
 }
 

@@ -8,8 +8,9 @@ use ostend_scene::{Error, Result, Scene, SceneSet, write_scene_file};
 use rand::Rng;
 use rayon::prelude::*;
 
-use super::output::{self, Progress, Steps};
+use super::output::{self, Steps};
 use super::{Picture, World, clevr, random_for, relkp};
+use crate::Control;
 
 /// An endless, seeded series of random pictures.
 #[derive(Clone, Debug)]
@@ -27,7 +28,7 @@ pub struct AnnotatedScenes {
 impl AnnotatedScenes {
     /// Pictures of 2 to 10 objects at the papers' size.
     pub fn new(world: World, seed: u64) -> Self {
-        Self { world, width: world.size().0, objects: world.usual_objects(), seed }
+        Self { world, width: world.size().0, objects: 2..=World::MAX_OBJECTS, seed }
     }
 
     /// The scene and image at `index`.
@@ -51,14 +52,14 @@ impl AnnotatedScenes {
     }
 
     /// Writes the first `count` into a new folder: `images/`, their scenes as `scenes.jsonl`, and `schema.json`.
-    pub fn write(&self, folder: &Path, count: usize, progress: Progress<'_>) -> Result<()> {
+    pub fn write(&self, folder: &Path, count: usize, control: &Control) -> Result<()> {
         if self.objects.is_empty() || *self.objects.end() > World::MAX_OBJECTS {
             let cause = format!("cannot draw {} to {} objects", self.objects.start(), self.objects.end());
             return Err(Error::new(folder, cause).cure(format_args!("ask for 0 to {}", World::MAX_OBJECTS)));
         }
         output::start(folder, Some(self.width))?;
         output::create_folder(&folder.join("images"))?;
-        let steps = Steps::new(folder, count, progress);
+        let steps = Steps::new(folder, count, control);
         let write = |index| {
             let (scene, image) = self.get(index);
             output::write_png(&folder.join(&scene.id), &image)?;
@@ -69,9 +70,7 @@ impl AnnotatedScenes {
         let mut file = self.world.schema();
         file.size = Some((self.width as f32, self.world.height_for(self.width) as f32));
         file.write(&folder.join("schema.json"))?;
-        write_scene_file(
-            &folder.join("scenes.jsonl"),
-            &SceneSet { schema: file.schema, scenes, labels: vec![None; count] },
-        )
+        let set = SceneSet { schema: file.schema, scenes, labels: vec![None; count] };
+        write_scene_file(&folder.join("scenes.jsonl"), &set)
     }
 }

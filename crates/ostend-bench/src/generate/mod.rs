@@ -3,6 +3,7 @@
 mod annotated;
 pub mod clevr;
 pub mod curi;
+mod job;
 mod output;
 pub mod relkp;
 mod suite;
@@ -10,8 +11,8 @@ mod task;
 mod world;
 
 pub use annotated::AnnotatedScenes;
-pub use output::Progress;
-pub use suite::{SuiteWriter, Written};
+pub use job::{Benchmark, GenerateOptions, generate};
+pub use suite::{Generated, SuiteWriter};
 pub use task::{Example, Recipe, Sizes, Task, Tasks, scenes_of};
 pub use world::{Picture, World};
 
@@ -19,6 +20,9 @@ use rand::{Rng, SeedableRng};
 
 /// The portable generator that every draw comes from.
 pub type Random = rand_pcg::Pcg64Mcg;
+
+/// The papers' numbers of training and test tasks.
+pub(crate) const USUAL_TASKS: [usize; 2] = [100, 100];
 
 /// The generator for one item, independent of every other item's, so that items can be made in any order.
 fn random_for(seed: u64, purpose: &str, index: usize) -> Random {

@@ -8,8 +8,7 @@ use image::RgbImage;
 use image::codecs::png::PngEncoder;
 use ostend_scene::{Error, Result, write_atomic_with};
 
-/// Told how many steps are done and how many there are, from any thread. Answers whether to go on.
-pub type Progress<'a> = &'a (dyn Fn(usize, usize) -> bool + Sync);
+use crate::Control;
 
 /// The least and greatest width of a generated image.
 const WIDTHS: std::ops::RangeInclusive<u32> = 32..=4096;
@@ -34,22 +33,24 @@ pub(super) fn write_png(path: &Path, image: &RgbImage) -> Result<()> {
     write_atomic_with(path, |out| image.write_with_encoder(PngEncoder::new(out)).map_err(std::io::Error::other))
 }
 
-/// Counts steps for a [`Progress`].
+/// Counts steps, and tells of them.
 pub(super) struct Steps<'a> {
     folder: &'a Path,
     done: AtomicUsize,
     total: usize,
-    progress: Progress<'a>,
+    control: &'a Control,
 }
 
 impl<'a> Steps<'a> {
-    pub fn new(folder: &'a Path, total: usize, progress: Progress<'a>) -> Self {
-        progress(0, total);
-        Self { folder, done: 0.into(), total, progress }
+    pub fn new(folder: &'a Path, total: usize, control: &'a Control) -> Self {
+        control.progress(&format!("generating {}", folder.display()), 0, Some(total as u64));
+        Self { folder, done: 0.into(), total, control }
     }
 
     pub fn step(&self) -> Result<()> {
-        if (self.progress)(self.done.fetch_add(1, Ordering::Relaxed) + 1, self.total) {
+        let done = self.done.fetch_add(1, Ordering::Relaxed) as u64 + 1;
+        self.control.progress(&format!("generating {}", self.folder.display()), done, Some(self.total as u64));
+        if !self.control.is_cancelled() {
             return Ok(());
         }
         Err(Error::new(self.folder, "stopped before it was whole").cure("remove it and generate it again"))

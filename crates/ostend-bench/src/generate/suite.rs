@@ -1,23 +1,28 @@
 //! Writing tasks as suites, of task files and of images.
 
 use std::collections::HashSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use ostend_scene::{Label, Result, write_atomic, write_label_csv, write_task};
 use rayon::prelude::*;
+use serde::Serialize;
 
-use super::output::{self, Progress, Steps};
+use super::output::{self, Steps};
 use super::{Example, Task, Tasks, World, scenes_of};
+use crate::Control;
 
-/// What a suite came to.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Written {
-    /// The tasks.
+/// One suite, or one folder of annotated scenes, that was written.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Generated {
+    /// Where it is.
+    pub folder: PathBuf,
+    /// Its tasks.
     pub tasks: usize,
-    /// The concepts that were too rare, or too common, to make a task of.
+    /// The concepts that held, or failed, too rarely to make a task of.
     pub left_out: usize,
-    /// The images that no earlier suite had.
+    /// The images drawn for it.
     pub images: usize,
 }
 
@@ -39,7 +44,7 @@ impl<'a> SuiteWriter<'a> {
     }
 
     /// Writes one suite, with its `schema.json` and with the true concepts in `concepts.tsv`.
-    pub fn write(&self, name: &str, tasks: &Tasks<'_>, progress: Progress<'_>) -> Result<Written> {
+    pub fn write(&self, name: &str, tasks: &Tasks<'_>, control: &Control) -> Result<Generated> {
         let (files, pictures) = (self.folder.join(name), self.folder.join(format!("{name}-images")));
         let mut suites = vec![&files];
         if self.image_width.is_some() {
@@ -51,7 +56,7 @@ impl<'a> SuiteWriter<'a> {
         }
         tasks.world.schema().write(&files.join("schema.json"))?;
 
-        let steps = Steps::new(self.folder, tasks.count, progress);
+        let steps = Steps::new(self.folder, tasks.count, control);
         let write = |index| {
             let written = tasks.get(index).map(|task| self.write_task(&task, tasks.world, &files, &pictures));
             steps.step().and(written.transpose())
@@ -60,7 +65,8 @@ impl<'a> SuiteWriter<'a> {
         let (mut lines, images): (Vec<String>, Vec<usize>) = written.into_iter().flatten().unzip();
         lines.sort();
         suites.iter().try_for_each(|suite| write_atomic(suite.join("concepts.tsv"), lines.concat()))?;
-        Ok(Written { tasks: lines.len(), left_out: tasks.count - lines.len(), images: images.iter().sum() })
+        let left_out = tasks.count - lines.len();
+        Ok(Generated { folder: files, tasks: lines.len(), left_out, images: images.iter().sum() })
     }
 
     /// Gives the task's line of `concepts.tsv`, and how many images it drew.

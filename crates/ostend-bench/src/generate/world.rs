@@ -1,7 +1,6 @@
 //! The two kinds of picture, behind one face.
 
 use std::fmt;
-use std::ops::RangeInclusive;
 
 use image::RgbImage;
 use ostend_scene::{Scene, SchemaFile};
@@ -44,11 +43,6 @@ impl World {
         let (usual_width, usual_height) = self.size();
         (width * usual_height).div_ceil(usual_width)
     }
-
-    /// How many objects the pictures have that the paper's extractor was trained on.
-    pub fn usual_objects(self) -> RangeInclusive<usize> {
-        2..=Self::MAX_OBJECTS
-    }
 }
 
 impl fmt::Display for World {
@@ -73,13 +67,13 @@ impl Picture {
             Self::Clevr(layout) => (World::Clevr, layout.objects(width)),
             Self::Relkp(figure) => (World::Relkp, figure.objects(width)),
         };
-        Scene { id, width: width as f32, height: world.height_for(width) as f32, objects }
+        Scene::new(id, width as f32, world.height_for(width) as f32, objects)
     }
 
     /// The image at this width. `random` sets the light and the noise.
     pub fn render(&self, width: u32, random: &mut Random) -> RgbImage {
         match self {
-            Self::Clevr(layout) => clevr::render(layout, width, random),
+            Self::Clevr(layout) => clevr::render(layout, width, World::Clevr.height_for(width), random),
             Self::Relkp(figure) => figure.draw(width),
         }
     }

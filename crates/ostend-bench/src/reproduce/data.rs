@@ -7,12 +7,12 @@ use std::{fmt, fs};
 use ostend_scene::{Error, Result, SchemaFile};
 
 use super::Plan;
+use crate::Control;
 use crate::generate::curi::{Curi, Split};
-use crate::generate::{AnnotatedScenes, Progress, Recipe, Sizes, SuiteWriter, World, relkp};
+use crate::generate::{AnnotatedScenes, Recipe, Sizes, SuiteWriter, USUAL_TASKS, World, relkp};
 
 /// The data stay the same from seed to seed, as in the paper.
 const DATA_SEED: u64 = 0;
-const USUAL_TASKS: [usize; 2] = [100, 100];
 /// CURI-B alone reads training images, and reads them small.
 const TRAINING_WIDTH: u32 = 96;
 
@@ -124,7 +124,7 @@ impl Store {
     }
 
     /// Where a suite is. The tests of CURI-EG and CURI-Hans hang on one or two support sets, so each seed draws its own.
-    pub fn suite(&self, suite: &Suite, seed: u64, progress: Progress<'_>) -> Result<PathBuf> {
+    pub fn suite(&self, suite: &Suite, seed: u64, control: &Control) -> Result<PathBuf> {
         let Suite { data, part, given } = suite;
         let (side, counts) = (usize::from(!part.is_training()), self.plan.tasks.unwrap_or(USUAL_TASKS));
         match given {
@@ -152,16 +152,16 @@ impl Store {
                 DataSet::Enlarged => self.curi()?.enlarged(recipe),
                 DataSet::Confounded => pick(self.curi()?.confounded(recipe)),
             };
-            SuiteWriter::new(folder, width)?.write("tasks", &tasks, progress).map(drop)
+            SuiteWriter::new(folder, width)?.write("tasks", &tasks, control).map(drop)
         })?;
         Ok(folder.join(if part.is_images() { "tasks-images" } else { "tasks" }))
     }
 
     /// The scene file of annotated images to train an extractor on, or to test one on.
-    pub fn scenes(&self, world: World, to_train: bool, progress: Progress<'_>) -> Result<PathBuf> {
+    pub fn scenes(&self, world: World, to_train: bool, control: &Control) -> Result<PathBuf> {
         let (train, test, _) = self.plan.extractor_sizes();
         let (part, count, seed) = if to_train { ("train", train, DATA_SEED) } else { ("test", test, DATA_SEED + 1) };
-        let write = |folder: &Path| AnnotatedScenes::new(world, seed).write(folder, count, progress);
+        let write = |folder: &Path| AnnotatedScenes::new(world, seed).write(folder, count, control);
         Ok(self.entry(&format!("{world}-scenes-{part}"), write)?.join("scenes.jsonl"))
     }
 
@@ -175,10 +175,8 @@ impl Store {
         if let Some(curi) = self.curi.get() {
             return Ok(curi);
         }
-        let curi = match self.plan.given("curi/concepts.txt") {
-            Some(concepts) => Curi::read(&concepts, self.plan.given("curi/splits.json").as_deref(), DATA_SEED)?,
-            None => Curi::sampled(DATA_SEED),
-        };
+        let [concepts, splits] = ["curi/concepts.txt", "curi/splits.json"].map(|name| self.plan.given(name));
+        let curi = Curi::new(concepts.as_deref(), splits.as_deref(), DATA_SEED)?;
         Ok(self.curi.get_or_init(|| curi))
     }
 
@@ -200,8 +198,7 @@ fn thin(suite: &Path, count: usize, folder: &Path) -> Result<()> {
     if let Some(schema) = SchemaFile::find(&tasks[0].support) {
         SchemaFile::read(&schema)?.write(&folder.join("schema.json"))?;
     }
-    let count = count.min(tasks.len());
-    for task in (0..count).map(|at| &tasks[at * tasks.len() / count]) {
+    for task in ostend_base::evenly(&tasks, count) {
         for (part, file) in [("support", task.support.as_path()), ("query", task.query()?)] {
             let (bytes, part) = (fs::read(file).map_err(|error| Error::reading(file, &error))?, folder.join(part));
             let copy = part.join(file.file_name().unwrap_or_default());

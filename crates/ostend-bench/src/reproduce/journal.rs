@@ -13,11 +13,6 @@ const VERSION: u64 = 1;
 const FILE: &str = "journal.json";
 const LOCK: &str = ".lock";
 
-#[derive(Deserialize)]
-struct Version {
-    version: u64,
-}
-
 #[derive(Serialize, Deserialize)]
 struct Stored {
     version: u64,
@@ -38,9 +33,8 @@ impl Journal {
         let path = folder.join(FILE);
         let is_foreign = |entry: fs::DirEntry| !entry.file_name().as_encoded_bytes().starts_with(b".");
         if !path.exists() && fs::read_dir(folder).is_ok_and(|entries| entries.flatten().any(is_foreign)) {
-            return Err(
-                Error::new(folder, "holds other files than an earlier run's").cure("choose a new or empty folder")
-            );
+            let error = Error::new(folder, "holds other files than an earlier run's");
+            return Err(error.cure("choose a new or empty folder"));
         }
         let lock = fs::create_dir_all(folder).and_then(|()| File::create(folder.join(LOCK)));
         let lock = lock.map_err(|error| Error::writing(folder, &error))?;
@@ -55,11 +49,8 @@ impl Journal {
             Stored { version: VERSION, plan: plan.clone(), trials: BTreeMap::new() }
         };
         if stored.plan != *plan {
-            return Err(Error::new(
-                &path,
-                format_args!("was measured with other settings ({})", differences(&stored.plan, plan)),
-            )
-            .cure("give the same ones to go on, or choose another folder"));
+            let cause = format!("was measured with other settings ({})", differences(&stored.plan, plan));
+            return Err(Error::new(&path, cause).cure("give the same ones to go on, or choose another folder"));
         }
         let journal = Self { path, stored, _lock: lock };
         journal.save()?;
@@ -83,13 +74,8 @@ impl Journal {
 }
 
 fn read(path: &Path) -> Result<Stored> {
-    let text = read_text(path)?;
-    let damaged = |error| Error::json(path, &error).cure("restore it, or choose another folder");
-    let Version { version } = serde_json::from_str(&text).map_err(damaged)?;
-    if version > VERSION {
-        return Err(Error::newer_version(path, version, VERSION));
-    }
-    serde_json::from_str(&text).map_err(damaged)
+    let damaged = |error: Error| error.cure("restore it, or choose another folder");
+    ostend_scene::parse_versioned(path, read_text(path)?.as_bytes(), VERSION, damaged)
 }
 
 /// The old plan's settings that the new one does not share.

@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::path::PathBuf;
 
+use ostend_core::Vocabulary;
+
 use super::Suite;
 use crate::baseline::Pooling;
 use crate::generate::World;
@@ -39,21 +41,6 @@ pub mod measure {
     }
 }
 
-/// The vocabulary that rules are learnt in.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Words {
-    /// Ostend's own.
-    Relational,
-    /// The paper's.
-    Pix2Code,
-}
-
-impl fmt::Display for Words {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(["relational", "pix2code"][*self as usize])
-    }
-}
-
 /// How much wake-sleep may learn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Learning {
@@ -80,7 +67,7 @@ pub enum Change {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Training {
     /// Its vocabulary.
-    pub words: Words,
+    pub words: Vocabulary,
     /// Its tasks.
     pub suite: Suite,
     /// What it learns.
@@ -137,7 +124,7 @@ pub enum Trial {
     /// Learns a rule for each test task.
     Rules {
         /// The vocabulary.
-        words: Words,
+        words: Vocabulary,
         /// The model, if any.
         model: Option<Training>,
         /// The tasks.

@@ -2,6 +2,7 @@ use std::fs;
 use std::path::Path;
 
 use ostend_bench::baseline::{Pooling, Schedule, Suites, score, train};
+use ostend_core::Control;
 use rand::{Rng, SeedableRng};
 use serde_json::json;
 
@@ -27,7 +28,7 @@ fn write_suite(folder: &Path, seed: u64) {
 
 fn accuracy(folder: &Path, steps: usize, hidden: Option<&str>) -> f64 {
     let suites = Suites::read(&folder.join("train"), &folder.join("test"), hidden).unwrap();
-    let network = train(&suites, Pooling::Average, Schedule { steps, episodes: 4, queries: 8 }, 0, &|_, _| true);
+    let network = train(&suites, Pooling::Average, Schedule { steps, episodes: 4, queries: 8 }, 0, &Control::new());
     score(&network.unwrap(), &suites).unwrap().iter().map(|(_, score)| score / 4.0).sum()
 }
 

@@ -60,13 +60,13 @@ fn faulty_lists_are_refused_with_the_place() {
         (&long, "200 tokens"),
     ] {
         fs::write(&list, format!("{good}{line}")).unwrap();
-        let message = Curi::read(&list, None, 0).err().unwrap().to_string();
+        let message = Curi::new(Some(&list), None, 0).err().unwrap().to_string();
         assert!(message.contains("list.txt, line 2") && message.contains(words), "{message}");
     }
     fs::write(&list, good).unwrap();
     for (text, words) in [(r#"{"iid": {"train": [1]}}"#, "concept 1"), (r#"{"idd": {"train": []}}"#, "`idd`")] {
         fs::write(&splits, text).unwrap();
-        let message = Curi::read(&list, Some(&splits), 0).err().unwrap().to_string();
+        let message = Curi::new(Some(&list), Some(&splits), 0).err().unwrap().to_string();
         assert!(message.contains("splits.json") && message.contains(words), "{message}");
     }
 }
@@ -76,7 +76,7 @@ fn every_split_tests_on_what_it_did_not_train_on() {
     for split in Split::ALL {
         for (tasks, held_out) in CURI.split(split, [4, 4], Recipe::default()).iter().zip([false, true]) {
             let tasks = all(tasks);
-            assert!(tasks.len() >= 3, "{split}");
+            assert!(tasks.len() >= 3, "{split:?}");
             for task in &tasks {
                 assert_labelled_by_its_concept(task);
                 assert_ne!(split.holds_out(&task.concept.parse().unwrap()), Some(!held_out));

@@ -6,3 +6,9 @@ mod curi;
 mod relkp;
 mod suites;
 mod tables;
+
+fn cancelled() -> ostend_core::Control {
+    let control = ostend_core::Control::new();
+    control.cancel();
+    control
+}

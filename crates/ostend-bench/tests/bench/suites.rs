@@ -2,6 +2,7 @@ use std::fs;
 
 use ostend_bench::generate::curi::Split;
 use ostend_bench::generate::{AnnotatedScenes, Recipe, Sizes, SuiteWriter, World};
+use ostend_core::Control;
 use ostend_scene::{Content, Reader, Suite};
 
 use crate::curi::CURI;
@@ -15,7 +16,7 @@ fn suites_read_back_and_do_not_depend_on_the_thread_count() {
         let [_, test] = CURI.split(Split::Iid, [0, 3], Recipe { support: FEW, query: FEW, support_draw: 0 });
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         let writer = SuiteWriter::new(folder.path(), Some(48)).unwrap();
-        let written = pool.install(|| writer.write("test", &test, &|_, _| true)).unwrap();
+        let written = pool.install(|| writer.write("test", &test, &Control::new())).unwrap();
         assert_eq!(written.images, fs::read_dir(folder.path().join("images")).unwrap().count());
         let suites = ["test", "test-images"].map(|name| Suite::open(&folder.path().join(name)).unwrap());
         assert_eq!(suites.each_ref().map(|suite| suite.tasks.len()), [3, 3]);
@@ -40,8 +41,8 @@ fn suites_read_back_and_do_not_depend_on_the_thread_count() {
 fn a_folder_in_use_is_refused_and_a_stop_is_reported() {
     let folder = tempfile::tempdir().unwrap();
     let scenes = AnnotatedScenes { width: 64, ..AnnotatedScenes::new(World::Relkp, 0) };
-    assert!(scenes.write(folder.path(), 3, &|_, _| false).unwrap_err().to_string().contains("stopped"));
-    assert!(scenes.write(folder.path(), 3, &|_, _| true).unwrap_err().to_string().contains("not empty"));
+    assert!(scenes.write(folder.path(), 3, &crate::cancelled()).unwrap_err().to_string().contains("stopped"));
+    assert!(scenes.write(folder.path(), 3, &Control::new()).unwrap_err().to_string().contains("not empty"));
 }
 
 #[test]

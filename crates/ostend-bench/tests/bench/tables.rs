@@ -3,6 +3,7 @@ use std::fs;
 use std::path::Path;
 
 use ostend_bench::reproduce::{EXPERIMENTS, Experiment, Figures, Plan, Run, Store, Table, Trial, measure};
+use ostend_core::Control;
 
 fn experiment(name: &str) -> &'static Experiment {
     EXPERIMENTS.iter().find(|experiment| experiment.name == name).unwrap()
@@ -137,8 +138,8 @@ fn the_store_redraws_only_support_sets_and_clears_a_half_written_suite() {
     let store = Store::new(folder.path().into(), plan.clone());
     let [first, second] = [0, 1].map(|at| {
         let Trial::Rules { test, .. } = &experiment("support").trials(&plan, &words(&["relkp"]))[at] else { panic!() };
-        assert!(store.suite(test, 0, &|_, _| false).is_err());
-        let task = ostend_scene::Suite::open(&store.suite(test, 0, &|_, _| true).unwrap()).unwrap().tasks.remove(0);
+        assert!(store.suite(test, 0, &crate::cancelled()).is_err());
+        let task = ostend_scene::Suite::open(&store.suite(test, 0, &Control::new()).unwrap()).unwrap().tasks.remove(0);
         (fs::read(&task.support).unwrap(), fs::read(task.query().unwrap()).unwrap())
     });
     assert!(first.0 != second.0 && first.1 == second.1);

@@ -4,8 +4,6 @@ use indicatif::DecimalBytes;
 use ostend::Cache;
 use serde_json::json;
 
-use crate::Exit;
-use crate::console::Console;
 use crate::output::{print, print_json};
 
 const EXAMPLES: &str = "Examples:
@@ -36,7 +34,7 @@ enum Action {
 }
 
 impl Args {
-    pub fn run(self, _: &Console) -> anyhow::Result<Exit> {
+    pub fn run(self) -> anyhow::Result<()> {
         let cache = Cache::open()?;
         let (verb, usage) = match self.action {
             Action::Show => ("holds", cache.usage()?),
@@ -48,6 +46,6 @@ impl Args {
         } else {
             print(format_args!("{folder}: {verb} {} extractions, {}", usage.entries, DecimalBytes(usage.bytes)))?;
         }
-        Ok(Exit::Success)
+        Ok(())
     }
 }

@@ -6,9 +6,11 @@ use std::path::PathBuf;
 use anyhow::ensure;
 use ostend::{Dataset, Label, Loader, Outputs, Prediction, Rule, Why, check_output};
 use serde::Serialize;
+use serde_json::Value;
 
-use crate::Exit;
 use crate::console::Console;
+use crate::exit::Exit;
+use crate::given::Given;
 use crate::options::{InputArgs, input_path, score};
 use crate::output::{printable, write_json};
 
@@ -42,17 +44,8 @@ pub struct Args {
     #[arg(long, value_name = "SCORE", value_parser = score)]
     score_threshold: Option<f32>,
 
-    /// Also write a page with thumbnails, misses and doubtful cases first
-    #[arg(long, value_name = "HTML")]
-    report: Option<PathBuf>,
-
-    /// Also write a CSV of id,label,probability
-    #[arg(long, value_name = "FILE")]
-    csv: Option<PathBuf>,
-
-    /// Also copy each image into a folder for its label, under this folder
-    #[arg(long, value_name = "DIR")]
-    copy_to: Option<PathBuf>,
+    #[command(flatten)]
+    outputs: Given<Outputs>,
 
     /// Print a line of JSON for each scene
     #[arg(long)]
@@ -65,7 +58,7 @@ pub struct Args {
 #[derive(Serialize)]
 struct Line<'a> {
     id: &'a str,
-    label: Option<LabelValue<'a>>,
+    label: Option<Value>,
     probability: f64,
     #[serde(skip_serializing_if = "Option::is_none")]
     why: Option<String>,
@@ -75,23 +68,17 @@ struct Line<'a> {
     error: Option<&'a str>,
 }
 
-#[derive(Serialize)]
-#[serde(untagged)]
-enum LabelValue<'a> {
-    Truth(bool),
-    Class(&'a str),
-}
-
 impl Args {
     pub fn run(self, console: &Console) -> anyhow::Result<Exit> {
         let mut rule = Rule::load(&self.rule)?;
         self.score_threshold.map(|threshold| rule.set_score_threshold(threshold)).transpose()?;
         let flagged = self.fail_on.as_deref().map(|word| rule.label_named(word)).transpose()?;
         let outputs = self.outputs()?;
-        let loader = Loader::for_rule(&rule, &self.source.options()?, &console.control()?)?;
+        let loader = Loader::for_rule(&rule, &self.source.given.options()?, &console.control()?)?;
 
         // A reader that has seen enough must not cost the files, nor turn a failed check into a pass.
-        let has_more_to_do = flagged.is_some() || self.csv.is_some() || self.report.is_some() || self.copy_to.is_some();
+        let has_more_to_do =
+            flagged.is_some() || outputs.csv.is_some() || outputs.report.is_some() || outputs.copy_to.is_some();
         let tally = rule.classify_paths(&loader, &self.inputs, &outputs, |batch, predictions| {
             let lines = self.lines(&rule, batch, predictions)?;
             match console.suspend(|| io::stdout().write_all(&lines)) {
@@ -115,17 +102,17 @@ impl Args {
     }
 
     fn outputs(&self) -> ostend::Result<Outputs> {
-        let inputs = || self.source.paths().chain([self.rule.clone()]);
-        self.csv.iter().try_for_each(|csv| check_output(csv, inputs()))?;
-        self.report.iter().try_for_each(|report| check_output(report, inputs().chain(self.csv.clone())))?;
-        let mut outputs = Outputs::default();
-        (outputs.csv, outputs.report, outputs.copy_to) = (self.csv.clone(), self.report.clone(), self.copy_to.clone());
+        let outputs = self.outputs.options()?;
+        let inputs = || self.source.given.paths().chain([self.rule.clone()]);
+        outputs.csv.iter().try_for_each(|csv| check_output(csv, inputs()))?;
+        outputs.report.iter().try_for_each(|report| check_output(report, inputs().chain(outputs.csv.clone())))?;
+
         Ok(outputs)
     }
 
     fn lines(&self, rule: &Rule, batch: &Dataset, predictions: &[Prediction]) -> ostend::Result<Vec<u8>> {
         let mut out = Vec::new();
-        for (position, (scene, prediction)) in batch.scenes().iter().zip(predictions).enumerate() {
+        for (position, (scene, prediction)) in batch.detailed_scenes().iter().zip(predictions).enumerate() {
             let asked = prediction.label.as_ref().filter(|_| self.why);
             let why = asked.map(|label| rule.why(batch, position, label)).transpose()?;
             if self.json {
@@ -141,8 +128,8 @@ impl Args {
 impl<'a> Line<'a> {
     fn new(id: &'a str, prediction: &'a Prediction, why: Option<Why>) -> Self {
         let label = prediction.label.as_ref().map(|label| match label {
-            Label::Truth(truth) => LabelValue::Truth(*truth),
-            Label::Class(name) => LabelValue::Class(name),
+            Label::Truth(truth) => Value::Bool(*truth),
+            Label::Class(name) => Value::String(name.to_string()),
         });
         let (why, objects) = why.map(|why| (why.text, why.objects)).unzip();
         let probability = (prediction.probability * 1e6).round() / 1e6;

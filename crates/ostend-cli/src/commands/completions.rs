@@ -2,10 +2,7 @@
 
 use std::io::{self, Write};
 
-use clap::CommandFactory;
 use clap_complete::Shell;
-
-use crate::{Cli, Exit};
 
 const EXAMPLES: &str = "Examples:
   ostend completions bash > ~/.local/share/bash-completion/completions/ostend
@@ -20,11 +17,10 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self) -> anyhow::Result<Exit> {
+    pub fn run(self, mut command: clap::Command) -> anyhow::Result<()> {
         // Into memory first, because the generator panics on a closed pipe.
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Cli::command(), "ostend", &mut script);
-        io::stdout().write_all(&script)?;
-        Ok(Exit::Success)
+        clap_complete::generate(self.shell, &mut command, "ostend", &mut script);
+        Ok(io::stdout().write_all(&script)?)
     }
 }

@@ -5,7 +5,6 @@ use std::time::Instant;
 
 use ostend::{Demo, Extractor, LearnOptions, LoadOptions, Loader, Outputs};
 
-use crate::Exit;
 use crate::console::Console;
 use crate::output::print;
 
@@ -27,7 +26,7 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, console: &Console) -> anyhow::Result<Exit> {
+    pub fn run(self, console: &Console) -> anyhow::Result<()> {
         let control = console.control()?;
         let Demo { concept, support, query, .. } = Demo::draw(&self.folder, self.seed)?;
         let (rule_path, report) = (self.folder.join("rule.json"), self.folder.join("report.html"));
@@ -51,6 +50,6 @@ impl Args {
              Open {report} to see the objects that decide each image.",
             rule.summary()
         ))?;
-        Ok(Exit::Success)
+        Ok(())
     }
 }

@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 use ostend::{Evaluation, TaskScore};
 
-use crate::Exit;
 use crate::console::Console;
 use crate::options::LearnArgs;
 use crate::output::{print, print_json};
@@ -31,11 +30,10 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, console: &Console) -> anyhow::Result<Exit> {
-        let (loader, options) = self.learning.open(&console.control()?)?;
+    pub fn run(self, console: &Console) -> anyhow::Result<()> {
+        let (loader, options) = self.learning.open(None, &console.control()?)?;
         let evaluation = ostend::evaluate(&self.suite, &loader, &options)?;
-        if self.json { print_json(&evaluation) } else { print(table(&evaluation)) }?;
-        Ok(Exit::Success)
+        Ok(if self.json { print_json(&evaluation) } else { print(table(&evaluation)) }?)
     }
 }
 

@@ -6,7 +6,6 @@ use std::time::Duration;
 use ostend::{LanguageModel, Paraphrase, Rule, Summary};
 use serde::Serialize;
 
-use crate::Exit;
 use crate::console::Console;
 use crate::options::seconds;
 use crate::output::{print, print_json};
@@ -50,7 +49,7 @@ struct Explained {
 }
 
 impl Args {
-    pub fn run(self, console: &Console) -> anyhow::Result<Exit> {
+    pub fn run(self, console: &Console) -> anyhow::Result<()> {
         let endpoint = self.llm.as_deref().map(LanguageModel::new).transpose()?;
         let rule = Rule::load(&self.rule)?;
         let summary = rule.summary();
@@ -61,7 +60,7 @@ impl Args {
         let ask = |endpoint: LanguageModel| {
             let endpoint = endpoint.named(self.llm_model).with_key(std::env::var("OSTEND_LLM_KEY").ok());
             let answer = endpoint.with_timeout(self.llm_timeout).paraphrase(&rule);
-            answer.inspect_err(|error| console.say(format_args!("warning: {error}"))).ok()
+            answer.inspect_err(|error| console.warn([error])).ok()
         };
         let model_paraphrases = endpoint.and_then(ask).unwrap_or_default();
         if self.json {
@@ -72,6 +71,6 @@ impl Args {
                 print(format_args!("Paraphrase   {class}{text} (by a language model; it may be wrong)"))?;
             }
         }
-        Ok(Exit::Success)
+        Ok(())
     }
 }

@@ -3,10 +3,9 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use ostend::scene::{BoundingBox, Kind};
+use ostend::scene::{Kind, Schema, Value};
 use ostend::{Dataset, Loader};
 
-use crate::Exit;
 use crate::console::Console;
 use crate::options::{InputArgs, input_path, score};
 use crate::output::printable;
@@ -37,8 +36,8 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, console: &Console) -> anyhow::Result<Exit> {
-        let loader = Loader::new(&self.source.options()?, &console.control()?)?;
+    pub fn run(self, console: &Console) -> anyhow::Result<()> {
+        let loader = Loader::new(&self.source.given.options()?, &console.control()?)?;
         for batch in loader.batches_of(&self.inputs) {
             let mut batch = batch?;
             batch.drop_weak_objects(self.score_threshold.unwrap_or(0.0));
@@ -48,27 +47,36 @@ impl Args {
                 out.flush()
             })?;
         }
-        Ok(Exit::Success)
+        Ok(())
     }
 }
 
 fn write_text(out: &mut impl Write, dataset: &Dataset) -> io::Result<()> {
-    for (scene, label) in dataset.scenes().iter().zip(dataset.labels()) {
+    let schema = dataset.detailed_schema();
+    for (scene, label) in dataset.detailed_scenes().iter().zip(dataset.labels()) {
         let label = label.as_ref().map(|label| format!(", labelled {label}")).unwrap_or_default();
-        writeln!(out, "{}", printable(&format!("{} ({} x {}{label})", scene.id, scene.width, scene.height)))?;
+        let own = values(&schema.scene, &scene.values);
+        writeln!(out, "{}", printable(&format!("{} ({} x {}{label}){own}", scene.id, scene.width, scene.height)))?;
         for object in &scene.objects {
-            let BoundingBox { x0, y0, x1, y1 } = object.bounds;
-            let mut line = format!("  [{x0:4.0} {y0:4.0} {x1:4.0} {y1:4.0}]");
-            for (attribute, value) in dataset.schema().attributes.iter().zip(&object.values) {
-                let text = match attribute.kind {
-                    Kind::Numeric => value.position().map(|_| value.as_f32().to_string()),
-                    _ => value.position().and_then(|position| attribute.values.get(position).cloned()),
-                };
-                line.extend(text.map(|text| format!("  {} = {text}", attribute.name)));
-            }
+            let place = Some(object.bounds)
+                .filter(|it| !it.is_none())
+                .map(|it| format!("{:4.0} {:4.0} {:4.0} {:4.0}", it.x0, it.y0, it.x1, it.y1));
+            let mut line =
+                format!("  [{:^19}]{}", place.as_deref().unwrap_or("no box"), values(&schema.objects, &object.values));
             line.extend((object.score < 1.0).then(|| format!("  (score {:.2})", object.score)));
             writeln!(out, "{}", printable(&line))?;
         }
     }
     Ok(())
+}
+
+fn values(schema: &Schema, values: &[Value]) -> String {
+    let known = schema.attributes.iter().zip(values).filter_map(|(attribute, value)| {
+        let text = match attribute.kind {
+            Kind::Numeric => value.position().map(|_| value.as_f32().to_string()),
+            _ => value.position().and_then(|position| attribute.values.get(position).cloned()),
+        };
+        Some(format!("  {} = {}", attribute.name, text?))
+    });
+    known.collect()
 }

@@ -2,12 +2,11 @@
 
 use std::path::PathBuf;
 
-use clap::builder::{PossibleValuesParser, TypedValueParser};
 use ostend::Control;
-use ostend::extractors::{AnnotatedImages, Backbone, Earlier, Evaluation, Flip, Head, Settings};
+use ostend::extractors::{AnnotatedImages, Earlier, Evaluation, Settings};
 
-use crate::Exit;
 use crate::console::Console;
+use crate::given::Given;
 use crate::output::{print, print_json};
 
 const EXAMPLES: &str = "Examples:
@@ -16,26 +15,19 @@ const EXAMPLES: &str = "Examples:
   ostend learn examples/ --extractor cells --out rule.json";
 
 /// Train an extractor on annotated images, or measure one
-#[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
-pub struct Args {
-    #[command(subcommand)]
-    action: Action,
-}
-
 #[derive(clap::Subcommand)]
-enum Action {
+#[command(after_help = EXAMPLES)]
+pub enum Command {
     Train(Train),
     Evaluate(Evaluate),
 }
 
-impl Args {
-    pub fn run(self, console: &Console) -> anyhow::Result<Exit> {
-        match self.action {
-            Action::Train(train) => train.run(console)?,
-            Action::Evaluate(evaluate) => evaluate.run(console)?,
+impl Command {
+    pub fn run(self, console: &Console) -> anyhow::Result<()> {
+        match self {
+            Self::Train(train) => train.run(console),
+            Self::Evaluate(evaluate) => evaluate.run(console),
         }
-        Ok(Exit::Success)
     }
 }
 
@@ -60,16 +52,10 @@ impl Images {
     }
 }
 
-/// Parses one of these names into its value.
-fn one_of<T: Copy + Send + Sync + 'static>(choices: &'static [(&str, T)]) -> impl TypedValueParser<Value = T> {
-    PossibleValuesParser::new(choices.iter().map(|&(name, _)| name))
-        .try_map(|given| choices.iter().find(|(name, _)| *name == given).map(|&(_, value)| value).ok_or("unknown"))
-}
-
 /// Train an extractor on images with boxes
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-struct Train {
+pub struct Train {
     #[command(flatten)]
     images: Images,
 
@@ -77,51 +63,8 @@ struct Train {
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
 
-    /// How objects are read: from a heat map of centres, or by Pix2Code's transformer
-    #[arg(long, default_value = "dense", value_parser = one_of(&[("dense", Head::Dense), ("pix2seq", Head::Pix2Seq)]))]
-    head: Head,
-
-    /// A small network trained from nothing, or a pretrained one for few images (downloads 47 MB once)
-    #[arg(long, default_value = "small")]
-    #[arg(value_parser = one_of(&[("small", Backbone::Small), ("resnet18", Backbone::ResNet18)]))]
-    backbone: Backbone,
-
-    /// A folder with ResNet-18's model.safetensors, in place of the download
-    #[arg(long, value_name = "DIR")]
-    pretrained: Option<PathBuf>,
-
-    /// An attribute to learn; repeat it for more [default: all that vary]
-    #[arg(long = "attribute", value_name = "NAME")]
-    attributes: Vec<String>,
-
-    /// The longer side at which images are read [default: their own, up to 320]
-    #[arg(long, value_name = "PIXELS")]
-    size: Option<u32>,
-
-    /// Passes over the images
-    #[arg(long, value_name = "N", default_value_t = Settings::default().epochs)]
-    epochs: u32,
-
-    /// Finish after this much training, even if epochs are left
-    #[arg(long, value_name = "SECONDS")]
-    time_limit: Option<f64>,
-
-    /// Images in a step
-    #[arg(long, value_name = "N", default_value_t = Settings::default().batch)]
-    batch: usize,
-
-    /// Which mirror images to train on
-    #[arg(long, default_value = "horizontal")]
-    #[arg(value_parser = one_of(&[("none", Flip::None), ("horizontal", Flip::Horizontal), ("both", Flip::Both)]))]
-    flip: Flip,
-
-    /// By what share to scale images up and down; use 0 if size is an attribute
-    #[arg(long, value_name = "SHARE", default_value_t = Settings::default().zoom)]
-    zoom: f32,
-
-    /// Fixes the first weights, the order of images and their augmentation
-    #[arg(long, value_name = "N", default_value_t = Settings::default().seed)]
-    seed: u64,
+    #[command(flatten)]
+    given: Given<Settings>,
 
     /// Go on from the last epoch in --out
     #[arg(long, conflicts_with = "overwrite")]
@@ -137,30 +80,14 @@ struct Train {
 }
 
 impl Train {
-    fn settings(&self) -> Settings {
-        let mut settings = Settings::default();
-        settings.head = self.head;
-        settings.backbone = self.backbone;
-        settings.pretrained = self.pretrained.clone();
-        settings.attributes = self.attributes.clone();
-        settings.size = self.size;
-        settings.epochs = self.epochs;
-        settings.time_limit = self.time_limit;
-        settings.batch = self.batch;
-        settings.flip = self.flip;
-        settings.zoom = self.zoom;
-        settings.seed = self.seed;
+    fn run(self, console: &Console) -> anyhow::Result<()> {
+        let (control, mut settings) = (console.control()?, self.given.options()?);
         settings.earlier = match (self.resume, self.overwrite) {
             (true, _) => Earlier::Resume,
             (_, true) => Earlier::Overwrite,
             _ => Earlier::Refuse,
         };
-        settings
-    }
-
-    fn run(self, console: &Console) -> anyhow::Result<()> {
-        let control = console.control()?;
-        let summary = self.images.read(&control)?.train(&self.settings(), &self.out, &control)?;
+        let summary = self.images.read(&control)?.train(&settings, &self.out, &control)?;
         console.clear();
         if self.json {
             return Ok(print_json(&summary)?);
@@ -182,8 +109,8 @@ impl Train {
 /// Measure an extractor against annotations: COCO's average precision, and each attribute's accuracy
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-struct Evaluate {
-    /// `shapes`, `clevr`, `coco`, an ONNX file or a trained extractor's folder
+pub struct Evaluate {
+    #[arg(help = format!("The extractor to measure\n{}", ostend::Extractor::choices()))]
     extractor: String,
 
     #[command(flatten)]

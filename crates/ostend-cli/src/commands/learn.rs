@@ -6,7 +6,6 @@ use std::time::Instant;
 use ostend::{Report, Summary, check_output};
 use serde::Serialize;
 
-use crate::Exit;
 use crate::console::Console;
 use crate::options::{LearnArgs, input_path};
 use crate::output::{print, print_json};
@@ -50,13 +49,13 @@ struct Learnt {
 }
 
 impl Args {
-    pub fn run(self, console: &Console) -> anyhow::Result<Exit> {
+    pub fn run(self, console: &Console) -> anyhow::Result<()> {
         let inputs = || self.learning.paths().chain([self.examples.clone()]);
         check_output(&self.out, inputs())?;
         self.report.iter().try_for_each(|report| check_output(report, inputs().chain([self.out.clone()])))?;
 
         let (control, start) = (console.control()?, Instant::now());
-        let (loader, options) = self.learning.open(&control)?;
+        let (loader, options) = self.learning.open(None, &control)?;
         let examples = loader.read_examples(&self.examples)?;
         let reading = start.elapsed().as_secs_f64();
         let rule = ostend::learn(&examples, &options, &control)?;
@@ -74,6 +73,6 @@ impl Args {
             let searching = seconds - reading;
             print(format_args!("{}\nTime         {reading:.2} s to read, {searching:.2} s to search", rule.summary()))?;
         }
-        Ok(Exit::Success)
+        Ok(())
     }
 }

@@ -6,8 +6,6 @@ use std::path::{Path, PathBuf};
 use ostend::{EntrySummary, LibrarySummary, Model, Revision};
 use serde_json::json;
 
-use crate::Exit;
-use crate::console::Console;
 use crate::output::{print, print_json};
 
 const EXAMPLES: &str = "Examples:
@@ -107,7 +105,7 @@ enum Graph {
 }
 
 impl Args {
-    pub fn run(self, _: &Console) -> anyhow::Result<Exit> {
+    pub fn run(self) -> anyhow::Result<()> {
         let revised = |model: Folder, revision| revise(&model.folder, &revision, self.json);
         match self.action {
             Action::Show { model, graph, weights } => {
@@ -128,14 +126,11 @@ impl Args {
                 let mut model = Model::load(&folder)?;
                 let undone = model.undo()?;
                 model.save(&folder)?;
-                if self.json {
-                    print_json(&json!({"undone": undone}))
-                } else {
-                    print(format_args!("undone: {undone}"))
-                }?;
+                let text = format!("undone: {undone}");
+                if self.json { print_json(&json!({"undone": undone})) } else { print(text) }?;
             }
         }
-        Ok(Exit::Success)
+        Ok(())
     }
 }
 
@@ -163,11 +158,8 @@ fn describe(summary: &LibrarySummary, weights: bool) -> Result<String, std::fmt:
         format!("{vocabulary} library of size {}; {solved} of {tasks} tasks solved; k = {k}", summary.entries.len());
     for EntrySummary { definition, english, weight, written, tasks, .. } in &summary.entries {
         let origin = if *written { "written" } else { "learnt" };
-        write!(
-            text,
-            "\n\n{definition}\n  {english}\n  {origin}, log weight {weight:.2}, used by {}",
-            some_tasks(tasks)
-        )?;
+        let users = some_tasks(tasks);
+        write!(text, "\n\n{definition}\n  {english}\n  {origin}, log weight {weight:.2}, used by {users}")?;
     }
     if !summary.removed.is_empty() {
         write!(text, "\n\nremoved: {}", summary.removed.join(", "))?;

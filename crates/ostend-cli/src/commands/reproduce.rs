@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValue, PossibleValuesParser};
 use ostend::ReproduceOptions;
 
-use super::generate::pair;
-use crate::Exit;
+use crate::given::Given;
+
 use crate::console::Console;
 use crate::output::{print, print_json};
 
@@ -28,45 +28,12 @@ pub struct Args {
     #[arg(long, value_name = "FOLDER", default_value = "reproduction")]
     out: PathBuf,
 
-    /// A folder with any of suites/, curi/, coco/ and alien/ [default: generate what can be]
-    #[arg(long, value_name = "FOLDER")]
-    data: Option<PathBuf>,
-
-    /// One seed, three suites, few tasks and little training: a check that everything runs
-    #[arg(long)]
-    quick: bool,
-
-    /// How many seeds; more can be added to an earlier run [default: 3]
-    #[arg(long, value_name = "N")]
-    seeds: Option<u64>,
-
-    /// Measure only the cells whose row and column headings have all these words
-    #[arg(long, value_name = "WORDS", value_delimiter = ',')]
-    only: Vec<String>,
+    #[command(flatten)]
+    given: Given<ReproduceOptions>,
 
     /// Print a line of JSON for each table
     #[arg(long)]
     json: bool,
-
-    /// The most training and test tasks of a suite [default: all of --data's, or 100,100]
-    #[arg(long, value_name = "TRAIN,TEST", value_parser = pair, help_heading = "Sizes")]
-    tasks: Option<(usize, usize)>,
-
-    /// The pix2code vocabulary's work for a task in a round of training [default: 7000000]
-    #[arg(long, value_name = "N", help_heading = "Sizes")]
-    train_budget: Option<u64>,
-
-    /// Its work for a test task [default: 20000000]
-    #[arg(long, value_name = "N", help_heading = "Sizes")]
-    test_budget: Option<u64>,
-
-    /// Its rounds of training [default: 10]
-    #[arg(long, value_name = "N", help_heading = "Sizes")]
-    rounds: Option<usize>,
-
-    /// CURI-B's training steps [default: 1000]
-    #[arg(long, value_name = "N", help_heading = "Sizes")]
-    steps: Option<usize>,
 }
 
 fn table_names() -> PossibleValuesParser {
@@ -74,22 +41,13 @@ fn table_names() -> PossibleValuesParser {
 }
 
 impl Args {
-    pub fn run(self, console: &Console) -> anyhow::Result<Exit> {
-        let mut options = ReproduceOptions::default();
+    pub fn run(self, console: &Console) -> anyhow::Result<()> {
+        let mut options = self.given.options()?;
         options.tables = self.tables;
-        options.data = self.data;
-        options.quick = self.quick;
-        options.seeds = self.seeds;
-        options.only = self.only;
-        options.tasks = self.tasks;
-        options.train_budget = self.train_budget;
-        options.test_budget = self.test_budget;
-        options.rounds = self.rounds;
-        options.steps = self.steps;
         let tables = ostend::reproduce(&self.out, &options, &console.control()?)?;
         console.clear();
         tables.iter().try_for_each(|table| if self.json { print_json(table) } else { print(table) })?;
         console.note(format_args!("The tables and their plots are in {}", self.out.display()));
-        Ok(Exit::Success)
+        Ok(())
     }
 }

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use ostend::{Loader, Rule, RuleOptions, check_output};
 
-use crate::Exit;
 use crate::console::Console;
-use crate::options::{InputArgs, LanguageArgs, score};
+use crate::given::Given;
+use crate::options::{InputArgs, score};
 use crate::output::{print, print_json};
 
 const EXAMPLES: &str = "Examples:
@@ -35,26 +35,25 @@ pub struct Args {
     #[arg(long)]
     json: bool,
 
-    #[command(flatten)]
-    language: LanguageArgs,
+    #[command(flatten, next_help_heading = "Language")]
+    language: Given<RuleOptions>,
 
     #[command(flatten)]
     input: InputArgs,
 }
 
 impl Args {
-    pub fn run(self, console: &Console) -> anyhow::Result<Exit> {
-        check_output(&self.out, self.input.paths())?;
-        let mut options = RuleOptions::for_loader(&Loader::new(&self.input.options()?, &console.control()?)?);
-        options.vocabulary = self.language.vocabulary.unwrap_or_default();
-        options.definitions = self.language.definitions();
+    pub fn run(self, console: &Console) -> anyhow::Result<()> {
+        check_output(&self.out, self.input.given.paths())?;
+        let mut options = RuleOptions::for_loader(&Loader::new(&self.input.given.options()?, &console.control()?)?);
+        let language = self.language.options()?;
+        (options.vocabulary, options.definitions) = (language.vocabulary, language.definitions);
         let mut rule = Rule::parse(&self.text, &options)?;
         self.score_threshold.map(|threshold| rule.set_score_threshold(threshold)).transpose()?;
         rule.save(&self.out)?;
         if options.schema.is_none() {
             console.note("note: with no --schema, --annotations or --extractor, names are checked only by `classify`");
         }
-        if self.json { print_json(&rule.summary()) } else { print(rule.summary()) }?;
-        Ok(Exit::Success)
+        Ok(if self.json { print_json(&rule.summary()) } else { print(rule.summary()) }?)
     }
 }

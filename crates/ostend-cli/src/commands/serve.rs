@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use ostend::Demo;
-use ostend_studio::{Server, ServerOptions};
+use ostend_studio::{Project, Server, ServerOptions, Studio};
 
-use crate::Exit;
 use crate::console::Console;
+use crate::given::Given;
 use crate::options::LearnArgs;
 use crate::output::print;
 
@@ -27,21 +27,8 @@ pub struct Args {
     /// A folder of images, or anything else that `classify` reads [default: a demo, drawn into ostend-demo/]
     folder: Option<PathBuf>,
 
-    /// The port to listen on; 0 takes a free one
-    #[arg(long, value_name = "N", default_value_t = ServerOptions::default().port)]
-    port: u16,
-
-    /// The address to listen on; any but loopback takes a token
-    #[arg(long, value_name = "ADDRESS", default_value_t = ServerOptions::default().host)]
-    host: String,
-
-    /// The secret that every request must carry [default: none on loopback, else a random one]
-    #[arg(long, value_name = "SECRET")]
-    token: Option<String>,
-
-    /// A further name by which browsers reach this machine; may be repeated
-    #[arg(long, value_name = "NAME")]
-    allow_host: Vec<String>,
+    #[command(flatten)]
+    server: Given<ServerOptions>,
 
     /// The CSV of image,label to keep the labels in [default: FOLDER/ostend-labels.csv]
     #[arg(long, value_name = "CSV")]
@@ -52,28 +39,24 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, console: &Console) -> anyhow::Result<Exit> {
-        let mut options = ServerOptions::default();
-        (options.host, options.port, options.token) = (self.host, self.port, self.token);
-        options.allowed_hosts = self.allow_host;
-        let server = Server::bind(&options)?;
+    pub fn run(self, console: &Console) -> anyhow::Result<()> {
+        let server = Server::bind(&self.server.options()?)?;
 
         let control = console.control()?;
-        let (loader, learning) = self.learning.open(&control)?;
+        let (loader, learning) = self.learning.open(None, &control)?;
         let is_demo = self.folder.is_none();
         let input = self.folder.map_or_else(|| Demo::draw_unlabelled(DEMO_FOLDER, DEMO_IMAGES), Ok)?;
         if let Some(labels) = &self.labels {
             ostend::check_output(labels, self.learning.paths().chain([input.clone()]))?;
         }
-        let mut project = ostend_studio::Project::new(input, loader, learning);
-        (project.labels, project.model) = (self.labels, self.learning.model);
+        let mut project = Project::new(input, loader, learning);
+        (project.labels, project.model) = (self.labels, self.learning.model());
         project.hint = is_demo.then(|| format!("Try saying yes where {}.", Demo::CONCEPT));
-        let studio = ostend_studio::Studio::open(project)?;
+        let studio = Studio::open(project)?;
 
         print(server.url())?;
         let labels = studio.labels_path().display();
         console.note(format_args!("Open that address in a browser. Labels go to {labels}. Ctrl-C stops."));
-        server.run(studio, &control)?;
-        Ok(Exit::Success)
+        Ok(server.run(studio, &control)?)
     }
 }

@@ -4,7 +4,6 @@ use std::path::PathBuf;
 
 use ostend::{Loader, Rule, Suggestion};
 
-use crate::Exit;
 use crate::console::Console;
 use crate::options::InputArgs;
 use crate::output::{print, print_json};
@@ -39,9 +38,9 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self, console: &Console) -> anyhow::Result<Exit> {
+    pub fn run(self, console: &Console) -> anyhow::Result<()> {
         let (rule, control) = (Rule::load(&self.rule)?, console.control()?);
-        let pool = Loader::for_rule(&rule, &self.source.options()?, &control)?.read_pool(&self.pool)?;
+        let pool = Loader::for_rule(&rule, &self.source.given.options()?, &control)?.read_pool(&self.pool)?;
         let suggestions = rule.suggest(&pool, self.count.into(), &control)?;
         if suggestions.is_empty() {
             console.say(format_args!("No rival disagrees with the rule on any of these {} scenes.", pool.len()));
@@ -49,7 +48,7 @@ impl Args {
         for suggestion in &suggestions {
             if self.json { print_json(suggestion) } else { print(text(suggestion)) }?;
         }
-        Ok(Exit::Success)
+        Ok(())
     }
 }
 

@@ -10,10 +10,8 @@ fn a_generated_suite_is_learnt_from_task_files_and_from_images() {
     let made = sandbox.succeeds("generate relkp --tasks 0,2 --query 4,4 --images --width 160 --out set --json").json();
     assert_eq!([&made["tasks"], &made["images"]], [2, 66]);
     for suite in ["set/test", "set/test-images"] {
-        // The other task is about sizes, which `shapes` judges otherwise than RelKP does.
-        let task = &sandbox.succeeds(&format!("evaluate {suite} --json")).json()["tasks"][1];
-        assert_eq!(task["name"], "task_143");
-        assert!(task["balanced_accuracy"].as_f64().unwrap() > 70.0, "{task}");
+        let scores = sandbox.succeeds(&format!("evaluate {suite} --json")).json();
+        assert!(scores["balanced_accuracy"].as_f64().unwrap() > 70.0, "{scores}");
     }
 }
 

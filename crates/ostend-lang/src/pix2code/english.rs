@@ -17,7 +17,7 @@ const ORDINALS: [&str; 10] =
 
 /// What a program or an entry says, with the entries that it calls expanded. `nouns` is as in [`English::nouns`].
 pub fn english(term: &Term, schema: &Schema, nouns: &[&str]) -> String {
-    let (Ok(ty), Ok(normal)) = (vocabulary().infer(term), super::program::normal_form(term)) else {
+    let (Ok(ty), Ok(normal)) = (vocabulary().infer(term), super::interpreter::normal_form(term)) else {
         return format!("The value of {term}.");
     };
     let is_program = vocabulary().check(term).is_ok();

@@ -3,7 +3,11 @@
 use std::rc::Rc;
 
 use super::Primitive::{self, *};
-use crate::{Node, RunError, Term};
+use super::primitive::not_an_integer;
+use crate::{Literal, Node, RunError, Term, TermError};
+
+/// The greatest [`Term::size`] of a program with its entries expanded.
+pub const MAX_SIZE: usize = 2000;
 
 /// How many steps a program may take on one scene. Each item of a list that is built or compared is a step.
 pub const MAX_STEPS: usize = 20_000_000;
@@ -15,6 +19,18 @@ const MAX_DEPTH: usize = 600;
 /// Whether a program holds on a scene, given as its [`super::rows`].
 pub fn holds(program: &Term, rows: &[Vec<i32>]) -> Result<bool, RunError> {
     run(&program.expanded().ok_or_else(|| RunError::new("the program is too large"))?, rows)
+}
+
+/// A term with its entries expanded, if that is within the limits.
+pub(super) fn normal_form(term: &Term) -> Result<Term, TermError> {
+    let normal = term.expanded().filter(|normal| normal.size() <= MAX_SIZE).ok_or_else(|| {
+        let limit = format!("the limit is {MAX_SIZE} parts, with each entry written out");
+        TermError::Unsupported(format!("the program is too large or nested too deeply: {limit}"))
+    })?;
+    let is_fraction =
+        |part: &&Term| matches!(part.node(), Node::Literal(Literal::Number(_))) && part.integer().is_none();
+    let fraction = normal.subterms().find(is_fraction).map(not_an_integer);
+    fraction.map_or(Ok(normal), |message| Err(TermError::Unsupported(message)))
 }
 
 /// Runs a program that is already in normal form.

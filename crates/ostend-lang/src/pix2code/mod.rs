@@ -25,10 +25,10 @@ mod sort;
 mod translate;
 
 pub use english::english;
-pub use interpreter::{MAX_LIST, MAX_STEPS, holds};
+pub use interpreter::{MAX_LIST, MAX_SIZE, MAX_STEPS, holds};
 pub use names::{named_by, parse_entry};
-pub use primitive::{Primitive, productions, vocabulary};
+pub use primitive::{MAX_INTEGER, Primitive, productions, vocabulary};
 pub use print::named;
 pub(crate) use program::Prepared;
-pub use program::{MAX_INTEGER, MAX_SIZE, Program, rows};
+pub use program::{Program, rows};
 pub use translate::formula;

@@ -2,7 +2,8 @@
 
 use ostend_scene::{Attribute, Schema};
 
-use super::{MAX_INTEGER, vocabulary};
+use super::interpreter::normal_form;
+use super::primitive::{not_an_integer, vocabulary};
 use crate::{Literal, Node, ParseError, Term, sexpr, text};
 
 /// The first columns of an object.
@@ -25,13 +26,10 @@ pub(super) fn value(schema: &Schema, column: i32, value: i32) -> Option<&str> {
 
 /// Every integer that a word, an `:attribute` or a `"value"` could stand for.
 pub(super) fn meanings(leaf: &Term, schema: &Schema) -> Vec<usize> {
-    let as_column =
-        |name: &str| columns(schema).enumerate().filter(|(_, known)| *known == name).map(|(at, _)| at).collect();
-    let as_value = |name: &str| schema.attributes.iter().filter_map(|attribute| attribute.position(name)).collect();
+    let as_column = |name: &str| (0..).zip(columns(schema)).filter(|it| it.1 == name).map(|it| it.0).collect();
+    let as_value = |name: &str| Vec::from_iter(schema.attributes.iter().filter_map(|it| it.position(name)));
     let mut integers: Vec<usize> = match leaf.node() {
-        Node::Primitive(name) => {
-            [as_column(name), as_value(name)].into_iter().flat_map(|found: Vec<_>| found).collect()
-        }
+        Node::Primitive(name) => [as_column(name), as_value(name)].concat(),
         Node::Literal(Literal::Attribute(name)) => as_column(name),
         Node::Literal(Literal::Value(name)) => as_value(name),
         _ => Vec::new(),
@@ -45,10 +43,6 @@ pub(super) fn meanings(leaf: &Term, schema: &Schema) -> Vec<usize> {
 pub fn named_by(word: &str, schema: &Schema) -> Vec<Term> {
     let integers = meanings(&Term::primitive(word), schema).into_iter().map(|integer| Term::number(integer as f32));
     super::productions().into_iter().filter(|production| production.to_string() == word).chain(integers).collect()
-}
-
-pub(super) fn not_an_integer(number: &Term) -> String {
-    format!("`{number}` is not a whole number from -{MAX_INTEGER} to {MAX_INTEGER}")
 }
 
 fn resolved(leaf: Term, schema: &Schema) -> Result<Term, String> {
@@ -80,6 +74,6 @@ pub(super) fn parse(text: &str, schema: &Schema) -> Result<Term, ParseError> {
 /// Parses a library entry of any type, in either notation, with or without its `#`.
 pub fn parse_entry(text: &str, schema: &Schema) -> Result<Term, ParseError> {
     let term = parse(text, schema)?;
-    vocabulary().infer(&term).and_then(|_| super::program::normal_form(&term)).map_err(|error| error.located(text))?;
+    vocabulary().infer(&term).and_then(|_| normal_form(&term)).map_err(|error| error.located(text))?;
     Ok(if matches!(term.node(), Node::Entry(_)) { term } else { Term::entry(term) })
 }

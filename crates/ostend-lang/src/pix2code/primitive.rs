@@ -4,6 +4,9 @@ use std::sync::LazyLock;
 
 use crate::{Literal, Node, Term, Type, Vocabulary};
 
+/// The greatest integer that a program may spell.
+pub const MAX_INTEGER: i32 = 10_000_000;
+
 /// A primitive other than an integer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Primitive {
@@ -156,6 +159,10 @@ impl Term {
     /// The whole number that the term is, if it is one.
     pub fn integer(&self) -> Option<i32> {
         let Node::Literal(Literal::Number(number)) = self.node() else { return None };
-        (number.fract() == 0.0 && number.abs() <= super::MAX_INTEGER as f32).then_some(*number as i32)
+        (number.fract() == 0.0 && number.abs() <= MAX_INTEGER as f32).then_some(*number as i32)
     }
+}
+
+pub(super) fn not_an_integer(number: &Term) -> String {
+    format!("`{number}` is not a whole number from -{MAX_INTEGER} to {MAX_INTEGER}")
 }

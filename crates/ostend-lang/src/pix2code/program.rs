@@ -3,23 +3,18 @@
 use std::fmt;
 use std::sync::Arc;
 
-use ostend_scene::{BoundingBox, Conformer, Scene, Schema};
+use ostend_scene::{Conformer, Scene, Schema};
 
-use super::{interpreter, names, vocabulary};
-use crate::{Literal, Node, ParseError, RunError, Term, TermError};
-
-/// The greatest [`Term::size`] of a program with its entries expanded.
-pub const MAX_SIZE: usize = 2000;
-/// The greatest integer that a program may spell.
-pub const MAX_INTEGER: i32 = 10_000_000;
+use super::interpreter::{self, normal_form};
+use super::{names, vocabulary};
+use crate::{ParseError, RunError, Term, TermError};
 
 /// A scene as programs see it: for each object, its box in whole pixels and then its values. A named value is its
 /// position in the schema, a number is rounded, and a missing value is -1.
 pub fn rows(schema: &Schema, scene: &Scene) -> Vec<Vec<i32>> {
     let row = |object: &ostend_scene::Object| {
-        let BoundingBox { x0, y0, x1, y1 } = object.bounds;
         let values = (0..schema.attributes.len()).map(|attribute| object.value(attribute).as_f32());
-        let numbers = [x0, y0, x1, y1].into_iter().chain(values);
+        let numbers = object.bounds.edges().into_iter().chain(values);
         numbers.map(|number| if number.is_nan() { -1 } else { number.round() as i32 }).collect()
     };
     scene.objects.iter().map(row).collect()
@@ -59,18 +54,6 @@ impl Program {
         let conformer = (*schema != *self.schema).then(|| Conformer::new(schema, &self.schema));
         Prepared { program: self.clone(), conformer }
     }
-}
-
-/// A term with its entries expanded, if that is within the limits.
-pub(super) fn normal_form(term: &Term) -> Result<Term, TermError> {
-    let normal = term.expanded().filter(|normal| normal.size() <= MAX_SIZE).ok_or_else(|| {
-        let limit = format!("the limit is {MAX_SIZE} parts, with each entry written out");
-        TermError::Unsupported(format!("the program is too large or nested too deeply: {limit}"))
-    })?;
-    let is_fraction =
-        |part: &&Term| matches!(part.node(), Node::Literal(Literal::Number(_))) && part.integer().is_none();
-    let fraction = normal.subterms().find(is_fraction).map(names::not_an_integer);
-    fraction.map_or(Ok(normal), |message| Err(TermError::Unsupported(message)))
 }
 
 impl fmt::Display for Program {

@@ -124,7 +124,7 @@ impl<'a> Translator<'a> {
 
 fn compared(comparison: Comparison, left: Known, right: Known) -> Option<Formula> {
     let count = |body| Quantity::Count(Range::All, Arc::new(body));
-    let of = |attribute: &Attribute, object| Quantity::Attribute(attribute.name.as_str().into(), object);
+    let of = |attribute: &Attribute, object| Quantity::attribute(&attribute.name, object);
     Some(match (left, right) {
         (Known::Constant(a), Known::Constant(b)) => Formula::Constant(comparison.holds(a as f32, b as f32)),
         (constant @ Known::Constant(_), other) => compared(comparison.mirrored(), other, constant)?,
@@ -146,13 +146,8 @@ fn compared(comparison: Comparison, left: Known, right: Known) -> Option<Formula
             Formula::every(Range::All, body)
         }
         (Known::Count(a), Known::Count(b)) => Formula::Compare(comparison, count(a), count(b)),
-        (Known::Truth(formula), Known::Truth(Formula::Constant(truth))) => {
-            if truth {
-                formula
-            } else {
-                formula.negated()
-            }
-        }
+        (Known::Truth(formula), Known::Truth(Formula::Constant(true))) => formula,
+        (Known::Truth(formula), Known::Truth(Formula::Constant(false))) => formula.negated(),
         _ => return None,
     })
 }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use super::encode::EXTERNAL;
 use super::{
-    Argument, Comparison, Definition, Formula, MAX_LEVELS, Measure, Name, Parameter, Quantifier, Quantity, Range,
-    Relation, Variable, limits, vocabulary,
+    Argument, Comparison, Definition, Feature, Formula, MAX_LEVELS, Name, Parameter, Quantifier, Quantity, Range,
+    Values, Variable, Variables, limits, vocabulary,
 };
 use crate::{Literal, Node, Term, TermError, Type, Vocabulary};
 
@@ -118,6 +118,10 @@ impl<'a> Decoder<'a> {
         }
     }
 
+    fn objects(&self, terms: &[&Term]) -> Decoded<Variables> {
+        terms.iter().map(|term| self.object(term)).collect()
+    }
+
     fn name(&self, term: &Term) -> Decoded<Name> {
         match (term.node(), self.binding(term)) {
             (Node::Literal(Literal::Attribute(name) | Literal::Value(name)), _) => Ok(name.clone()),
@@ -190,16 +194,17 @@ impl<'a> Decoder<'a> {
     fn atom(&mut self, term: &Term, name: &str, arguments: &[&Term]) -> Decoded<Formula> {
         let comparison = Comparison::ALL.into_iter().find(|comparison| comparison.symbol() == name);
         let external = self.known.iter().find(|known| Some(&*known.name) == name.strip_prefix(EXTERNAL));
-        match (comparison, Relation::named(name), external, arguments) {
+        match (comparison, Feature::named(name), external, arguments) {
             (Some(comparison), .., [a, b]) => Ok(match (self.quantity(a)?, self.quantity(b)?) {
-                (value @ Quantity::Value(_), owner @ Quantity::Attribute(..))
-                    if *a.spine().0 == Term::primitive("value") =>
+                (value @ Quantity::Value(_), owner @ Quantity::Of(..))
+                    if owner.feature().is_some_and(|it| it.values == Values::Attribute)
+                        && *a.spine().0 == Term::primitive("value") =>
                 {
                     Formula::Compare(comparison.mirrored(), owner, value)
                 }
                 (a, b) => Formula::Compare(comparison, a, b),
             }),
-            (_, Some(relation), _, [a, b]) => Ok(Formula::Relation(relation, self.object(a)?, self.object(b)?)),
+            (_, Some(feature), ..) => Ok(Formula::Holds(feature.clone(), self.objects(arguments)?)),
             (_, _, Some(external), _) => {
                 let objects = arguments.iter().map(|object| self.object(object).map(Argument::Object));
                 Ok(Formula::call(external, objects.collect::<Decoded<_>>()?))
@@ -214,17 +219,21 @@ impl<'a> Decoder<'a> {
         Ok(match (&**name, &arguments[..], arguments.first().map(|first| first.node())) {
             ("number", _, Some(Node::Literal(Literal::Number(number)))) => Quantity::Number(*number),
             ("number" | "value", [name], _) => Quantity::Value(self.name(name)?),
-            ("get", [name, object], _) => Quantity::Attribute(self.name(name)?, self.object(object)?),
-            ("distance", [a, b], _) => Quantity::Distance(self.object(a)?, self.object(b)?),
-            ("count", [objects, body], _) => Quantity::Count(self.range(objects)?, Arc::new(self.body(body, 1)?)),
-            ("line", [_, objects, body], Some(Node::Literal(Literal::Number(tolerance))))
-                if self.range(objects)? == Range::All =>
-            {
-                Quantity::Line(*tolerance, Arc::new(self.body(body, 1)?))
+            ("get", [name, object], _) => Quantity::attribute(&self.name(name)?, self.object(object)?),
+            ("own", _, Some(Node::Literal(Literal::Attribute(name)))) => {
+                Quantity::of(&Feature::attribute(name, 0), &[])
             }
-            _ => match (Measure::named(name), &arguments[..]) {
-                (Some(measure), [object]) => Quantity::Measure(measure, self.object(object)?),
-                _ => return unsupported(term, "needs a constant tolerance and all the objects"),
+            ("count", [objects, body], _) => Quantity::Count(self.range(objects)?, Arc::new(self.body(body, 1)?)),
+            (name, arguments, first) => match (Feature::named(name), arguments, first) {
+                (Some(feature), ..) if feature.tolerance().is_none() => {
+                    Quantity::Of(feature.clone(), self.objects(arguments)?)
+                }
+                (Some(feature), [_, objects, body], Some(Node::Literal(Literal::Number(tolerance))))
+                    if self.range(objects)? == Range::All =>
+                {
+                    Quantity::Group(feature.with_tolerance(*tolerance), Arc::new(self.body(body, 1)?))
+                }
+                _ => return unsupported(term, "needs a constant name or tolerance, and all the objects"),
             },
         })
     }

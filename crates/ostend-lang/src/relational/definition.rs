@@ -1,11 +1,11 @@
 //! Named predicates: library entries, and those that users define.
 
 use std::fmt;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use ostend_scene::{Scene, Schema};
 
-use super::{Formula, Name, Variable};
+use super::{Feature, Formula, Name, Variable};
 
 /// A predicate on one object or two that a user computes in their own code.
 pub trait Predicate: Send + Sync {
@@ -70,12 +70,7 @@ enum Body {
 }
 
 impl Definition {
-    /// A predicate whose body has the levels `0..objects` free.
-    pub fn new(name: &str, objects: Variable, body: Formula) -> Self {
-        Self::template(name, vec![Parameter::Object; objects.into()], body)
-    }
-
-    /// A predicate that may also take attributes, values and numbers: see [`Parameter::placeholder`].
+    /// A predicate whose body has a free level for each object, and a [`Parameter::placeholder`] for anything else.
     pub fn template(name: &str, parameters: Vec<Parameter>, body: Formula) -> Self {
         let objects = parameters.iter().filter(|&&parameter| parameter == Parameter::Object).count() as Variable;
         Self { name: name.into(), objects, parameters, expanded_size: body.expanded_size(), body: Body::Formula(body) }
@@ -145,45 +140,73 @@ pub enum Argument {
     Number(f32),
 }
 
-/// A definition applied to arguments.
-#[derive(Clone, Debug, PartialEq)]
+/// A definition with every argument but its objects filled in, which makes it a [`Feature`].
+#[derive(Clone)]
 pub struct Call {
     /// What is called.
     pub definition: Arc<Definition>,
-    /// One for each parameter.
-    pub arguments: Vec<Argument>,
-}
-
-/// What a call stands for.
-pub enum Meaning<'a> {
-    /// A formula in a scope of its own: its free level `i` is the call's object `i`, and its binders over the others
-    /// exclude those objects and none of the caller's.
-    Formula(Formula),
-    /// A user's code, which takes the call's objects.
-    External(&'a dyn Predicate),
+    /// One for each parameter, with the objects counted from 0.
+    arguments: Vec<Argument>,
+    body: OnceLock<Option<Formula>>,
 }
 
 impl Formula {
     /// A definition applied to one argument for each of its parameters.
-    pub fn call(definition: &Arc<Definition>, arguments: Vec<Argument>) -> Self {
-        Self::Call(Arc::new(Call { definition: definition.clone(), arguments }))
+    pub fn call(definition: &Arc<Definition>, mut arguments: Vec<Argument>) -> Self {
+        let levels =
+            arguments.iter_mut().filter_map(|it| if let Argument::Object(level) = it { Some(level) } else { None });
+        let objects = levels.zip(0..).map(|(level, own)| std::mem::replace(level, own)).collect();
+        let call = Call { definition: definition.clone(), arguments, body: OnceLock::new() };
+        Self::Holds(Feature::calling(call), objects)
+    }
+
+    /// The feature that it says holds, if it is no more than that.
+    pub fn into_feature(self) -> Option<Feature> {
+        if let Self::Holds(feature, _) = self { Some(feature) } else { None }
+    }
+
+    /// The call, if it is one.
+    pub fn as_call(&self) -> Option<&Call> {
+        if let Self::Holds(feature, _) = self { feature.call() } else { None }
     }
 }
 
 impl Call {
-    /// The objects among the arguments, in order.
-    pub fn objects(&self) -> impl Iterator<Item = Variable> {
-        self.arguments.iter().filter_map(|argument| match argument {
-            Argument::Object(level) => Some(*level),
-            _ => None,
+    /// The arguments, where it is applied to these objects.
+    pub fn arguments(&self, objects: &[Variable]) -> impl Iterator<Item = Argument> {
+        self.arguments.iter().map(|argument| match argument {
+            Argument::Object(own) => Argument::Object(objects[usize::from(*own)]),
+            constant => constant.clone(),
         })
     }
 
-    /// The definition's body, with every argument but the objects filled in.
-    pub fn meaning(&self) -> Meaning<'_> {
-        match &self.definition.body {
-            Body::Formula(body) => Meaning::Formula(body.filled(&self.arguments)),
-            Body::External(predicate) => Meaning::External(predicate.as_ref()),
-        }
+    /// The attributes and named values among its arguments.
+    pub fn names(&self) -> impl Iterator<Item = &Name> {
+        self.arguments
+            .iter()
+            .filter_map(|it| if let Argument::Attribute(name) | Argument::Value(name) = it { Some(name) } else { None })
+    }
+
+    /// The definition's body with the arguments filled in; `None` for a user's own code. It has a scope of its own: its
+    /// free level `i` is the call's object `i`, and its binders over the others exclude none of the caller's.
+    pub fn body(&self) -> Option<&Formula> {
+        self.body.get_or_init(|| self.definition.body().map(|body| body.filled(&self.arguments))).as_ref()
+    }
+
+    pub(super) fn with_body(&self, body: Formula) -> Self {
+        Self { definition: self.definition.clone(), arguments: self.arguments.clone(), body: Some(body).into() }
+    }
+}
+
+impl PartialEq for Call {
+    fn eq(&self, other: &Self) -> bool {
+        self.arguments == other.arguments
+            && (Arc::ptr_eq(&self.definition, &other.definition) || self.definition == other.definition)
+    }
+}
+
+impl fmt::Debug for Call {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:?}{:?}", self.definition, self.arguments)
     }
 }

@@ -6,8 +6,8 @@
 use std::sync::Arc;
 
 use super::{
-    Argument, Comparison, Definition, Formula, MAX_PAIRS, Measure, Name, Parameter, Quantifier, Quantity, Range,
-    Relation, Variable,
+    Argument, Comparison, Definition, Feature, Formula, MAX_PAIRS, Name, Parameter, Quantifier, Quantity, Range,
+    Values, Variable,
 };
 use crate::{Literal, Term, Type, Vocabulary};
 
@@ -37,11 +37,13 @@ pub fn vocabulary(definitions: &[Arc<Definition>]) -> Vocabulary {
     add(&["number"], &[number], quantity);
     add(&["value"], &[value], quantity);
     add(&["get"], &[attribute, object], quantity);
-    add(&Measure::ALL.map(Measure::name), &[object], quantity);
-    add(&["distance"], &[object, object], quantity);
+    add(&["own"], &[attribute, scene], quantity);
     add(&["count"], &[objects, of_one], quantity);
-    add(&["line"], &[number, objects, of_one], quantity);
-    add(&Relation::ALL.map(Relation::name), &[object, object], truth);
+    for feature in Feature::built_in() {
+        let arguments =
+            feature.tolerance().map_or(vec![object; feature.objects.into()], |_| vec![number, objects, of_one]);
+        add(&[&feature.name], &arguments, if feature.values == Values::Truth { truth } else { quantity });
+    }
     for pairs in 1..=MAX_PAIRS {
         add(&[&format!("pairs{pairs}")], &[vec![objects], vec![of_two; pairs]].concat(), truth);
     }
@@ -59,14 +61,19 @@ impl Formula {
 
     fn reads_scene(&self) -> bool {
         match self {
-            Self::Call(call) => call.definition.reads_scene(),
+            Self::Holds(feature, _) => feature.call().is_some_and(|call| call.definition.reads_scene()),
+            Self::Compare(_, left, right)
+                if [left, right].iter().any(|it| matches!(it, Quantity::Of(_, of) if of.is_empty())) =>
+            {
+                true
+            }
             _ => self.parts().into_iter().any(|(part, bound)| bound > 0 || part.reads_scene()),
         }
     }
 }
 
 impl Definition {
-    /// The entry `#(lambda ...)`, which takes the scene if the body has a binder and then each parameter; or the
+    /// The entry `#(lambda ...)`, which takes the scene if the body reads it and then each parameter; or the
     /// primitive for a user's own code.
     pub fn to_term(&self) -> Term {
         let Some(body) = self.body() else { return Term::primitive(&format!("{EXTERNAL}{}", self.name)) };
@@ -152,29 +159,39 @@ impl Encoder<'_> {
                 let name = if *quantifier == Quantifier::Some { "some" } else { "every" };
                 applied(name, [self.range(*range), self.binding(1, body)])
             }
-            Formula::Compare(Comparison::Equal, Quantity::Attribute(name, object), Quantity::Value(value))
-                if !self.is_number(value) =>
+            Formula::Compare(Comparison::Equal, left @ Quantity::Of(feature, objects), Quantity::Value(value))
+                if left.as_attribute().is_some() && !self.is_number(value) =>
             {
-                let (name, value) = (self.name(name, Literal::Attribute), self.name(value, Literal::Value));
-                applied("is", [name, value, self.object(*object)])
+                let (name, value) = (self.name(&feature.name, Literal::Attribute), self.name(value, Literal::Value));
+                applied("is", [name, value, self.object(objects[0])])
             }
             Formula::Compare(comparison, a, b) => applied(comparison.symbol(), [self.quantity(a), self.quantity(b)]),
-            Formula::Relation(relation, a, b) => applied(relation.name(), [self.object(*a), self.object(*b)]),
+            Formula::Holds(feature, objects) => self.feature(feature, objects),
             Formula::Pairs(bodies) => {
                 let head = applied(&format!("pairs{}", bodies.len()), [self.range(Range::Others)]);
                 Term::apply(head, bodies.iter().map(|body| self.binding(2, body)))
             }
-            Formula::Call(call) => {
-                let scene = call.definition.reads_scene().then(|| self.variable(0));
-                let arguments = call.arguments.iter().map(|argument| match argument {
-                    Argument::Object(level) => self.object(*level),
-                    Argument::Attribute(name) => self.name(name, Literal::Attribute),
-                    Argument::Value(name) => self.name(name, Literal::Value),
-                    Argument::Number(number) => Term::number(*number),
-                });
-                Term::apply(call.definition.to_term(), scene.into_iter().chain(arguments))
-            }
         }
+    }
+
+    fn feature(&self, feature: &Feature, objects: &[Variable]) -> Term {
+        let plain = objects.iter().map(|&level| self.object(level));
+        let name = || self.name(&feature.name, Literal::Attribute);
+        let Some(call) = feature.call() else {
+            return match feature.values {
+                Values::Attribute if objects.is_empty() => applied("own", [name(), self.variable(0)]),
+                Values::Attribute => applied("get", [name()].into_iter().chain(plain)),
+                _ => applied(&feature.name, plain),
+            };
+        };
+        let scene = call.definition.reads_scene().then(|| self.variable(0));
+        let arguments = call.arguments(objects).map(|argument| match argument {
+            Argument::Object(level) => self.object(level),
+            Argument::Attribute(name) => self.name(&name, Literal::Attribute),
+            Argument::Value(name) => self.name(&name, Literal::Value),
+            Argument::Number(number) => Term::number(number),
+        });
+        Term::apply(call.definition.to_term(), scene.into_iter().chain(arguments))
     }
 
     fn quantity(&mut self, quantity: &Quantity) -> Term {
@@ -183,12 +200,11 @@ impl Encoder<'_> {
             Quantity::Value(name) => {
                 applied(if self.is_number(name) { "number" } else { "value" }, [self.name(name, Literal::Value)])
             }
-            Quantity::Attribute(name, at) => applied("get", [self.name(name, Literal::Attribute), self.object(*at)]),
-            Quantity::Measure(measure, object) => applied(measure.name(), [self.object(*object)]),
-            Quantity::Distance(a, b) => applied("distance", [self.object(*a), self.object(*b)]),
+            Quantity::Of(feature, objects) => self.feature(feature, objects),
             Quantity::Count(range, body) => applied("count", [self.range(*range), self.binding(1, body)]),
-            Quantity::Line(tolerance, body) => {
-                applied("line", [Term::number(*tolerance), self.range(Range::All), self.binding(1, body)])
+            Quantity::Group(feature, body) => {
+                let tolerance = Term::number(feature.tolerance().unwrap_or_default());
+                applied(&feature.name, [tolerance, self.range(Range::All), self.binding(1, body)])
             }
         }
     }

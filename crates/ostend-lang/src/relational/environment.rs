@@ -1,12 +1,11 @@
-//! Reading rules, given what their names may refer to.
+//! What the names in a rule may refer to.
 
 use std::sync::Arc;
 
 use ostend_scene::Schema;
 
-use super::parser::{self, Completions};
-use super::{Definition, Formula, decode, vocabulary};
-use crate::{ParseError, Term, TermError, text};
+use super::{Definition, Formula, decode};
+use crate::{Term, TermError, text};
 
 /// What the names in a rule may refer to.
 #[derive(Clone, Copy, Debug, Default)]
@@ -21,28 +20,6 @@ impl<'a> Environment<'a> {
     /// An environment with this schema and no definitions.
     pub fn of(schema: &'a Schema) -> Self {
         Self { schema: Some(schema), definitions: &[] }
-    }
-
-    /// Parses a rule in the readable form, perhaps after definitions of its own, or as an s-expression.
-    pub fn parse(&self, text: &str) -> Result<Formula, ParseError> {
-        if !crate::sexpr::looks_like(text) {
-            return parser::rule(text, *self);
-        }
-        let term = vocabulary(self.definitions).parse(text)?;
-        let whole = |message: String| ParseError::new(text, 0..text.len(), message);
-        let rule = self.formula(&term).map_err(|error| error.located(text))?;
-        self.check(&rule).map_err(whole)?;
-        Ok(rule)
-    }
-
-    /// Parses one or more definitions, `name(x, y) = ...`; each may call those before it.
-    pub fn parse_definitions(&self, text: &str) -> Result<Vec<Arc<Definition>>, ParseError> {
-        parser::definitions(text, *self)
-    }
-
-    /// What could be typed at this byte of a readable text.
-    pub fn complete(&self, text: &str, cursor: usize) -> Completions {
-        parser::complete(text, cursor, *self)
     }
 
     /// The rule that a term stands for. An entry takes the name of the known definition that it equals, else a new one.
@@ -63,6 +40,9 @@ impl<'a> Environment<'a> {
         if let Some(name) = names.attributes.iter().find(|name| schema.attribute(name).is_none()) {
             let hint = text::did_you_mean(name, schema.attributes.iter().map(|known| known.name.as_str()));
             return Err(format!("there is no attribute `{name}`{hint}"));
+        }
+        if let Some(name) = names.scene_attributes.iter().find(|name| schema.scene.attribute(name).is_none()) {
+            return Err(format!("scenes have no attribute `{name}`"));
         }
         for (name, value) in &names.values {
             if let Some(attribute) = schema.attribute(name).filter(|known| known.position(value).is_none()) {

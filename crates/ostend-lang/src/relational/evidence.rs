@@ -2,9 +2,8 @@
 
 use ostend_scene::{Scene, Schema};
 
-use super::geometry::lines;
-use super::prepared::{Amount, Run, Test};
-use super::{English, Formula, Prepared, Quantifier, Range, TooMuchWork};
+use super::prepared::Run;
+use super::{English, Formula, Prepared, Quantifier, Quantity, Range, TooMuchWork};
 
 /// One clause of a rule that decides its answer on a scene.
 #[derive(Clone, Debug, PartialEq)]
@@ -87,7 +86,7 @@ struct Witnesses {
 }
 
 impl Witnesses {
-    fn bound(&mut self, run: &mut Run, objects: &[usize], body: &Test, truth: bool) {
+    fn bound(&mut self, run: &mut Run, objects: &[usize], body: &Formula, truth: bool) {
         self.objects.extend(objects);
         let outer = std::mem::replace(&mut self.listing, false);
         run.with(objects, |run| self.gather(run, body, truth));
@@ -95,11 +94,11 @@ impl Witnesses {
     }
 
     /// Adds the objects that give `test` its known truth.
-    fn gather(&mut self, run: &mut Run, test: &Test, truth: bool) {
+    fn gather(&mut self, run: &mut Run, test: &Formula, truth: bool) {
         match test {
-            Test::Not(inner) => self.gather(run, inner, !truth),
-            Test::And(parts) | Test::Or(parts) => {
-                let one_decides = matches!(test, Test::Or(_)) == truth;
+            Formula::Not(inner) => self.gather(run, inner, !truth),
+            Formula::And(parts) | Formula::Or(parts) => {
+                let one_decides = matches!(test, Formula::Or(_)) == truth;
                 match one_decides {
                     true => parts.iter().find(|part| run.holds(part) == truth).map_or(&[][..], std::slice::from_ref),
                     false => parts,
@@ -107,47 +106,43 @@ impl Witnesses {
                 .iter()
                 .for_each(|part| self.gather(run, part, truth));
             }
-            Test::Implies(sides) => {
-                let applies = run.holds(&sides[0]);
-                self.gather(run, &sides[0], applies);
+            Formula::Implies(premise, conclusion) => {
+                let applies = run.holds(premise);
+                self.gather(run, premise, applies);
                 if applies {
-                    self.gather(run, &sides[1], truth);
+                    self.gather(run, conclusion, truth);
                 }
             }
-            Test::Quantified(quantifier, range, body) if (*quantifier == Quantifier::Some) == truth => {
+            Formula::Quantified(quantifier, range, body) if (*quantifier == Quantifier::Some) == truth => {
                 if let Some(object) = run.find(*range, body, truth, 0) {
                     self.bound(run, &[object], body, truth);
                 }
             }
-            Test::Quantified(Quantifier::Every, range, body) if self.listing => self.every(run, *range, body),
-            Test::Compare(_, sides) => sides.iter().for_each(|side| self.counted(run, side)),
-            Test::Pairs(bodies) => {
+            Formula::Quantified(Quantifier::Every, range, body) if self.listing => self.every(run, *range, body),
+            Formula::Compare(_, left, right) => [left, right].into_iter().for_each(|side| self.counted(run, side)),
+            Formula::Pairs(bodies) => {
                 for (pair, body) in run.pairs(bodies).into_iter().flatten().zip(bodies) {
                     self.bound(run, &pair, body, true);
                 }
             }
-            Test::Call(levels, body) => run.calling(levels, |run| self.gather(run, body, truth)),
-            Test::Quantified(..) | Test::Constant(_) | Test::Relation(..) | Test::External(..) => {}
+            Formula::Holds(feature, objects) => {
+                feature.body().into_iter().for_each(|body| run.calling(objects, |run| self.gather(run, body, truth)));
+            }
+            Formula::Quantified(..) | Formula::Constant(_) => {}
         }
     }
 
-    fn every(&mut self, run: &mut Run, range: Range, body: &Test) {
-        let concerned = if let Test::Implies(sides) = body { &sides[0] } else { &Test::Constant(true) };
+    fn every(&mut self, run: &mut Run, range: Range, body: &Formula) {
+        let concerned = if let Formula::Implies(premise, _) = body { premise } else { &Formula::Constant(true) };
         for object in run.satisfying(range, concerned).collect::<Vec<_>>() {
             self.bound(run, &[object], body, true);
         }
     }
 
-    fn counted(&mut self, run: &mut Run, side: &Amount) {
+    fn counted(&mut self, run: &mut Run, side: &Quantity) {
         match side {
-            Amount::Count(range, body) => self.objects.extend(run.satisfying(*range, body)),
-            Amount::Line(tolerance, body) => {
-                let (objects, centres) = run.centres(body);
-                let members = lines(&centres, *tolerance, run.scene).map(|on_line| {
-                    objects.iter().zip(&centres).filter(|(_, centre)| on_line(**centre)).map(|(&at, _)| at).collect()
-                });
-                self.objects.extend(members.max_by_key(Vec::len).unwrap_or_else(|| objects.clone()));
-            }
+            Quantity::Count(range, body) => self.objects.extend(run.satisfying(*range, body)),
+            Quantity::Group(feature, body) => self.objects.extend(run.group(feature, body)),
             _ => {}
         }
     }

@@ -2,10 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Call, Measure, Name, Relation};
-
-/// An object variable as a de Bruijn level: the outermost binder's is 0.
-pub type Variable = u8;
+use super::{Feature, Name, Values, Variable, Variables};
 
 /// How many objects must satisfy a body.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -41,6 +38,20 @@ pub enum Comparison {
 }
 
 impl Comparison {
+    /// Every comparison.
+    pub const ALL: [Self; 5] = [Self::Equal, Self::Less, Self::AtMost, Self::Greater, Self::AtLeast];
+
+    /// The sign for it in a rule.
+    pub fn symbol(self) -> &'static str {
+        match self {
+            Self::Equal => "=",
+            Self::Less => "<",
+            Self::AtMost => "<=",
+            Self::Greater => ">",
+            Self::AtLeast => ">=",
+        }
+    }
+
     /// Compares two numbers; false if either is NaN.
     #[inline]
     pub fn holds(self, left: f32, right: f32) -> bool {
@@ -73,20 +84,52 @@ pub enum Quantity {
     /// A named value. It stands on the right, and belongs to the attribute on the left; one that the schema lacks is
     /// missing.
     Value(Name),
-    /// An object's attribute; missing if the schema lacks it. Named values of two objects compare within one attribute.
-    Attribute(Name, Variable),
-    /// A measure of an object's box.
-    Measure(Measure, Variable),
-    /// The distance between two centres, as [`super::distance`] gives it.
-    Distance(Variable, Variable),
+    /// A feature's value for these objects; missing if it is an attribute that the schema lacks. Named values compare
+    /// within one attribute.
+    Of(Feature, Variables),
     /// How many objects satisfy the body, which binds the next level.
     Count(Range, Arc<Formula>),
-    /// Of all objects that satisfy the body, which binds the next level, the most that stand on one line to within
-    /// this tolerance.
-    Line(f32, Arc<Formula>),
+    /// The size of the group that a feature picks from all objects that satisfy the body, which binds the next level.
+    Group(Feature, Arc<Formula>),
+}
+
+impl Quantity {
+    /// A feature's value for these objects.
+    pub fn of(feature: &Feature, objects: &[Variable]) -> Self {
+        Self::Of(feature.clone(), objects.iter().copied().collect())
+    }
+
+    /// An object's attribute.
+    pub fn attribute(name: &str, object: Variable) -> Self {
+        Self::of(&Feature::attribute(name, 1), &[object])
+    }
+
+    /// The name and the object, if it is an object's attribute.
+    pub fn as_attribute(&self) -> Option<(&Name, Variable)> {
+        let Self::Of(feature, objects) = self else { return None };
+        Some((&feature.name, *objects.first().filter(|_| feature.values == Values::Attribute)?))
+    }
+
+    /// The feature that it reads, if any.
+    pub fn feature(&self) -> Option<&Feature> {
+        if let Self::Of(feature, _) | Self::Group(feature, _) = self { Some(feature) } else { None }
+    }
 }
 
 /// A statement about a scene and about the objects bound so far. A rule is a formula with no free variable.
+///
+/// A variable is a level, so a formula with free ones means something only at a known depth, and [`Self::rebind`] moves
+/// it to another. A feature has as many variables as it takes objects, and stands in [`Self::Holds`] exactly if its
+/// value is a truth. Conjunctions and disjunctions are flat.
+///
+/// ```
+/// use ostend_lang::relational::{Formula, Range};
+///
+/// let (red, round) = (Formula::has("color", 0, "red"), Formula::has("shape", 0, "ball"));
+/// let both = Formula::and([red.clone(), Formula::and([round.clone(), red.rebind(&[1], 2)])]);
+/// assert_eq!((both.parts().len(), both.free_levels()), (3, 2));
+/// assert_eq!(Formula::some(Range::All, round).to_string(), "some x: shape(x) = ball");
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub enum Formula {
     /// Always or never.
@@ -103,30 +146,32 @@ pub enum Formula {
     Quantified(Quantifier, Range, Arc<Formula>),
     /// A comparison.
     Compare(Comparison, Quantity, Quantity),
-    /// A relation between two boxes.
-    Relation(Relation, Variable, Variable),
+    /// A feature whose value is a truth: a relation, a library entry or a user's predicate.
+    Holds(Feature, Variables),
     /// There are one to three pairs of objects, one for each body, with no object used twice or held by an enclosing
     /// binder. Each body binds the next two levels.
     Pairs(Vec<Formula>),
-    /// A library entry or a user's predicate.
-    Call(Arc<Call>),
 }
 
 impl Formula {
     /// The conjunction, flattened; true if there are no parts.
     pub fn and(parts: impl IntoIterator<Item = Self>) -> Self {
-        let flatten = |part| if let Self::And(inner) = part { inner } else { vec![part] };
-        Self::joined(parts.into_iter().flat_map(flatten).collect(), true, Self::And)
+        Self::joined(parts, true)
     }
 
     /// The disjunction, flattened; false if there are no parts.
     pub fn or(parts: impl IntoIterator<Item = Self>) -> Self {
-        let flatten = |part| if let Self::Or(inner) = part { inner } else { vec![part] };
-        Self::joined(parts.into_iter().flat_map(flatten).collect(), false, Self::Or)
+        Self::joined(parts, false)
     }
 
-    fn joined(mut parts: Vec<Self>, unit: bool, join: fn(Vec<Self>) -> Self) -> Self {
-        if parts.len() > 1 { join(parts) } else { parts.pop().unwrap_or(Self::Constant(unit)) }
+    fn joined(parts: impl IntoIterator<Item = Self>, all: bool) -> Self {
+        let mut flat = Vec::new();
+        parts.into_iter().for_each(|part| match (part, all) {
+            (Self::And(inner), true) | (Self::Or(inner), false) => flat.extend(inner),
+            (part, _) => flat.push(part),
+        });
+        let join = if all { Self::And } else { Self::Or };
+        if flat.len() > 1 { join(flat) } else { flat.pop().unwrap_or(Self::Constant(all)) }
     }
 
     /// The opposite, with no double negation.
@@ -155,6 +200,16 @@ impl Formula {
 
     /// `attribute(object) = value`.
     pub fn has(attribute: &str, object: Variable, value: &str) -> Self {
-        Self::Compare(Comparison::Equal, Quantity::Attribute(attribute.into(), object), Quantity::Value(value.into()))
+        Self::Compare(Comparison::Equal, Quantity::attribute(attribute, object), Quantity::Value(value.into()))
+    }
+
+    /// That a feature holds of these objects.
+    pub fn holds(feature: &Feature, objects: &[Variable]) -> Self {
+        Self::Holds(feature.clone(), objects.iter().copied().collect())
+    }
+
+    /// `side comparison number`.
+    pub fn against(comparison: Comparison, side: Quantity, number: f32) -> Self {
+        Self::Compare(comparison, side, Quantity::Number(number))
     }
 }

@@ -1,9 +1,10 @@
 //! The reference interpreter: what a formula means. It is plain on purpose, and every faster way to run a formula is
 //! tested against it.
 
-use ostend_scene::{Kind, Scene, Schema};
+use ostend_scene::{Attribute, Kind, Scene, Schema};
+use smallvec::SmallVec;
 
-use super::{Formula, Meaning, Quantifier, Quantity, Range, Variable, distance, most_on_a_line};
+use super::{Formula, Quantifier, Quantity, Range, Variable};
 
 /// Whether a rule holds on a scene. Attributes and values are found in `schema` by name.
 pub fn holds(rule: &Formula, schema: &Schema, scene: &Scene) -> bool {
@@ -16,22 +17,21 @@ pub fn holds_of(formula: &Formula, schema: &Schema, scene: &Scene, bound: &[usiz
 }
 
 /// The attribute whose named values a quantity takes, if it is one with named values.
-pub(super) fn named_attribute(quantity: &Quantity, schema: &Schema) -> Option<usize> {
-    let Quantity::Attribute(name, _) = quantity else { return None };
-    schema.position(name).filter(|&position| schema.attributes[position].kind != Kind::Numeric)
+fn named_attribute<'s>(quantity: &Quantity, schema: &'s Schema) -> Option<&'s Attribute> {
+    Some(quantity.feature()?.listed(schema)?.1).filter(|attribute| attribute.kind != Kind::Numeric)
 }
 
 /// What `quantity` stands for opposite `other`, if that is the same in every scene; NaN where they do not compare.
 pub fn constant(quantity: &Quantity, other: &Quantity, schema: &Schema) -> Option<f32> {
-    let position = |attribute: usize, name: &str| {
-        schema.attributes[attribute].position(name).map_or(f32::NAN, |position| position as f32)
-    };
+    let position = |attribute: &Attribute, name: &str| attribute.position(name).map_or(f32::NAN, |at| at as f32);
     match (quantity, named_attribute(other, schema)) {
         (Quantity::Value(name), Some(attribute)) => Some(position(attribute, name)),
         (Quantity::Value(_), None) => Some(f32::NAN),
         (Quantity::Number(number), Some(attribute)) => Some(position(attribute, &number.to_string())),
         (Quantity::Number(number), None) => Some(*number),
-        (_, Some(attribute)) if named_attribute(quantity, schema) != Some(attribute) => Some(f32::NAN),
+        (_, Some(attribute)) if !named_attribute(quantity, schema).is_some_and(|own| std::ptr::eq(own, attribute)) => {
+            Some(f32::NAN)
+        }
         _ => None,
     }
 }
@@ -61,17 +61,11 @@ impl Interpreter<'_> {
                 let b = constant(right, left, self.schema).unwrap_or_else(|| self.value(right));
                 comparison.holds(a, b)
             }
-            Formula::Relation(relation, a, b) => {
-                relation.holds(&self.object(*a).bounds, &self.object(*b).bounds, self.scene)
-            }
+            Formula::Holds(feature, objects) => match feature.body() {
+                Some(body) => holds_of(body, self.schema, self.scene, &self.positions(objects)),
+                None => feature.value(self.schema, self.scene, &self.positions(objects)) == 1.0,
+            },
             Formula::Pairs(bodies) => self.pairs(bodies, &self.objects(Range::Others)),
-            Formula::Call(call) => {
-                let objects: Vec<usize> = call.objects().map(|level| self.bound[usize::from(level)]).collect();
-                match call.meaning() {
-                    Meaning::Formula(body) => holds_of(&body, self.schema, self.scene, &objects),
-                    Meaning::External(predicate) => predicate.holds(self.schema, self.scene, &objects),
-                }
-            }
         }
     }
 
@@ -82,8 +76,8 @@ impl Interpreter<'_> {
         truth
     }
 
-    fn object(&self, level: Variable) -> &ostend_scene::Object {
-        &self.scene.objects[self.bound[usize::from(level)]]
+    fn positions(&self, objects: &[Variable]) -> SmallVec<[usize; 2]> {
+        objects.iter().map(|&level| self.bound[usize::from(level)]).collect()
     }
 
     fn objects(&self, range: Range) -> Vec<usize> {
@@ -106,17 +100,10 @@ impl Interpreter<'_> {
         match quantity {
             Quantity::Number(number) => *number,
             Quantity::Value(_) => f32::NAN,
-            Quantity::Attribute(name, object) => {
-                self.schema.position(name).map_or(f32::NAN, |attribute| self.object(*object).value(attribute).as_f32())
-            }
-            Quantity::Measure(measure, object) => measure.of(&self.object(*object).bounds, self.scene),
-            Quantity::Distance(a, b) => distance(&self.object(*a).bounds, &self.object(*b).bounds, self.scene),
+            Quantity::Of(feature, objects) => feature.value(self.schema, self.scene, &self.positions(objects)),
             Quantity::Count(range, body) => self.satisfying(*range, body).len() as f32,
-            Quantity::Line(tolerance, body) => {
-                let objects = self.satisfying(Range::All, body);
-                let centres: Vec<_> =
-                    objects.iter().map(|&object| self.scene.objects[object].bounds.centre()).collect();
-                most_on_a_line(&centres, *tolerance, self.scene) as f32
+            Quantity::Group(feature, body) => {
+                feature.group(self.scene, &self.satisfying(Range::All, body)).len() as f32
             }
         }
     }

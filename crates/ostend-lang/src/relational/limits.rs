@@ -1,11 +1,9 @@
 //! How large a rule may be, and how long it may run.
 
-use super::Formula;
+use super::{Formula, MAX_LEVELS};
 
 /// How deeply connectives, binders and calls may nest.
 pub const MAX_DEPTH: usize = 50;
-/// How many objects may be bound at once in a rule or in one definition.
-pub const MAX_LEVELS: usize = 16;
 /// How many disjoint pairs one `pairs` may ask for.
 pub const MAX_PAIRS: usize = 3;
 /// The greatest [`Formula::expanded_size`].
@@ -43,6 +41,6 @@ pub(super) fn too_many_levels() -> String {
 }
 
 fn depth(formula: &Formula) -> usize {
-    let called = if let Formula::Call(call) = formula { call.definition.body() } else { None };
+    let called = formula.as_call().and_then(|call| call.definition.body());
     1 + formula.parts().into_iter().map(|(part, _)| part).chain(called).map(depth).max().unwrap_or(0)
 }

@@ -11,35 +11,37 @@
 //! # Ok::<(), ostend_lang::ParseError>(())
 //! ```
 
+mod binders;
 mod decode;
 mod definition;
 mod encode;
 pub(crate) mod english;
 mod environment;
 mod evidence;
+mod feature;
 mod formula;
-mod geometry;
 mod interpreter;
 mod limits;
 mod parser;
 mod prepared;
 mod print;
-pub mod random;
+
 mod variables;
 mod walk;
 mod words;
 
-pub use definition::{Argument, Call, Definition, Meaning, Parameter, Predicate};
+pub use definition::{Argument, Call, Definition, Parameter, Predicate};
 pub use encode::vocabulary;
 pub use english::English;
 pub use environment::Environment;
 pub use evidence::{Evidence, Reason, evidence};
-pub use formula::{Comparison, Formula, Quantifier, Quantity, Range, Variable};
-pub use geometry::{GRID, LINE_TOLERANCE, Measure, NEAR, Relation, distance, most_on_a_line};
+pub use feature::{Family, Feature, GRID, Row, Swapped, Values};
+pub use formula::{Comparison, Formula, Quantifier, Quantity, Range};
 pub use interpreter::{constant, holds, holds_of};
-pub use limits::{MAX_DEPTH, MAX_LEVELS, MAX_PAIRS, MAX_SIZE, MAX_STEPS, TooMuchWork};
+pub use limits::{MAX_DEPTH, MAX_PAIRS, MAX_SIZE, MAX_STEPS, TooMuchWork};
 pub use parser::{Candidate, Completions, Role};
 pub use prepared::Prepared;
+pub use variables::{MAX_LEVELS, Variable, Variables};
 pub use walk::Names;
 pub use words::{is_reserved, variable_name};
 

@@ -4,8 +4,7 @@ use std::fmt;
 
 use super::words::{is_keyword, is_reserved, spelled, variable_name};
 use super::{
-    Argument, Call, Comparison, Definition, Formula, LINE_TOLERANCE, Name, Parameter, Quantifier, Quantity, Range,
-    Variable,
+    Argument, Comparison, Definition, Feature, Formula, Name, Parameter, Quantifier, Quantity, Range, Values, Variable,
 };
 
 impl fmt::Display for Formula {
@@ -151,13 +150,12 @@ impl Printer {
                 format!("every {}", self.binder(*range, body, depth))
             }
             Formula::Compare(comparison, left, right) => self.comparison(left, comparison.symbol(), right, depth),
-            Formula::Relation(relation, a, b) => format!("{}({}, {})", relation.name(), object(*a), object(*b)),
+            Formula::Holds(feature, objects) => self.applied(feature, objects, depth),
             Formula::Pairs(bodies) => {
                 let (a, b) = (variable_name(depth), variable_name(depth + 1));
                 let pair = |body| format!("{a}, {b}: {}", self.formula(body, depth + 2));
                 format!("pairs({})", bodies.iter().map(pair).collect::<Vec<_>>().join("; "))
             }
-            Formula::Call(call) => self.call(call, depth),
         }
     }
 
@@ -174,30 +172,30 @@ impl Printer {
         match quantity {
             Quantity::Number(number) => number.to_string(),
             Quantity::Value(name) => self.value(name, depth),
-            Quantity::Attribute(name, level) => {
-                format!("{}({})", self.name(name, is_reserved(name)), object(*level))
-            }
-            Quantity::Measure(measure, level) => format!("{}({})", measure.name(), object(*level)),
-            Quantity::Distance(a, b) => format!("distance({}, {})", object(*a), object(*b)),
+            Quantity::Of(feature, objects) => self.applied(feature, objects, depth),
             Quantity::Count(range, body) => format!("count({})", self.binder(*range, body, depth)),
-            Quantity::Line(tolerance, body) => match *tolerance == LINE_TOLERANCE {
-                true => format!("line({})", self.binder(Range::All, body, depth)),
-                false => format!("line({}, {tolerance})", self.binder(Range::All, body, depth)),
-            },
+            Quantity::Group(feature, body) => {
+                let tolerance = feature.unusual_tolerance().map(|it| format!(", {it}")).unwrap_or_default();
+                format!("{}({}{tolerance})", feature.name, self.binder(Range::All, body, depth))
+            }
         }
     }
 
-    fn call(&self, call: &Call, depth: usize) -> String {
-        let arguments = call.arguments.iter().map(|argument| match argument {
-            Argument::Object(level) => object(*level),
-            Argument::Attribute(name) | Argument::Value(name) => self.value(name, depth),
+    fn applied(&self, feature: &Feature, objects: &[Variable], depth: usize) -> String {
+        let argument = |argument| match argument {
+            Argument::Object(level) => variable_name(level.into()),
+            Argument::Attribute(name) | Argument::Value(name) => self.value(&name, depth),
             Argument::Number(number) => number.to_string(),
-        });
-        let name = &call.definition.name;
-        format!("{}({})", spelled(name, is_reserved(name)), arguments.collect::<Vec<_>>().join(", "))
+        };
+        let (name, plain) = (&feature.name, objects.iter().map(|&level| argument(Argument::Object(level))));
+        let (word, arguments): (_, Vec<_>) = match (feature.call(), feature.values) {
+            (Some(call), _) => (spelled(name, is_reserved(name)), call.arguments(objects).map(argument).collect()),
+            (_, Values::Attribute) if objects.is_empty() => {
+                return format!("scene {}", spelled(name, is_keyword(name)));
+            }
+            (_, Values::Attribute) => (self.name(name, is_reserved(name)), plain.collect()),
+            _ => (name.to_string(), plain.collect()),
+        };
+        format!("{word}({})", arguments.join(", "))
     }
-}
-
-fn object(level: Variable) -> String {
-    variable_name(level.into())
 }

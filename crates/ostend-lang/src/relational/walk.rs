@@ -3,33 +3,34 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::{Argument, Definition, Formula, Measure, Name, Parameter, Quantity, Relation, Variable};
+use smallvec::{SmallVec, smallvec};
+
+use super::{
+    Argument, Definition, Feature, Formula, Name, Parameter, Quantifier, Quantity, Values, Variable, Variables,
+};
 
 /// The names that a formula uses, in itself or through the definitions that it calls.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Names {
-    /// Attributes.
+    /// Objects' attributes.
     pub attributes: BTreeSet<Name>,
+    /// Scenes' own attributes.
+    pub scene_attributes: BTreeSet<Name>,
     /// Named values, each after the attribute that it is compared with.
     pub values: BTreeSet<(Name, Name)>,
-    /// Measures of boxes.
-    pub measures: BTreeSet<Measure>,
-    /// Relations between boxes.
-    pub relations: BTreeSet<Relation>,
+    /// Built-in features.
+    pub built_in: BTreeSet<Name>,
     /// Definitions and users' predicates.
     pub definitions: BTreeSet<Name>,
-    /// The other words of the language: `some`, `count`, `distance`, `or` and so on.
+    /// The other words of the language: `some`, `count`, `or` and so on.
     pub keywords: BTreeSet<&'static str>,
 }
 
 impl Names {
     /// Whether any of them is spelled so.
     pub fn contains(&self, name: &str) -> bool {
-        self.attributes.contains(name)
+        [&self.attributes, &self.scene_attributes, &self.built_in, &self.definitions].iter().any(|it| it.contains(name))
             || self.values.iter().any(|(_, value)| **value == *name)
-            || Measure::named(name).is_some_and(|measure| self.measures.contains(&measure))
-            || Relation::named(name).is_some_and(|relation| self.relations.contains(&relation))
-            || self.definitions.contains(name)
             || self.keywords.contains(name)
     }
 
@@ -40,23 +41,16 @@ impl Names {
             Formula::And(_) => Some("and"),
             Formula::Or(_) => Some("or"),
             Formula::Implies(..) => Some("implies"),
-            Formula::Quantified(super::Quantifier::Some, ..) => Some("some"),
-            Formula::Quantified(super::Quantifier::Every, ..) => Some("every"),
+            Formula::Quantified(Quantifier::Some, ..) => Some("some"),
+            Formula::Quantified(Quantifier::Every, ..) => Some("every"),
             Formula::Pairs(_) => Some("pairs"),
-            Formula::Relation(relation, ..) => {
-                self.relations.insert(*relation);
+            Formula::Holds(feature, _) => {
+                self.add_feature(feature);
                 None
             }
             Formula::Compare(_, left, right) => {
                 self.add_side(left, right);
                 self.add_side(right, left);
-                None
-            }
-            Formula::Call(call) => {
-                self.definitions.insert(call.definition.name.clone());
-                if let super::Meaning::Formula(body) = call.meaning() {
-                    self.add(&body);
-                }
                 None
             }
         };
@@ -65,49 +59,55 @@ impl Names {
     }
 
     fn add_side(&mut self, side: &Quantity, other: &Quantity) {
-        let is_real = |name: &Name| Parameter::position_of(name).is_none();
-        match (side, other) {
-            (Quantity::Attribute(name, _), _) if is_real(name) => self.attributes.insert(name.clone()),
-            (Quantity::Value(value), Quantity::Attribute(name, _)) if is_real(value) => {
-                self.values.insert((name.clone(), value.clone()))
+        side.feature().into_iter().for_each(|feature| self.add_feature(feature));
+        match (side, other.as_attribute()) {
+            (Quantity::Value(value), Some((name, _))) if Parameter::position_of(value).is_none() => {
+                self.values.insert((name.clone(), value.clone()));
             }
-            (Quantity::Measure(measure, _), _) => self.measures.insert(*measure),
-            (Quantity::Distance(..), _) => self.keywords.insert("distance"),
-            (Quantity::Count(..), _) => self.keywords.insert("count"),
-            (Quantity::Line(..), _) => self.keywords.insert("line"),
-            _ => false,
+            (Quantity::Count(..), _) => self.keywords.extend(["count"]),
+            _ => {}
+        }
+    }
+
+    fn add_feature(&mut self, feature: &Feature) {
+        feature.body().into_iter().for_each(|body| self.add(body));
+        let names = match (feature.values, feature.objects) {
+            _ if feature.is_built_in() => &mut self.built_in,
+            (Values::Attribute, 0) => &mut self.scene_attributes,
+            (Values::Attribute, _) => &mut self.attributes,
+            _ => &mut self.definitions,
         };
+        names.extend(Parameter::position_of(&feature.name).is_none().then(|| feature.name.clone()));
     }
 }
 
 impl Quantity {
-    /// The body of a count or a line.
+    /// The body of a count or a group.
+    #[inline]
     pub fn body(&self) -> Option<&Formula> {
         match self {
-            Self::Count(_, body) | Self::Line(_, body) => Some(body),
+            Self::Count(_, body) | Self::Group(_, body) => Some(body),
             _ => None,
         }
     }
 
     /// The objects that it reads itself, outside any body.
-    pub(super) fn objects(&self) -> Vec<Variable> {
-        match self {
-            Self::Attribute(_, object) | Self::Measure(_, object) => vec![*object],
-            Self::Distance(a, b) => vec![*a, *b],
-            _ => Vec::new(),
-        }
+    #[inline]
+    pub fn objects(&self) -> &[Variable] {
+        if let Self::Of(_, objects) = self { objects } else { &[] }
     }
 }
 
 impl Formula {
     /// The formulas directly inside this one, each with how many more levels are bound there. A call has none.
-    pub fn parts(&self) -> Vec<(&Self, Variable)> {
+    #[inline]
+    pub fn parts(&self) -> SmallVec<[(&Self, Variable); 4]> {
         match self {
-            Self::Constant(_) | Self::Relation(..) | Self::Call(_) => Vec::new(),
-            Self::Not(inner) => vec![(inner, 0)],
+            Self::Constant(_) | Self::Holds(..) => SmallVec::new(),
+            Self::Not(inner) => smallvec![(&**inner, 0)],
             Self::And(parts) | Self::Or(parts) => parts.iter().map(|part| (part, 0)).collect(),
-            Self::Implies(premise, conclusion) => vec![(premise, 0), (conclusion, 0)],
-            Self::Quantified(_, _, body) => vec![(body, 1)],
+            Self::Implies(premise, conclusion) => smallvec![(&**premise, 0), (&**conclusion, 0)],
+            Self::Quantified(_, _, body) => smallvec![(&**body, 1)],
             Self::Compare(_, left, right) => left.body().into_iter().chain(right.body()).map(|b| (b, 1)).collect(),
             Self::Pairs(bodies) => bodies.iter().map(|body| (body, 2)).collect(),
         }
@@ -116,7 +116,7 @@ impl Formula {
     /// The formula with each of its [`Self::parts`] replaced.
     pub fn map_parts(&self, replace: &mut impl FnMut(&Self, Variable) -> Self) -> Self {
         match self {
-            Self::Constant(_) | Self::Relation(..) | Self::Call(_) => self.clone(),
+            Self::Constant(_) | Self::Holds(..) => self.clone(),
             Self::Not(inner) => Self::Not(Arc::new(replace(inner, 0))),
             Self::And(parts) => Self::and(parts.iter().map(|part| replace(part, 0))),
             Self::Or(parts) => Self::or(parts.iter().map(|part| replace(part, 0))),
@@ -125,7 +125,7 @@ impl Formula {
             Self::Compare(comparison, left, right) => {
                 let mut side = |side: &Quantity| match side {
                     Quantity::Count(range, body) => Quantity::Count(*range, replace(body, 1).into()),
-                    Quantity::Line(tolerance, body) => Quantity::Line(*tolerance, replace(body, 1).into()),
+                    Quantity::Group(feature, body) => Quantity::Group(feature.clone(), replace(body, 1).into()),
                     _ => side.clone(),
                 };
                 Self::Compare(*comparison, side(left), side(right))
@@ -135,12 +135,11 @@ impl Formula {
     }
 
     /// The objects that the top of the formula reads itself.
-    pub(super) fn objects(&self) -> Vec<Variable> {
+    pub(super) fn objects(&self) -> Variables {
         match self {
-            Self::Compare(_, left, right) => [left.objects(), right.objects()].concat(),
-            Self::Relation(_, a, b) => vec![*a, *b],
-            Self::Call(call) => call.objects().collect(),
-            _ => Vec::new(),
+            Self::Compare(_, left, right) => left.objects().iter().chain(right.objects()).copied().collect(),
+            Self::Holds(_, objects) => *objects,
+            _ => Variables::default(),
         }
     }
 
@@ -152,12 +151,12 @@ impl Formula {
     /// The fewest binders that the formula can stand under; 0 for a rule.
     pub fn free_levels(&self) -> Variable {
         let inner = self.parts().into_iter().map(|(part, bound)| part.free_levels().saturating_sub(bound));
-        self.objects().into_iter().map(|level| level + 1).chain(inner).max().unwrap_or(0)
+        self.objects().iter().map(|level| level + 1).chain(inner).max().unwrap_or(0)
     }
 
     /// How many connectives, binders and atoms it has with every call replaced by its body.
     pub fn expanded_size(&self) -> usize {
-        let own = if let Self::Call(call) = self { call.definition.expanded_size() } else { 0 };
+        let own = self.as_call().map_or(0, |call| call.definition.expanded_size());
         self.parts().into_iter().fold(own.saturating_add(1), |sum, (part, _)| sum.saturating_add(part.expanded_size()))
     }
 
@@ -176,7 +175,7 @@ impl Formula {
     }
 
     fn collect_definitions(&self, found: &mut Vec<Arc<Definition>>) {
-        if let Self::Call(call) = self
+        if let Some(call) = self.as_call()
             && !found.iter().any(|known| Arc::ptr_eq(known, &call.definition) || *known == call.definition)
         {
             call.definition.body().into_iter().for_each(|body| body.collect_definitions(found));
@@ -189,25 +188,24 @@ impl Formula {
     pub(super) fn filled(&self, arguments: &[Argument]) -> Self {
         let given = |name: &Name| Parameter::position_of(name).and_then(|position| arguments.get(position));
         let side = |side: Quantity| {
-            let (Quantity::Attribute(name, _) | Quantity::Value(name)) = &side else { return side };
-            match (&side, given(name)) {
-                (Quantity::Attribute(_, object), Some(Argument::Attribute(name))) => {
-                    Quantity::Attribute(name.clone(), *object)
-                }
-                (Quantity::Value(_), Some(Argument::Value(name))) => Quantity::Value(name.clone()),
-                (Quantity::Value(_), Some(Argument::Number(number))) => Quantity::Number(*number),
+            let name =
+                if let Quantity::Value(name) = &side { Some(name) } else { side.as_attribute().map(|(name, _)| name) };
+            match (name.and_then(given), side.objects()) {
+                (Some(Argument::Attribute(name)), &[object]) => Quantity::attribute(name, object),
+                (Some(Argument::Value(name)), []) => Quantity::Value(name.clone()),
+                (Some(Argument::Number(number)), []) => Quantity::Number(*number),
                 _ => side,
             }
         };
         match self.map_parts(&mut |part, _| part.filled(arguments)) {
             Self::Compare(comparison, left, right) => Self::Compare(comparison, side(left), side(right)),
-            Self::Call(call) => {
-                let passed = call.arguments.iter().map(|argument| match argument {
-                    Argument::Attribute(name) | Argument::Value(name) => given(name).unwrap_or(argument).clone(),
-                    _ => argument.clone(),
+            Self::Holds(feature, objects) => feature.call().map_or(Self::Holds(feature.clone(), objects), |call| {
+                let passed = call.arguments(&objects).map(|argument| match &argument {
+                    Argument::Attribute(name) | Argument::Value(name) => given(name).cloned().unwrap_or(argument),
+                    _ => argument,
                 });
                 Self::call(&call.definition, passed.collect())
-            }
+            }),
             other => other,
         }
     }

@@ -1,6 +1,5 @@
 //! The built-in words of the readable face.
 
-use super::{Comparison, Measure, Relation};
 use crate::text;
 
 /// The words that start or join statements, with their other spellings.
@@ -9,80 +8,20 @@ pub(super) const KEYWORDS: [&str; 21] = [
     "false", "count", "line", "pairs", "pair", "distance", "is",
 ];
 
-impl Measure {
-    /// The word for it in a rule.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Column => "column",
-            Self::Row => "row",
-            Self::X => "center_x",
-            Self::Y => "center_y",
-            Self::Width => "width",
-            Self::Height => "height",
-            Self::Area => "area",
-        }
-    }
-
-    /// The measure that a word names, in any letter case.
-    pub fn named(word: &str) -> Option<Self> {
-        let word = word.to_ascii_lowercase().replace("centre", "center");
-        Self::ALL.into_iter().find(|measure| measure.name() == word)
-    }
-}
-
-impl Relation {
-    /// The word for it in a rule.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::LeftOf => "left_of",
-            Self::Above => "above",
-            Self::Larger => "larger",
-            Self::Overlaps => "overlaps",
-            Self::Inside => "inside",
-            Self::Near => "near",
-        }
-    }
-
-    /// The relation that a word names, in any letter case.
-    pub fn named(word: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|relation| relation.name().eq_ignore_ascii_case(word))
-    }
-}
-
-/// Words for a relation with its objects swapped.
-pub(super) const CONVERSES: [(&str, Relation); 4] = [
-    ("right_of", Relation::LeftOf),
-    ("below", Relation::Above),
-    ("smaller", Relation::Larger),
-    ("contains", Relation::Inside),
+/// The features' words that no name can hide. Stored rules may use any other word as a name of their own, so the list is
+/// closed: a feature that is not on it gives way to an attribute or a definition.
+const RESERVED: [&str; 19] = [
+    "column", "row", "center_x", "center_y", "centre_x", "centre_y", "width", "height", "area", "left_of", "right_of",
+    "above", "below", "larger", "smaller", "overlaps", "inside", "contains", "near",
 ];
-
-impl Comparison {
-    /// Every comparison.
-    pub const ALL: [Self; 5] = [Self::Equal, Self::Less, Self::AtMost, Self::Greater, Self::AtLeast];
-
-    /// The sign for it in a rule.
-    pub fn symbol(self) -> &'static str {
-        match self {
-            Self::Equal => "=",
-            Self::Less => "<",
-            Self::AtMost => "<=",
-            Self::Greater => ">",
-            Self::AtLeast => ">=",
-        }
-    }
-}
 
 pub(super) fn is_keyword(word: &str) -> bool {
     KEYWORDS.iter().any(|keyword| keyword.eq_ignore_ascii_case(word))
 }
 
-/// Whether the language itself gives this word a meaning, so that an attribute or definition of that name needs quotes.
+/// Whether the language keeps this word for itself, so that an attribute or definition of that name needs quotes.
 pub fn is_reserved(word: &str) -> bool {
-    is_keyword(word)
-        || Measure::named(word).is_some()
-        || Relation::named(word).is_some()
-        || CONVERSES.iter().any(|(name, _)| name.eq_ignore_ascii_case(word))
+    is_keyword(word) || RESERVED.iter().any(|reserved| reserved.eq_ignore_ascii_case(word))
 }
 
 /// The length in bytes of the word that `text` starts with. A hyphen or a dot may join two parts of a word.

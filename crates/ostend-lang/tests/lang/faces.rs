@@ -4,10 +4,10 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use ostend_lang::Term;
-use ostend_lang::relational::random::{self, Generator};
-use ostend_lang::relational::{Definition, English, Environment, Predicate, holds, vocabulary};
+use ostend_lang::relational::{Definition, English, Environment, Feature, Predicate, holds, vocabulary};
 use ostend_scene::{Scene, Schema};
 
+use crate::random::{self, Generator};
 use crate::{rule, scene, schema};
 
 #[test]
@@ -19,7 +19,14 @@ fn both_faces_parse_back_to_the_same_term() {
         let rule = generator.rule(5);
         let (text, term) = (rule.with_definitions(), rule.to_term());
         for environment in [Environment::of(&schema), Environment::default()] {
-            assert_eq!(environment.parse(&text).unwrap_or_else(|e| panic!("{text}\n{e}")), rule, "{text}");
+            let parsed = environment.parse(&text).unwrap_or_else(|e| panic!("{text}\n{e}"));
+            // With no schema, a word that an attribute may hide is looked up only when the rule runs.
+            if environment.schema.is_none() && rule.names().built_in.iter().any(|it| Feature::stand_in(it).is_some()) {
+                let scenes = [(); 20].map(|()| generator.scene(3));
+                assert!(scenes.iter().all(|it| holds(&parsed, &schema, it) == holds(&rule, &schema, it)), "{text}");
+            } else {
+                assert_eq!(parsed, rule, "{text}");
+            }
             assert_eq!(
                 environment.parse(&term.to_string()).unwrap_or_else(|e| panic!("{text}\n{e}")).to_term(),
                 term,

@@ -8,6 +8,7 @@ mod manual;
 mod meaning;
 mod parsing;
 mod pix2code;
+mod random;
 mod terms;
 
 use ostend_lang::relational::{Environment, Formula};
@@ -34,5 +35,5 @@ fn scene(objects: &[(f32, f32, usize, usize)]) -> Scene {
         let values = [Value::MISSING, Value::named(color), Value::named(class)];
         Object::new(BoundingBox::new(x - 5.0, y - 5.0, x + 5.0, y + 5.0), values)
     };
-    Scene { id: "s".into(), width: 100.0, height: 100.0, objects: objects.iter().map(object).collect() }
+    Scene::new("s", 100.0, 100.0, objects.iter().map(object).collect())
 }

@@ -1,7 +1,7 @@
 //! What the manual's page on the language shows is what the code does.
 
 use ostend_lang::pix2code::{self, Program};
-use ostend_lang::relational::{self, English, Environment};
+use ostend_lang::relational::{self, English, Environment, Feature, Swapped};
 
 use crate::{rule, schema};
 
@@ -35,7 +35,27 @@ fn the_examples_print_and_read_as_shown() {
 fn every_primitive_is_listed() {
     for (title, vocabulary) in [("S-expr", &relational::vocabulary(&[])), ("The `pix2code`", pix2code::vocabulary())] {
         for (name, _) in vocabulary.primitives() {
-            assert!(section(title).contains(&format!("`{name}`")), "{name}");
+            let is_feature = title == "S-expr" && Feature::named(name).is_some();
+            assert!(is_feature || section(title).contains(&format!("`{name}`")), "{name}");
         }
     }
+}
+
+/// `OSTEND_WRITE_DOCS=1` writes the table into the page.
+#[test]
+fn the_table_of_features_is_the_codes() {
+    let row = |it: &Feature| {
+        let arguments = if it.tolerance().is_some() { "x: A" } else { ["", "x", "x, y"][usize::from(it.objects)] };
+        let converse = if let Swapped::Converse(word, _) = it.swapped { format!("`{word}` ") } else { String::new() };
+        let kind = if it.values == relational::Values::Truth { "truth" } else { "number" };
+        format!("| `{}({arguments})` | {kind} | {} | {converse}|\n", it.name, it.meaning)
+    };
+    let table: String = Feature::built_in().iter().map(row).collect();
+    let shown =
+        section("Geometry").split_once("|---|\n").unwrap().1.split_inclusive('\n').take_while(|it| it.starts_with('|'));
+    let shown: String = shown.collect();
+    if std::env::var_os("OSTEND_WRITE_DOCS").is_some() {
+        return std::fs::write("../../docs/language.md", PAGE.replace(&shown, &table)).unwrap();
+    }
+    assert_eq!(shown, table, "run this test with OSTEND_WRITE_DOCS=1");
 }

@@ -1,9 +1,9 @@
 //! What rules mean, and the evidence for it.
 
-use ostend_lang::relational::random::{self, Generator};
 use ostend_lang::relational::{English, Formula, Prepared, evidence, holds};
 use ostend_scene::{Attribute, Schema};
 
+use crate::random::{self, Generator};
 use crate::{rule, scene, schema};
 
 #[test]

@@ -1,8 +1,8 @@
 //! What people type: other spellings, mistakes and unfinished text.
 
 use ostend_lang::relational::Environment;
-use ostend_lang::relational::random::{self, Generator};
 
+use crate::random::{self, Generator};
 use crate::{rule, schema};
 
 #[test]

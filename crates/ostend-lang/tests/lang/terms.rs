@@ -20,20 +20,13 @@ fn inference_finds_the_most_general_type() {
     assert_eq!(infer("(map (+ 1))").unwrap(), "list(int) -> list(int)");
     assert_eq!(infer("(lambda (map (map $0)))").unwrap(), "(t0 -> t1) -> list(list(t0)) -> list(list(t1))");
     assert_eq!(infer("(#(lambda $0) #(lambda $0) 1)").unwrap(), "int");
+    assert_eq!(infer("((lambda $0) 1)").unwrap(), "int");
     assert!(matches!(infer("(lambda ($0 $0))"), Err(TermError::Mismatch { .. })));
     assert_eq!(
         infer("(+ map)").unwrap_err().to_string(),
         "`map` has the type (t0 -> t1) -> list(t0) -> list(t1) where int is needed"
     );
     assert_eq!(infer("(lambda $1)"), Err(TermError::Unbound(1)));
-}
-
-#[test]
-fn each_subterm_gets_its_type() {
-    let term: Term = "((lambda $0) 1)".parse().unwrap();
-    let types = vocabulary().subterm_types(&term, &Type::base("int")).unwrap();
-    let listed: Vec<_> = term.subterms().zip(types).map(|(term, ty)| format!("{term}: {ty}")).collect();
-    assert_eq!(listed, ["((lambda $0) 1): int", "(lambda $0): int -> int", "$0: int", "1: int"]);
 }
 
 #[test]

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use ostend_lang::Term;
 use smallvec::{SmallVec, smallvec};
 
-use super::corpus::{Corpus, Head, Id, Tasks};
+use super::corpus::{Corpus, Head, Id, Subterm, Tasks};
 use super::{Abstraction, Settings};
 
 /// One step of a pattern in preorder.
@@ -53,7 +53,7 @@ impl<'a> Search<'a> {
     pub fn run(corpus: Corpus, settings: &'a Settings, typed: &'a dyn Fn(&Term) -> bool) -> Vec<Abstraction> {
         // A call stands for an application, never for a lambda, so that η-long programs stay so.
         let calls = (0..).zip(&corpus.subterms).filter(|(_, at)| at.head != Head::Lambda && !at.children.is_empty());
-        let place = |(root, at): (Id, &super::corpus::Subterm)| Place {
+        let place = |(root, at): (Id, &Subterm)| Place {
             root,
             saving: at.size - 1,
             holes: smallvec![root],

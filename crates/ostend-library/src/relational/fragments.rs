@@ -133,17 +133,19 @@ fn openings(formula: &Formula) -> Vec<Vec<Argument>> {
 
 /// Each value with its attribute, and each whole number and attribute that is compared with anything but a value.
 fn collect_constants(formula: &Formula, constants: &mut Vec<(Option<Name>, Argument)>) {
-    let found = match formula {
-        Formula::Compare(_, Quantity::Attribute(name, _), Quantity::Value(value)) => {
-            Some((Some(name.clone()), Argument::Value(value.clone())))
+    let found = if let Formula::Compare(_, left, right) = formula {
+        let attribute = left.as_attribute().map(|(name, _)| name.clone());
+        let is_whole = attribute.is_none() && (left.objects().len() == 1 || matches!(left, Quantity::Count(..)));
+        match (attribute, right) {
+            (Some(name), Quantity::Value(value)) => Some((Some(name), Argument::Value(value.clone()))),
+            (Some(name), _) => right.as_attribute().map(|_| (None, Argument::Attribute(name))),
+            (_, Quantity::Number(number)) if is_whole && number.fract() == 0.0 => {
+                Some((None, Argument::Number(*number)))
+            }
+            _ => None,
         }
-        Formula::Compare(_, Quantity::Attribute(name, _), Quantity::Attribute(..)) => {
-            Some((None, Argument::Attribute(name.clone())))
-        }
-        Formula::Compare(_, Quantity::Count(..) | Quantity::Measure(..), Quantity::Number(number)) => {
-            (number.fract() == 0.0).then_some((None, Argument::Number(*number)))
-        }
-        _ => None,
+    } else {
+        None
     };
     if let Some(found) = found.filter(|found| !constants.contains(found)) {
         constants.push(found);
@@ -163,12 +165,11 @@ fn with_placeholders(formula: &Formula, arguments: &[Argument]) -> Formula {
     let open = |constant: Argument| arguments.iter().position(|each| *each == constant).map(Parameter::placeholder);
     let side = |side: Quantity| {
         let opened = match &side {
-            Quantity::Attribute(name, x) => {
-                open(Argument::Attribute(name.clone())).map(|to| Quantity::Attribute(to, *x))
-            }
             Quantity::Value(name) => open(Argument::Value(name.clone())).map(Quantity::Value),
             Quantity::Number(number) => open(Argument::Number(*number)).map(Quantity::Value),
-            _ => None,
+            other => other
+                .as_attribute()
+                .and_then(|(name, x)| open(Argument::Attribute(name.clone())).map(|to| Quantity::attribute(&to, x))),
         };
         opened.unwrap_or(side)
     };

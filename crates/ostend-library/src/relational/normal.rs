@@ -1,6 +1,6 @@
 //! Ways to write one formula, so that equal parts of different rules look equal.
 
-use ostend_lang::relational::{Comparison, Formula, Quantifier, Quantity, Range, Variable};
+use ostend_lang::relational::{Comparison, Formula, Quantifier, Quantity, Range, Swapped, Variable};
 
 /// The formula with its conjuncts and disjuncts sorted, simplest first, and each comparison turned one way.
 pub(super) fn sorted(formula: &Formula) -> Formula {
@@ -10,7 +10,9 @@ pub(super) fn sorted(formula: &Formula) -> Formula {
             parts.sort_by_cached_key(|part| (binds(part), part.free_levels(), part.expanded_size(), key(part)));
         }
         Formula::Pairs(bodies) => bodies.sort_by_cached_key(key),
-        Formula::Relation(relation, a, b) if relation.is_symmetric() && *a > *b => std::mem::swap(a, b),
+        Formula::Holds(feature, objects) if feature.swapped == Swapped::Same && !objects.is_sorted() => {
+            *objects = objects.iter().rev().copied().collect();
+        }
         Formula::Compare(comparison, left, right) if is_reversed(*comparison, left, right) => {
             *comparison = comparison.mirrored();
             std::mem::swap(left, right);
@@ -31,8 +33,7 @@ fn binds(formula: &Formula) -> bool {
 
 fn is_reversed(comparison: Comparison, left: &Quantity, right: &Quantity) -> bool {
     match (left, right) {
-        (Quantity::Attribute(a, x), Quantity::Attribute(b, y)) => (x, a) > (y, b),
-        (Quantity::Measure(a, x), Quantity::Measure(b, y)) => (x, a) > (y, b),
+        (Quantity::Of(a, x), Quantity::Of(b, y)) if a.is_built_in() == b.is_built_in() => (x, a) > (y, b),
         (Quantity::Count(_, a), Quantity::Count(_, b)) if comparison == Comparison::Equal => key(a) > key(b),
         (Quantity::Count(..), Quantity::Count(..)) => matches!(comparison, Comparison::Less | Comparison::AtMost),
         _ => false,

@@ -1,13 +1,13 @@
-//! The columnar engine's costs as a grammar, so that they can be refitted and sampled.
+//! The columnar engine's atoms and costs as a grammar, so that they can be refitted and sampled.
 
 use std::sync::Arc;
 
 use ostend_lang::relational::{
-    Argument, Comparison, Definition, Environment, Formula, GRID, LINE_TOLERANCE, MAX_PAIRS, Measure, Parameter,
-    Quantity, Range, Relation, Variable,
+    Argument, Comparison, Definition, Environment, Feature, Formula, GRID, MAX_PAIRS, Parameter, Quantity, Range,
+    Values, Variable,
 };
-use ostend_scene::{Kind, Schema};
-use ostend_search::columnar::{Costs, Entry, Symbol, symbols};
+use ostend_scene::{Attribute, Schema};
+use ostend_search::columnar::{Constants, Costs, Symbol, atoms, symbols};
 use rand::Rng;
 
 /// A part still to be chosen. It makes no choice itself, so it costs nothing.
@@ -65,7 +65,7 @@ impl Slot {
         };
         let parts = match formula {
             Formula::Not(inner) if matches!(head, Symbol::No | Symbol::NotEvery) => inner.parts(),
-            _ if matches!(head, Symbol::AllSame(_)) => Vec::new(),
+            _ if matches!(head, Symbol::AllSame(_)) => Default::default(),
             _ => formula.parts(),
         };
         let joints = if matches!(formula, Formula::And(_) | Formula::Or(_)) { parts.len() - 1 } else { 1 };
@@ -98,7 +98,7 @@ impl Production {
 pub(super) struct Productions([Vec<Production>; 4]);
 
 impl Productions {
-    pub fn new(schema: &Schema, entries: &[Entry]) -> Self {
+    pub fn new(schema: &Schema, entries: &[Feature]) -> Self {
         Self(Slot::ALL.map(|slot| {
             let productions = formulas(slot, schema, entries).into_iter();
             productions.map(|formula| Production { symbols: slot.symbols(&formula), formula }).collect()
@@ -152,40 +152,38 @@ fn fill(formula: &Formula, slot: Slot, draw: &mut impl FnMut(Slot) -> Formula) -
     }
 }
 
-fn formulas(slot: Slot, schema: &Schema, entries: &[Entry]) -> Vec<Formula> {
+fn formulas(slot: Slot, schema: &Schema, entries: &[Feature]) -> Vec<Formula> {
     let both = vec![HOLE, HOLE];
     let mut all = vec![Formula::And(both.clone()), Formula::Or(both), Formula::Not(Arc::new(HOLE))];
     all.push(Formula::implies(HOLE, HOLE));
-    let calls = |objects| entries.iter().filter(move |entry| entry.objects == objects).map(|entry| &entry.formula);
+    let about = |objects| atoms(schema, entries, objects, &AnyTask);
     match slot {
         Slot::Scene => {
             all.extend(binders(Range::All));
-            all.extend((1..=MAX_PAIRS).map(|pairs| Formula::Pairs(vec![HOLE; pairs])));
-            let on_a_line = |count| compare(Comparison::AtLeast, Quantity::Line(LINE_TOLERANCE, HOLE.into()), count);
-            all.extend([3.0, 4.0, 5.0].map(on_a_line));
-            let alike = schema.attributes.iter().map(|attribute| between(Comparison::Equal, &attribute.name, 0, 1));
-            all.extend(alike.map(|alike| Formula::every(Range::All, Formula::every(Range::Others, alike))));
-            all.extend(calls(0).cloned());
+            all.extend((1..=MAX_PAIRS).map(|pairs| Formula::Pairs(vec![HOLE; pairs])).chain(about(0)));
         }
-        Slot::Object => {
-            all.extend([Range::Others, Range::All].into_iter().flat_map(binders));
-            all.extend(about_one(schema, 0).into_iter().chain(calls(1).cloned()));
-        }
-        Slot::Nested | Slot::Pair => {
-            all.extend(about_one(schema, 1).into_iter().chain(calls(1).map(|call| call.rebind(&[1], 2))));
-            all.extend(about_two(schema));
-            all.extend(calls(2).flat_map(|call| [call.clone(), call.rebind(&[1, 0], 2)]));
-        }
+        Slot::Object => all.extend([Range::Others, Range::All].into_iter().flat_map(binders).chain(about(1))),
+        Slot::Nested | Slot::Pair => all.extend(about(1).iter().map(|atom| atom.rebind(&[1], 2)).chain(about(2))),
     }
     all
 }
 
-fn compare(comparison: Comparison, left: Quantity, number: f32) -> Formula {
-    Formula::Compare(comparison, left, Quantity::Number(number))
-}
+/// The constants of a task whose examples are not known: the schema's values, and some shares of an image.
+struct AnyTask;
 
-fn between(comparison: Comparison, attribute: &str, a: Variable, b: Variable) -> Formula {
-    Formula::Compare(comparison, Quantity::Attribute(attribute.into(), a), Quantity::Attribute(attribute.into(), b))
+impl Constants for AnyTask {
+    fn named(&self, _: &Feature, attribute: &Attribute) -> Vec<usize> {
+        (0..attribute.values.len()).filter(|_| attribute.values.len() > 1).collect()
+    }
+
+    fn numbers(&self, feature: &Feature) -> Vec<(Comparison, f32)> {
+        let bounds = |each| [0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.6, 0.7].map(|share| (each, share));
+        match (feature.tolerance(), feature.values, feature.objects) {
+            (Some(_), ..) => [3.0, 4.0, 5.0].map(|size| (Comparison::AtLeast, size)).into(),
+            (_, Values::Number, 1) => [Comparison::Less, Comparison::Greater].map(bounds).concat(),
+            _ => Vec::new(),
+        }
+    }
 }
 
 fn binders(range: Range) -> Vec<Formula> {
@@ -193,61 +191,14 @@ fn binders(range: Range) -> Vec<Formula> {
     let quantified = [Formula::some(range, HOLE), Formula::every(range, HOLE)];
     let mut all: Vec<_> = quantified.iter().flat_map(|each| [each.clone(), each.clone().negated()]).collect();
     for comparison in [Comparison::Equal, Comparison::Greater, Comparison::Less] {
-        all.extend([1.0, 2.0, 3.0, 4.0].map(|number| compare(comparison, count(), number)));
+        all.extend([1.0, 2.0, 3.0, 4.0].map(|number| Formula::against(comparison, count(), number)));
     }
     all.extend([Comparison::Equal, Comparison::Greater].map(|each| Formula::Compare(each, count(), count())));
     all
 }
 
-fn about_one(schema: &Schema, x: Variable) -> Vec<Formula> {
-    let mut all = Vec::new();
-    for attribute in schema.attributes.iter().filter(|attribute| attribute.values.len() > 1) {
-        all.extend(attribute.values.iter().map(|value| Formula::has(&attribute.name, x, value)));
-        for value in attribute.values[1..attribute.values.len() - 1].iter().filter(|_| attribute.kind == Kind::Ordered)
-        {
-            let (left, right) = (Quantity::Attribute(attribute.name.as_str().into(), x), value.as_str());
-            let bound = |comparison| Formula::Compare(comparison, left.clone(), Quantity::Value(right.into()));
-            all.extend([Comparison::AtMost, Comparison::AtLeast].map(bound));
-        }
-    }
-    let [column, row] = [Measure::Column, Measure::Row].map(|measure| Quantity::Measure(measure, x));
-    for cell in [&column, &row] {
-        let against = |comparison| move |number: u8| compare(comparison, cell.clone(), number.into());
-        all.extend((0..GRID).map(against(Comparison::Equal)));
-        all.extend((2..GRID).map(against(Comparison::Less)).chain((0..GRID - 2).map(against(Comparison::Greater))));
-    }
-    let diagonal = |comparison| Formula::Compare(comparison, column.clone(), row.clone());
-    all.extend([Comparison::Equal, Comparison::Less, Comparison::Greater].map(diagonal));
-    for measure in [Measure::X, Measure::Y, Measure::Width, Measure::Height, Measure::Area] {
-        for comparison in [Comparison::Less, Comparison::Greater] {
-            let shares = [0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.6, 0.7];
-            all.extend(shares.map(|share| compare(comparison, Quantity::Measure(measure, x), share)));
-        }
-    }
-    all
-}
-
-fn about_two(schema: &Schema) -> Vec<Formula> {
-    let mut all = Vec::new();
-    for attribute in &schema.attributes {
-        all.push(between(Comparison::Equal, &attribute.name, 0, 1));
-        if matches!(attribute.kind, Kind::Ordered | Kind::Numeric) {
-            all.extend([(0, 1), (1, 0)].map(|(a, b)| between(Comparison::Less, &attribute.name, a, b)));
-        }
-    }
-    for relation in Relation::ALL {
-        all.push(Formula::Relation(relation, 0, 1));
-        all.extend((!relation.is_symmetric()).then_some(Formula::Relation(relation, 1, 0)));
-    }
-    for measure in [Measure::Column, Measure::Row] {
-        let cells = |each| Formula::Compare(each, Quantity::Measure(measure, 0), Quantity::Measure(measure, 1));
-        all.extend([Comparison::Equal, Comparison::Less, Comparison::Greater].map(cells));
-    }
-    all
-}
-
-/// The calls of a definition with each filling of its arguments that the schema allows; `None` if there are too many.
-pub(super) fn fillings(definition: &Arc<Definition>, schema: &Schema) -> Option<Vec<Entry>> {
+/// The features that a definition gives with each filling of its arguments that the schema allows; `None` if there are too many.
+pub(super) fn fillings(definition: &Arc<Definition>, schema: &Schema) -> Option<Vec<Feature>> {
     let mut values: Vec<&str> = schema.attributes.iter().flat_map(|each| &each.values).map(String::as_str).collect();
     values.sort_unstable();
     values.dedup();
@@ -268,5 +219,5 @@ pub(super) fn fillings(definition: &Arc<Definition>, schema: &Schema) -> Option<
     }
     let calls = lists.into_iter().map(|arguments| Formula::call(definition, arguments));
     let known = calls.filter(|call| Environment::of(schema).check(call).is_ok());
-    Some(known.map(|formula| Entry { formula, objects }).collect())
+    Some(known.filter_map(Formula::into_feature).collect())
 }

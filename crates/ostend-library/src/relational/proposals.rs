@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use ostend_lang::Term;
-use ostend_lang::relational::{Argument, Definition, Formula, Parameter, Quantifier, Range, Variable};
+use ostend_lang::relational::{Definition, Formula, Parameter, Quantifier, Range, Variable};
 use ostend_search::columnar::{Symbol, symbols};
 use rayon::prelude::*;
 
@@ -12,7 +12,7 @@ use super::Relational;
 use super::fragments::{Fragment, fragments, rewrite};
 use super::normal::sorted;
 use super::productions::{Slot, fillings};
-use crate::frontier::Frontier;
+use crate::frontier::{Frontier, Program, Solution};
 use crate::grammar::Proposal;
 
 /// How many fragments are tried in earnest at each step.
@@ -31,13 +31,13 @@ struct Tally<'a> {
 }
 
 impl Relational {
-    pub(super) fn proposals(&self, frontiers: &[Frontier<Formula>], posteriors: &[Vec<f64>]) -> Vec<Proposal<Formula>> {
+    pub(super) fn proposals(&self, frontiers: &[Frontier], posteriors: &[Vec<f64>]) -> Vec<Proposal> {
         let places = posteriors.iter().enumerate().flat_map(|(task, posterior)| {
             (0..posterior.len()).filter(|&at| posterior[at] >= LEAST_PROBABILITY).map(move |at| (task, at))
         });
         let parts = |(task, at): (usize, usize)| {
             let mut found = Vec::new();
-            fragments(&frontiers[task][at].program, 0, &mut found);
+            fragments(frontiers[task][at].program.formula(), 0, &mut found);
             ((task, at), found)
         };
         let found: Vec<_> = places.collect::<Vec<_>>().into_par_iter().map(parts).collect();
@@ -58,23 +58,25 @@ impl Relational {
             tally.saving = uses as f32 * (own - call).max(0.0) - own;
         }
         tallies.retain(|tally| tally.saving > 0.0);
-        tallies.sort_by(|a, b| b.saving.total_cmp(&a.saving));
+        ostend_base::sort_by(&mut tallies, |a, b| b.saving.total_cmp(&a.saving));
         tallies.iter().filter_map(|tally| self.proposal(tally.fragment, frontiers)).take(CANDIDATES).collect()
     }
 
-    fn proposal(&self, fragment: &Fragment, frontiers: &[Frontier<Formula>]) -> Option<Proposal<Formula>> {
+    fn proposal(&self, fragment: &Fragment, frontiers: &[Frontier]) -> Option<Proposal> {
         let unnamed = fragment.definition("");
         let term = Some(unnamed.to_term()).filter(|term| self.library.welcomes(term))?;
         let library = self.library.with(term, words(&unnamed));
         let definition = Arc::new(fragment.definition(&library.entries.last()?.name));
         fillings(&definition, &library.schema).filter(|leaves| (1..=MAX_LEAVES).contains(&leaves.len()))?;
         let needs: Vec<Symbol> = symbols(&fragment.body).into_iter().filter(is_subject).collect();
-        let rewritten = |program: &Formula| {
+        let rewritten = |old: &Solution| {
+            let program = old.program.formula();
             let has = symbols(program);
             let may_match = needs.iter().all(|need| has.iter().any(|each| each.word() == need.word()));
-            if may_match { rewrite(program, 0, fragment, &definition) } else { program.clone() }
+            let new = if may_match { rewrite(program, 0, fragment, &definition) } else { program.clone() };
+            old.written(Program::Formula(new))
         };
-        let each = |frontier: &Frontier<_>| frontier.iter().map(|old| old.written(rewritten(&old.program))).collect();
+        let each = |frontier: &Frontier| frontier.iter().map(rewritten).collect();
         Some(Proposal { library, frontiers: frontiers.par_iter().map(each).collect() })
     }
 
@@ -128,11 +130,9 @@ fn is_placeholder(symbol: &Symbol) -> bool {
 
 /// Whether a symbol says what a formula is about, as opposed to how its parts are joined.
 fn is_subject(symbol: &Symbol) -> bool {
-    use Symbol::{AllSame, Entry, Measure, Order, PairSame, Relation, Same, Value};
-    let has_subject = matches!(
-        symbol,
-        Value(..) | Same(_) | PairSame(_) | AllSame(_) | Order(_) | Measure(_) | Relation(_) | Entry(_)
-    );
+    use Symbol::{AllSame, BuiltIn, Entry, Order, PairSame, Same, Value};
+    let has_subject =
+        matches!(symbol, Value(..) | Same(_) | PairSame(_) | AllSame(_) | Order(_) | BuiltIn(_) | Entry(_));
     has_subject && !is_placeholder(symbol)
 }
 
@@ -144,13 +144,10 @@ pub(super) fn words(definition: &Definition) -> Vec<String> {
 }
 
 fn describe(formula: &Formula, words: &mut Vec<String>) {
-    if let Formula::Call(call) = formula {
+    if let Some(call) = formula.as_call() {
         words.extend(call.definition.name.split('_').map(str::to_owned));
-        let named = call.arguments.iter().filter_map(|argument| match argument {
-            Argument::Attribute(name) | Argument::Value(name) => Some(name.to_string()),
-            _ => None,
-        });
-        return words.extend(named.filter(|name| Parameter::position_of(name).is_none()));
+        let named = call.names().filter(|name| Parameter::position_of(name).is_none());
+        return words.extend(named.map(|name| name.to_string()));
     }
     let parts = formula.parts();
     for symbol in Slot::Object.symbols(&formula.map_parts(&mut |_, _| Formula::Constant(true))) {
@@ -158,7 +155,7 @@ fn describe(formula: &Formula, words: &mut Vec<String>) {
             Symbol::Same(_) => Some("same"),
             Symbol::Order(_) => Some("less"),
             Symbol::Not | Symbol::Every | Symbol::CountConstant | Symbol::CountCount => symbol.word(),
-            Symbol::FirstPair | Symbol::Line | Symbol::Or => symbol.word(),
+            Symbol::FirstPair | Symbol::Or => symbol.word(),
             _ => None,
         };
         words.extend(joint.into_iter().chain(symbol.word().filter(|_| is_subject(&symbol))).map(str::to_owned));

@@ -8,6 +8,7 @@ use ostend_search::columnar::{Costs, Symbol, symbols};
 use rustc_hash::FxHashMap;
 
 use super::productions::{Productions, Slot};
+use crate::frontier::Program;
 use crate::grammar::Layout;
 
 /// How many uses of a symbol its default cost counts as.
@@ -19,22 +20,6 @@ const SWEEPS: usize = 3;
 const LEAST_COST: f32 = 0.25;
 /// The most that the network may move a cost, so that a wrong guess delays a rule and never hides it.
 const MAX_CORRECTION: f32 = 2.5;
-
-/// What people and model files call a symbol.
-pub(super) fn name(symbol: &Symbol) -> String {
-    let (kind, subject) = match symbol {
-        Symbol::Entry(name) | Symbol::Relation(name) | Symbol::Measure(name) => return name.to_string(),
-        Symbol::Value(attribute, value) => return format!("{attribute}={value}"),
-        Symbol::Is(attribute) => ("is", attribute),
-        Symbol::Bound(attribute) => ("bound", attribute),
-        Symbol::Same(attribute) => ("same", attribute),
-        Symbol::PairSame(attribute) => ("pair-same", attribute),
-        Symbol::AllSame(attribute) => ("all-same", attribute),
-        Symbol::Order(attribute) => ("order", attribute),
-        plain => return serde_json::json!(plain).as_str().unwrap_or_default().replace('_', "-"),
-    };
-    format!("{kind}:{subject}")
-}
 
 /// Every symbol of a production.
 pub(super) fn all_symbols(productions: &Productions) -> BTreeSet<Symbol> {
@@ -49,12 +34,12 @@ pub(super) fn refit(
     productions: &Productions,
     defaults: &Costs<'_>,
     fixed: &BTreeMap<Symbol, f32>,
-    programs: &[(&Formula, f32)],
+    programs: &[(&Program, f32)],
 ) -> BTreeMap<Symbol, f32> {
     let (mut uses, mut filled) = (FxHashMap::<Symbol, f32>::default(), [0.0; 4]);
     for &(program, weight) in programs {
-        symbols(program).into_iter().for_each(|symbol| *uses.entry(symbol).or_default() += weight);
-        heads(program).into_iter().for_each(|(slot, _)| filled[slot as usize] += weight);
+        symbols(program.formula()).into_iter().for_each(|symbol| *uses.entry(symbol).or_default() += weight);
+        heads(program.formula()).into_iter().for_each(|(slot, _)| filled[slot as usize] += weight);
     }
     // For each production, how often it is expected; and for each symbol, the productions that have it.
     let (mut expected, mut having) = (Vec::new(), BTreeMap::<&Symbol, Vec<usize>>::new());
@@ -126,7 +111,8 @@ impl Menu {
         for (row, weights) in prior.chunks_mut(self.children.len()).zip(&self.weights) {
             weights.iter().for_each(|&(child, weight)| row[child] = weight.ln());
         }
-        Layout { contexts: self.contexts.clone(), children: self.children.iter().map(name).collect(), prior }
+        let children = self.children.iter().map(Symbol::to_string).collect();
+        Layout { contexts: self.contexts.clone(), children, prior }
     }
 
     pub fn choices(&self, program: &Formula) -> Vec<Choice> {

@@ -15,7 +15,7 @@ fn edit(name: &str, definition: &str) -> Revision {
 fn written(vocabulary: VocabularyName) -> Model {
     let definitions = match vocabulary {
         Relational => ["warm(x) = color(x) = red", "all_warm() = every x: warm(x)"],
-        Pix2Code => ["warm = (λ (o) (eq? (index color o) red))", "all_warm = (λ (s) (forall (λ (o) (warm o)) s))"],
+        _ => ["warm = (λ (o) (eq? (index color o) red))", "all_warm = (λ (s) (forall (λ (o) (warm o)) s))"],
     };
     let mut model = Model::new(vocabulary, SCHEMA.clone());
     for definition in definitions {

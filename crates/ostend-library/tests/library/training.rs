@@ -14,7 +14,7 @@ fn the_part_that_tasks_share_becomes_an_entry() {
     assert_eq!(summary.solved, 8);
     let entry = summary.entries.iter().find(|entry| entry.english.contains("shiny") && entry.english.contains("cube"));
     assert!(entry.is_some_and(|entry| entry.tasks.len() >= 2), "{:#?}", summary.entries);
-    let plain = trained(Relational, &SHINY_CUBES, &Training { library: false, network: false, ..training(1) });
+    let plain = trained(Relational, &SHINY_CUBES, &Training { no_library: true, no_network: true, ..training(1) });
     assert!(RELATIONAL.rounds()[0].description_length < plain.rounds()[0].description_length);
 }
 
@@ -44,7 +44,7 @@ fn a_typed_model_solves_a_new_task_with_a_tenth_of_the_work() {
 #[test]
 fn resuming_from_a_folder_on_one_thread_gives_what_one_run_does() {
     let folder = tempfile::tempdir().unwrap();
-    let training = |rounds| Training { network: false, k: Some(2.0), ..training(rounds) };
+    let training = |rounds| Training { no_network: true, k: Some(2.0), ..training(rounds) };
     trained(Relational, &SHINY_CUBES, &training(1)).save(folder.path()).unwrap();
     let mut resumed = Model::load(folder.path()).unwrap();
     let alone = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
@@ -61,7 +61,7 @@ fn cancelling_keeps_the_last_whole_round() {
             self.0.cancel.fetch_or(stage.starts_with("round 2"), Ordering::Relaxed);
         }
     }
-    let (training, mut model) = (Training { network: false, ..training(3) }, Model::new(Relational, SCHEMA.clone()));
+    let (training, mut model) = (Training { no_network: true, ..training(3) }, Model::new(Relational, SCHEMA.clone()));
     model.train(&ALL_ALIKE, &training, &Cancel(&training)).unwrap();
     assert_eq!(model.rounds().len(), 1);
 }

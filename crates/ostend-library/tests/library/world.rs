@@ -27,7 +27,7 @@ fn scene(rng: &mut Pcg64) -> Scene {
         let values = SCHEMA.attributes.iter().map(|each| Value::named(rng.random_range(0..each.values.len())));
         Object::new(BoundingBox::centred(centre, 10.0, 10.0), values)
     };
-    Scene { id: String::new(), width: 100.0, height: 100.0, objects: (0..count).map(object).collect() }
+    Scene::new(String::new(), 100.0, 100.0, (0..count).map(object).collect())
 }
 
 /// So many positives of a rule, and twice as many negatives.
@@ -36,7 +36,9 @@ pub fn task(rule: &str, positives: usize, seed: u64) -> Task {
     let labels: Vec<bool> = (0..3 * positives).map(|at| at < positives).collect();
     let example = |(at, &label): (usize, _)| {
         let found = std::iter::repeat_with(|| scene(&mut rng)).find(|scene| holds(&formula, &SCHEMA, scene) == label);
-        Scene { id: at.to_string(), ..found.unwrap() }
+        let mut scene = found.unwrap();
+        scene.id = at.to_string();
+        scene
     };
     Task { name: rule.to_owned(), scenes: labels.iter().enumerate().map(example).collect(), labels }
 }

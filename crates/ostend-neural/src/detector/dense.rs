@@ -2,12 +2,12 @@
 //!
 //! Boxes and attributes are computed only at the cells that need them, so their layers can be wide at little cost.
 
-use burn::tensor::Tensor;
-use burn::tensor::activation::{log_sigmoid, sigmoid, softmax};
+use burn_tensor::Tensor;
+use burn_tensor::activation::{log_sigmoid, sigmoid, softmax};
+use ostend_base::sort_by;
 
-use super::{Target, area};
 use crate::backend::{Compute, Infer, Tensor4, Train, best, cross_entropy, matrix, pick, tensor, values};
-use crate::image::Detection;
+use crate::image::{Detection, Target, area};
 use crate::layers::{Conv, Role, chain, perceptron};
 use crate::parameters::{Parameters, Plan};
 
@@ -158,7 +158,7 @@ impl Dense {
         let mut peaks: Vec<Cell> = (0..heat.len()).map(|index| Cell::at(index, shape)).collect();
         peaks
             .retain(|&cell| score(cell) >= min_score && cell.around(1, shape).all(|other| score(other) <= score(cell)));
-        peaks.sort_by(|&a, &b| score(b).total_cmp(&score(a)));
+        sort_by(&mut peaks, |&a, &b| score(b).total_cmp(&score(a)));
         peaks.truncate(MAX_OBJECTS);
         if peaks.is_empty() {
             return Vec::new();

@@ -4,7 +4,7 @@ mod dense;
 mod pix2seq;
 mod trainer;
 
-use burn::tensor::Tensor;
+use burn_tensor::Tensor;
 use serde::{Deserialize, Serialize};
 
 use self::dense::Dense;
@@ -12,7 +12,8 @@ use self::pix2seq::Pix2Seq;
 pub use self::trainer::Trainer;
 use crate::backend::{Infer, Train};
 use crate::error::{Result, require};
-use crate::image::{Detection, Image, stack};
+pub use crate::image::Target;
+use crate::image::{Detection, Image, area, best_first, stack};
 use crate::parameters::{Parameters, Plan};
 use crate::resnet::ResNet;
 use crate::weights::{self, Precision, Stored};
@@ -59,15 +60,6 @@ pub struct Design {
     pub backbone: Backbone,
     /// How many values each attribute has.
     pub attributes: Vec<usize>,
-}
-
-/// An annotated object.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Target {
-    /// Left, top, right and bottom, in pixels.
-    pub bounds: [f32; 4],
-    /// The value of each attribute, where it is known.
-    pub values: Vec<Option<usize>>,
 }
 
 /// An image with all its objects.
@@ -146,9 +138,8 @@ impl Detector {
             HeadLayers::Pix2Seq(head) => head.detect(p, &maps, image.extent()),
         };
         found.iter_mut().for_each(|object| object.bounds = image.clip(object.bounds));
-        found.retain(|object| object.score >= min_score && area(object.bounds) > 0.0);
-        found.sort_by(|a, b| b.score.total_cmp(&a.score));
-        found
+        found.retain(|object| area(object.bounds) > 0.0);
+        best_first(found, min_score)
     }
 
     /// The detector as a safetensors file, at half precision.
@@ -162,8 +153,4 @@ impl Detector {
         let network = Network::new(design)?;
         Ok(Self { parameters: stored.parameters("", &network.plan)?, network })
     }
-}
-
-fn area([left, top, right, bottom]: [f32; 4]) -> f32 {
-    (right - left).max(0.0) * (bottom - top).max(0.0)
 }

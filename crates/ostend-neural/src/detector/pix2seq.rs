@@ -6,12 +6,12 @@
 use std::f32::consts::PI;
 use std::ops::Range;
 
-use burn::tensor::Tensor;
-use burn::tensor::activation::softmax;
+use burn_tensor::Tensor;
+use burn_tensor::activation::softmax;
+use ostend_base::sort_by;
 
-use super::Target;
 use crate::backend::{Compute, Infer, Tensor4, Train, best, cross_entropy, matrix, pick, tensor, values};
-use crate::image::Detection;
+use crate::image::{Detection, Target};
 use crate::layers::{Conv, Role};
 use crate::parameters::{Id, Parameters, Plan, Start};
 use crate::transformer::{DecoderLayer, Encoder, Memory, Sizes, decoder, flatten, grid_positions, sinusoid};
@@ -145,15 +145,11 @@ impl Pix2Seq {
 
     fn sequence(&self, objects: &[Target], extent: [f32; 2]) -> Vec<Token> {
         let mut objects: Vec<&Target> = objects.iter().collect();
-        objects.sort_by(|a, b| a.bounds[0].total_cmp(&b.bounds[0]));
+        sort_by(&mut objects, |a, b| a.bounds[0].total_cmp(&b.bounds[0]));
         let mut tokens = Vec::new();
         for object in objects {
-            let mut classes: Vec<usize> = object
-                .values
-                .iter()
-                .zip(&self.classes)
-                .filter_map(|(value, range)| Some(range.start + (*value)?))
-                .collect();
+            let known = object.values.iter().zip(&self.classes);
+            let mut classes: Vec<usize> = known.filter_map(|(value, range)| Some(range.start + (*value)?)).collect();
             if classes.is_empty() {
                 classes.push(BARE);
             }

@@ -4,8 +4,9 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Backbone, Design, Detector, Example, Network, Target, area};
-use crate::error::{Error, Result, require};
+use super::{Backbone, Design, Detector, Example, Network};
+use crate::error::{Result, failure, require};
+use crate::image::{Target, area};
 use crate::import::import;
 use crate::optimiser::Optimiser;
 use crate::weights::{self, Precision, Stored};
@@ -32,7 +33,7 @@ impl Trainer {
         let network = Network::new(design)?;
         let mut parameters = network.plan.initialise(seed);
         if network.design.backbone == Backbone::ResNet18 {
-            let missing = || Error::Input(format!("the ResNet-18 backbone needs {}", Backbone::RESNET18_MODEL));
+            let missing = || failure(format!("the ResNet-18 backbone needs {}", Backbone::RESNET18_MODEL));
             let backbone = import(pretrained.ok_or_else(missing)?, &network.plan.specs[..network.backbone_parameters])?;
             parameters.0.splice(..network.backbone_parameters, backbone.0);
         }

@@ -5,12 +5,12 @@
 mod convolution;
 mod tile;
 
-use burn::backend::autodiff::checkpoint::base::Checkpointer;
-use burn::backend::autodiff::checkpoint::strategy::NoCheckpointing;
-use burn::backend::autodiff::grads::Gradients;
-use burn::backend::autodiff::ops::{Backward, Ops, OpsKind};
-use burn::tensor::{Tensor, TensorData, TensorPrimitive};
+use burn_autodiff::checkpoint::base::Checkpointer;
+use burn_autodiff::checkpoint::strategy::NoCheckpointing;
+use burn_autodiff::grads::Gradients;
+use burn_autodiff::ops::{Backward, Ops, OpsKind};
 use burn_flex::FlexTensor;
+use burn_tensor::{Tensor, TensorData, TensorPrimitive};
 
 use self::convolution::{Geometry, accumulate};
 use crate::backend::{Compute, Infer, Tensor4, Train, Window, finish, tensor};

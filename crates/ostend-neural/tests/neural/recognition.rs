@@ -114,6 +114,7 @@ fn damage_and_misuse_get_clear_errors() {
 fn a_loss_that_is_not_finite_stops_training_and_keeps_the_weights() {
     let (mut network, mut lessons) = (network(), lessons(1, 6));
     lessons[0].examples[0].objects[0] = vec![f32::MAX; 3];
-    assert!(matches!(network.train(&lessons, &[], 5, 0), Err(ostend_neural::Error::Diverged { step: 1 })));
+    let message = network.train(&lessons, &[], 5, 0).unwrap_err().to_string();
+    assert!(message.starts_with("training stopped at step 1: the loss is not finite"), "{message}");
     assert!(network.to_bytes() == self::network().to_bytes());
 }

@@ -1,12 +1,13 @@
 //! CLEVR scenes: a file of all of them, or one file each. They give centres and depths, from which boxes are estimated.
 
-use std::path::Path;
-
 use serde::Deserialize;
 
 use super::draft::Draft;
+use super::format::{Format, Mark, Source};
 use crate::json::{first_keys, for_each_element};
 use crate::{BoundingBox, Error, Kind, Object, Result};
+
+pub(super) const FORMAT: Format = Format::new("CLEVR scenes", Mark::Key(&["scenes", "image_filename"]), add);
 
 /// The format does not record the images' size; this is what its renderer was run at.
 const WIDTH: f32 = 480.0;
@@ -35,7 +36,7 @@ struct ClevrObject {
     position: [f32; 3],
 }
 
-pub(super) fn add(draft: &mut Draft, path: &Path, text: &str) -> Result<()> {
+fn add(draft: &mut Draft, &Source { path, text, .. }: &Source<'_>) -> Result<()> {
     draft.list_values("size", Kind::Ordered, ["small", "large"]).map_err(|cause| Error::new(path, cause))?;
     let mut add_scene = |scene: ClevrScene| {
         let image = draft.add_image(path, &scene.image_filename, Some(WIDTH), Some(HEIGHT));
@@ -50,7 +51,7 @@ pub(super) fn add(draft: &mut Draft, path: &Path, text: &str) -> Result<()> {
         Ok(())
     };
     let is_many = |key: &str| key == "scenes";
-    if first_keys(text, is_many).iter().any(|key| is_many(key)) {
+    if first_keys(text, &is_many).iter().any(|key| is_many(key)) {
         for_each_element(text, "scenes", add_scene).map_err(|error| Error::json(path, &error))
     } else {
         let scene = serde_json::from_str(text).map_err(|error| Error::json(path, &error))?;

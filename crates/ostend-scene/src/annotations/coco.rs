@@ -3,15 +3,24 @@
 use std::borrow::Cow;
 use std::path::Path;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use smallvec::SmallVec;
 
 use super::draft::{Draft, around_pairs, checked_score, rotated};
+use super::format::{Format, Mark, Source};
 use crate::files::{folder_of, has_extension, visible_entries};
 use crate::json::{Fields, Key, Scalar, for_each_element};
-use crate::{BoundingBox, Error, Format, Result, Value, read_text};
+use crate::{BoundingBox, Error, Result, Value, read_text};
+
+pub(super) const INSTANCES: Format =
+    Format::new("COCO instances", Mark::Key(&["images", "annotations", "categories"]), add_instances);
+pub(super) const RESULTS: Format = Format {
+    omits_empty_images: true,
+    ids_are_numbers: true,
+    ..Format::new("COCO results", Mark::ElementKey(&["bbox", "category_id"]), add_results)
+};
 
 const CROWD: &str = "iscrowd";
 
@@ -81,11 +90,8 @@ impl<'de> Deserialize<'de> for Id {
             Scalar::Integer(number) => Ok(Self::Number(number)),
             other => {
                 let text = other.text().ok_or_else(|| serde::de::Error::custom("an id is null"))?;
-                Ok(text
-                    .parse()
-                    .ok()
-                    .filter(|number: &i64| number.to_string() == text)
-                    .map_or_else(|| Self::Text(text.into_owned()), Self::Number))
+                let number = text.parse().ok().filter(|number: &i64| number.to_string() == text);
+                Ok(number.map_or_else(|| Self::Text(text.into_owned()), Self::Number))
             }
         }
     }
@@ -100,15 +106,15 @@ impl std::fmt::Display for Id {
     }
 }
 
-pub(super) fn add_instances(draft: &mut Draft, path: &Path, text: &str) -> Result<()> {
+fn add_instances(draft: &mut Draft, &Source { path, text, .. }: &Source<'_>) -> Result<()> {
     let catalogue = serde_json::from_str(text).map_err(|error| {
         Error::json(path, &error).cure("a COCO file has lists of `images`, `categories` and `annotations`")
     })?;
-    add_annotations(draft, path, text, &catalogue, Format::Coco)
+    add_annotations(draft, path, text, &catalogue, INSTANCES)
 }
 
 /// A results list has only ids. Their names come from `names`, else from an instances file nearby that has them all.
-pub(super) fn add_results(draft: &mut Draft, path: &Path, text: &str, names: Option<&Path>) -> Result<()> {
+fn add_results(draft: &mut Draft, &Source { path, text, names }: &Source<'_>) -> Result<()> {
     #[derive(Deserialize)]
     struct Mention {
         image_id: Id,
@@ -121,12 +127,12 @@ pub(super) fn add_results(draft: &mut Draft, path: &Path, text: &str, names: Opt
     for candidate in names.map(Path::to_owned).into_iter().chain(nearby).filter(|other| other.is_file()) {
         let Ok(other) = read_text(&candidate) else { continue };
         let Ok(catalogue) = serde_json::from_str::<Catalogue<'_>>(&other) else { continue };
-        let ids: rustc_hash::FxHashSet<_> = catalogue.images.iter().map(|image| &image.id).collect();
+        let ids: FxHashSet<_> = catalogue.images.iter().map(|image| &image.id).collect();
         if mentions.iter().all(|mention| ids.contains(&mention.image_id)) {
-            return add_annotations(draft, path, text, &catalogue, Format::CocoResults);
+            return add_annotations(draft, path, text, &catalogue, RESULTS);
         }
     }
-    add_annotations(draft, path, text, &Catalogue::default(), Format::CocoResults)
+    add_annotations(draft, path, text, &Catalogue::default(), RESULTS)
 }
 
 fn add_annotations(
@@ -161,7 +167,7 @@ fn add_annotations(
         }
     }
 
-    let mut crowds = Vec::new();
+    let mut crowds = FxHashSet::default();
     let mut count = 0;
     let add = |annotation: Annotation<'_>| {
         let Annotation { image_id, category_id, .. } = &annotation;
@@ -169,7 +175,7 @@ fn add_annotations(
         let place = format_args!("{}, annotation {count}: image {image_id}, category {category_id}", path.display());
         let image = match images.get(image_id) {
             Some(&image) => image,
-            None if format == Format::CocoResults => {
+            None if format == RESULTS => {
                 let name = annotation.file_name.text().unwrap_or_else(|| image_id.to_string().into());
                 *images.entry(image_id.clone()).or_insert(draft.add_image(path, &name, None, None))
             }
@@ -186,7 +192,7 @@ fn add_annotations(
             (Some(&class), _) => draft.object_of(bounds, class)?,
             (None, Some(name)) => draft.object(bounds, &name)?,
             (None, None) => {
-                let what = if classes.is_empty() && format == Format::CocoResults {
+                let what = if classes.is_empty() && format == RESULTS {
                     "results whose class is a number, because no COCO file of these images lies beside them"
                 } else {
                     "boxes of an unknown category id, whose class is that number"
@@ -201,7 +207,7 @@ fn add_annotations(
         object.score = checked_score(annotation.score.number().unwrap_or(1.0))?;
         draft.set_fields(&mut object, &annotation.attributes)?;
         if annotation.iscrowd.number() == Some(1.0) {
-            crowds.push((image, draft.entries[image].scene.objects.len()));
+            crowds.insert((image, draft.entries[image].scene.objects.len()));
         }
         draft.add_object(image, object);
         Ok(())
@@ -211,15 +217,14 @@ fn add_annotations(
 }
 
 /// Most files write `iscrowd: 0` throughout, so it becomes an attribute only where some box is a crowd.
-fn flag_crowds(draft: &mut Draft, first_entry: usize, mut crowds: Vec<(usize, usize)>) -> Result<(), String> {
+fn flag_crowds(draft: &mut Draft, first_entry: usize, crowds: FxHashSet<(usize, usize)>) -> Result<(), String> {
     if crowds.is_empty() {
         return Ok(());
     }
-    crowds.sort_unstable();
     for image in first_entry..draft.entries.len() {
         let mut objects = std::mem::take(&mut draft.entries[image].scene.objects);
         for (at, object) in objects.iter_mut().enumerate() {
-            draft.set(object, CROWD, if crowds.binary_search(&(image, at)).is_ok() { "true" } else { "false" })?;
+            draft.set(object, CROWD, if crowds.contains(&(image, at)) { "true" } else { "false" })?;
         }
         draft.entries[image].scene.objects = objects;
     }

@@ -1,7 +1,6 @@
 //! A table in memory with one object a row, headed as an object CSV is.
 
 use std::borrow::Cow;
-use std::collections::HashSet;
 use std::path::Path;
 
 use csv::StringRecord;
@@ -10,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::draft::checked_score;
 use super::object_csv::{Columns, Layout};
 use crate::labels::settle;
-use crate::table::heading;
+use crate::table::check_headings;
 use crate::{Attribute, BoundingBox, Error, Kind, Label, Object, Result, Scene, SceneSet, Schema, Value};
 
 const SOURCE: &str = "the table";
@@ -143,7 +142,7 @@ pub fn read_columns(table: &[(String, Column)]) -> Result<SceneSet> {
         let image = images.code(row).ok_or_else(|| fault(row, "names no image"))?;
         let position = *positions[image].get_or_insert_with(|| {
             let (id, width, height) = (images.names[image].clone(), cell(&width, row), cell(&height, row));
-            scenes.push(Scene { id, width, height, objects: Vec::new() });
+            scenes.push(Scene::new(id, width, height, Vec::new()));
             first_rows.push(row);
             scenes.len() - 1
         });
@@ -170,10 +169,7 @@ pub fn read_columns(table: &[(String, Column)]) -> Result<SceneSet> {
 
 fn roles(table: &[(String, Column)], header: &StringRecord) -> Result<Columns> {
     let refuse = |cause: String| Error::new(Path::new(SOURCE), cause);
-    let mut headings = HashSet::new();
-    if let Some(repeat) = header.iter().find(|name| !heading(name).is_empty() && !headings.insert(heading(name))) {
-        return Err(refuse(format!("two columns are headed `{repeat}`")).cure("rename one"));
-    }
+    check_headings(Path::new(SOURCE), header)?;
     if let Some((name, column)) = table.iter().find(|(_, column)| column.len() != table[0].1.len()) {
         let (first, rows) = (&table[0].0, table[0].1.len());
         return Err(refuse(format!("`{name}` has {} rows and `{first}` has {rows}", column.len())));
@@ -185,12 +181,7 @@ fn roles(table: &[(String, Column)], header: &StringRecord) -> Result<Columns> {
 }
 
 fn bounds(layout: Layout, given: [f32; 4]) -> Result<BoundingBox, String> {
-    let [a, b, c, d] = given;
-    let bounds = match layout {
-        Layout::Corners => BoundingBox::new(a, b, c, d),
-        Layout::CornerAndSize => BoundingBox::new(a, b, a + c, b + d),
-        Layout::CentreAndSize => BoundingBox::centred((a, b), c, d),
-    };
+    let bounds = layout.bounds(given);
     if bounds.width() >= 0.0 && bounds.height() >= 0.0 && bounds.area().is_finite() {
         return Ok(bounds);
     }

@@ -1,11 +1,13 @@
 //! CVAT's XML 1.1: shapes under each `<image>`, or under each `<track>` of a video.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 
 use super::draft::{Draft, around_pairs, rotated};
+use super::format::{Format, Mark, Source};
 use super::xml::{self, Element, Fault};
 use crate::{BoundingBox, Object, Result, Value};
+
+pub(super) const FORMAT: Format = Format::new("CVAT XML", Mark::Root("annotations"), add);
 
 /// The most frames that a video may declare: a day's worth at 24 a second.
 const MAX_FRAMES: f32 = 2_100_000.0;
@@ -16,10 +18,10 @@ struct Video {
     frames: BTreeMap<u32, Vec<Object>>,
 }
 
-pub(super) fn add(draft: &mut Draft, path: &Path, text: &str) -> Result<()> {
+fn add(draft: &mut Draft, &Source { path, text, .. }: &Source<'_>) -> Result<()> {
     let mut video = Video::default();
     let mut has_images = false;
-    xml::for_each_child(path, text, |element| match element.name.as_str() {
+    xml::for_each_child(path, text, &mut |element| match element.name.as_str() {
         "meta" => read_meta(draft, &element, &mut video),
         "image" => {
             has_images = true;
@@ -35,11 +37,8 @@ pub(super) fn add(draft: &mut Draft, path: &Path, text: &str) -> Result<()> {
             Ok(())
         }
         "track" => {
-            for shape in element
-                .children
-                .iter()
-                .filter(|shape| shape.field("frame").is_some() && shape.field("outside") != Some("1"))
-            {
+            let is_shown = |shape: &&Element| shape.field("frame").is_some() && shape.field("outside") != Some("1");
+            for shape in element.children.iter().filter(is_shown) {
                 let frame = shape.number("frame")? as u32;
                 match object(draft, shape, element.required("label")?)? {
                     Some(object) => video.frames.entry(frame).or_default().push(object),

@@ -1,9 +1,8 @@
 //! Annotations while they are read: every value is text until the whole input shows what kind its attribute is.
 
 use std::collections::{HashMap, HashSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use super::{Entry, Size};
 use crate::growing::GrowingSchema;
 use crate::json::{Fields, Key};
 use crate::{Attribute, BoundingBox, Conformer, Kind, Label, Object, Scene, Schema, Value, Warnings};
@@ -14,6 +13,33 @@ const CLASS: &str = "class";
 const BLANKS: [&str; 8] = ["na", "n/a", "#n/a", "nan", "null", "none", "-", "?"];
 /// Fields that say how a box was drawn or stored, and nothing about the thing in it.
 const BOOKKEEPING: [&str; 4] = ["track_id", "keyframe", "rotation", "outside"];
+
+/// What the annotations say about one image.
+#[derive(Clone, Debug)]
+pub(super) struct Entry {
+    /// Its id is the image's name as the annotations give it.
+    pub scene: Scene,
+    pub size: Size,
+    /// The path that images are matched against: that name under the file's folder, or the image's own annotation file.
+    pub location: PathBuf,
+    pub label: Option<Label>,
+}
+
+/// How far an entry's width and height can be trusted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Size {
+    /// The file gives them, or the format fixes them.
+    Given,
+    /// The same, from a scene file, whose objects may lack a box.
+    Exact,
+    /// Only the image can give them.
+    Unknown,
+    /// The boxes are fractions of them, and only the image can give them.
+    Fractions,
+}
+
+/// All that an annotation file or folder says.
+pub(super) type Contents = (Schema, Vec<Entry>, Warnings);
 
 #[derive(Debug, Default)]
 pub(crate) struct Draft {
@@ -32,7 +58,7 @@ impl Draft {
         let location = file.with_file_name("").join(name.replace('\\', "/"));
         let known = width.zip(height).filter(|&(width, height)| width > 0.0 && height > 0.0);
         let (width, height) = known.unwrap_or((1.0, 1.0));
-        let scene = Scene { id: name.to_owned(), width, height, objects: Vec::new() };
+        let scene = Scene::new(name, width, height, Vec::new());
         let size = if known.is_some() { Size::Given } else { Size::Unknown };
         self.entries.push(Entry { scene, size, location, label: None });
         self.entries.len() - 1
@@ -130,8 +156,8 @@ impl Draft {
     }
 
     /// Decides each attribute's kind, and restates the objects to suit.
-    pub(super) fn finish(mut self) -> (Schema, Vec<Entry>, Warnings) {
-        let written = self.schema.schema().clone();
+    pub(super) fn finish(mut self) -> Contents {
+        let written = Schema::from(self.schema.schema().clone());
         let settled = Schema::new(written.attributes.iter().map(|attribute| self.settle(attribute)).collect());
         if settled != written {
             let conformer = Conformer::new(&written, &settled);

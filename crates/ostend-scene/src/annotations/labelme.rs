@@ -1,13 +1,15 @@
 //! LabelMe: one JSON file for each image.
 
 use std::collections::HashMap;
-use std::path::Path;
 
 use serde::Deserialize;
 
 use super::draft::{Draft, checked_score};
+use super::format::{Format, Mark, Source};
 use crate::json::{Fields, Scalar};
 use crate::{BoundingBox, Error, Object, Result};
+
+pub(super) const FORMAT: Format = Format::new("LabelMe", Mark::Key(&["shapes", "imagePath"]), add);
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -35,7 +37,7 @@ struct Shape<'a> {
     attributes: Fields<'a, serde_json::Value>,
 }
 
-pub(super) fn add(draft: &mut Draft, path: &Path, text: &str) -> Result<()> {
+fn add(draft: &mut Draft, &Source { path, text, .. }: &Source<'_>) -> Result<()> {
     let file: File<'_> = serde_json::from_str(text).map_err(|error| Error::json(path, &error))?;
     let image = draft.add_own_image(path, file.image_path.as_deref(), file.image_width, file.image_height);
     let mut objects: Vec<Object> = Vec::new();

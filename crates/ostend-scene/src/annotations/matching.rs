@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use percent_encoding::percent_decode_str;
 use rustc_hash::FxHashMap;
 
-use super::Entry;
+use super::draft::Entry;
 use crate::image_file::IMAGE_EXTENSIONS;
 
 /// Folders that part images from their annotations, and so say nothing about which image is meant.

@@ -1,22 +1,34 @@
 //! CSV with one object a row: an image, a box, and any other columns as attributes.
 
 use std::borrow::Cow;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::path::Path;
 
 use csv::StringRecord;
 
-use super::Size;
-use super::draft::{Draft, checked_score};
+use super::draft::{Draft, Size, checked_score};
+use super::format::{Format, Mark, Source};
 use crate::image_file::is_image;
-use crate::table::{IMAGE_HEADINGS, Table, column, heading};
+use crate::table::{IMAGE_HEADINGS, Table, check_headings, column, heading};
 use crate::{BoundingBox, Error, Label, Object, Result, Value};
+
+pub(super) const FORMAT: Format = Format::new("object CSV", Mark::Text(has_header), add);
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Layout {
     Corners,
     CornerAndSize,
     CentreAndSize,
+}
+
+impl Layout {
+    pub fn bounds(self, [a, b, c, d]: [f32; 4]) -> BoundingBox {
+        match self {
+            Self::Corners => BoundingBox::new(a, b, c, d),
+            Self::CornerAndSize => BoundingBox::new(a, b, a + c, b + d),
+            Self::CentreAndSize => BoundingBox::centred((a, b), c, d),
+        }
+    }
 }
 
 const WIDTH: &[&str] = &["bboxwidth", "boxwidth", "bboxw", "w", "width"];
@@ -89,18 +101,15 @@ fn find<'a>(path: &'a Path, text: &'a str) -> Option<(Table<'a>, Columns)> {
     Columns::of(&table.first).map(|columns| (table, columns))
 }
 
-pub(crate) fn has_header(text: &str) -> bool {
+fn has_header(text: &str) -> bool {
     find(Path::new(""), text).is_some()
 }
 
-pub(super) fn add(draft: &mut Draft, path: &Path, text: &str) -> Result<()> {
+fn add(draft: &mut Draft, &Source { path, text, .. }: &Source<'_>) -> Result<()> {
     let (table, mut columns) =
         find(path, text).ok_or_else(|| Error::new(path, "has no columns for an image and a box"))?;
     let header = &table.first;
-    let mut headings = HashSet::new();
-    if let Some(repeat) = header.iter().find(|cell| !heading(cell).is_empty() && !headings.insert(heading(cell))) {
-        return Err(Error::new(path, format_args!("two columns are headed `{repeat}`")).cure("rename one"));
-    }
+    check_headings(path, header)?;
     if let Some(label) = columns.label {
         let mut are_truths = true;
         table.for_each_row(true, |row, _| {
@@ -131,8 +140,7 @@ pub(super) fn add(draft: &mut Draft, path: &Path, text: &str) -> Result<()> {
                 return Err(format!("labels `{name}` {label}, unlike an earlier row; give an image one label"));
             }
             if let Some(object) = row.object(draft, &columns, &attributes)? {
-                let BoundingBox { x0, y0, x1, y1 } = object.bounds;
-                are_fractions &= [x0, y0, x1, y1].iter().all(|edge| edge.abs() < 1.5);
+                are_fractions &= object.bounds.edges().iter().all(|edge| edge.abs() < 1.5);
                 draft.add_object(image, object);
             }
             Ok(())
@@ -145,9 +153,7 @@ pub(super) fn add(draft: &mut Draft, path: &Path, text: &str) -> Result<()> {
         }
         // An unknown size is 1 by 1 until the image gives it.
         let (width, height) = (entry.scene.width, entry.scene.height);
-        for Object { bounds, .. } in &mut entry.scene.objects {
-            *bounds = BoundingBox::new(bounds.x0 * width, bounds.y0 * height, bounds.x1 * width, bounds.y1 * height);
-        }
+        entry.scene.objects.iter_mut().for_each(|object| object.bounds = object.bounds.scaled(width, height));
     }
     Ok(())
 }
@@ -195,11 +201,9 @@ impl Row<'_> {
     fn object(&self, draft: &mut Draft, columns: &Columns, attributes: &[usize]) -> Result<Option<Object>, String> {
         let class = columns.class.map_or("", |at| self.cell(at));
         let [a, b, c, d] = columns.edges.map(|at| self.number(at));
-        let bounds = match (columns.layout, [a?, b?, c?, d?]) {
-            (_, [None, None, None, None]) if class.is_empty() => return Ok(None),
-            (Layout::Corners, [Some(x0), Some(y0), Some(x1), Some(y1)]) => BoundingBox::new(x0, y0, x1, y1),
-            (Layout::CornerAndSize, [Some(x), Some(y), Some(w), Some(h)]) => BoundingBox::new(x, y, x + w, y + h),
-            (Layout::CentreAndSize, [Some(x), Some(y), Some(w), Some(h)]) => BoundingBox::centred((x, y), w, h),
+        let bounds = match [a?, b?, c?, d?] {
+            [None, None, None, None] if class.is_empty() => return Ok(None),
+            [Some(a), Some(b), Some(c), Some(d)] => columns.layout.bounds([a, b, c, d]),
             _ => {
                 return Err("the box lacks a number; fill all four, or leave box and class empty for no objects".into());
             }

@@ -3,12 +3,13 @@
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
+use super::draft::{Entry, Size};
 use super::matching::{Agreement, Index, Match, normalised};
-use super::{Annotations, Entry, Size};
+use super::read::Annotations;
 use crate::files::{folder_of, visible_entries};
 use crate::folder::Listing;
 use crate::image_file::{in_two_classes, is_image, shown_size};
-use crate::{BoundingBox, Error, Format, ImageFile, Result, Scene, SceneSet, Warnings};
+use crate::{BoundingBox, Error, ImageFile, Result, Scene, SceneSet, Warnings};
 
 /// The width and height taken for an absent image whose boxes are fractions.
 const NOMINAL_SIDE: f32 = 1000.0;
@@ -20,7 +21,7 @@ type Scenes = (SceneSet, Vec<Option<PathBuf>>);
 impl Annotations {
     fn find(&self, here: &Path, image: &Path) -> Match {
         let index = self.index.get_or_init(|| Index::new(&self.entries));
-        index.find(&self.entries, &normalised(here, image), self.format == Format::CocoResults)
+        index.find(&self.entries, &normalised(here, image), self.format.ids_are_numbers)
     }
 
     /// Every annotated image's scene. `inside` are the images in the annotations' own folder.
@@ -87,8 +88,7 @@ impl Annotations {
         for (image, entry) in images.iter().zip(found) {
             let mut entry = match entry {
                 Some(entry) => self.entries[entry].clone(),
-                // These formats write nothing for an image with no objects.
-                None if matches!(self.format, Format::Yolo | Format::CocoResults) => {
+                None if self.format.omits_empty_images => {
                     warnings.note("images that the annotations never mention, read as having no objects", &image.id);
                     Entry { scene: Scene::default(), size: Size::Fractions, location: PathBuf::new(), label: None }
                 }
@@ -163,7 +163,7 @@ fn extent(entries: &[Entry]) -> (f32, f32) {
 /// Settles an entry's size, and mends or drops the boxes that do not fit it.
 fn fit(entry: Entry, image: Option<&Path>, fallback: (f32, f32), warnings: &mut Warnings) -> Scene {
     let Entry { mut scene, size, .. } = entry;
-    if size != Size::Given {
+    if matches!(size, Size::Unknown | Size::Fractions) {
         (scene.width, scene.height) = image.and_then(shown_size).unwrap_or_else(|| {
             let (what, size) = if size == Size::Fractions {
                 ("images whose size is neither given nor on disk, taken as 1000 x 1000", (NOMINAL_SIDE, NOMINAL_SIDE))
@@ -174,9 +174,12 @@ fn fit(entry: Entry, image: Option<&Path>, fallback: (f32, f32), warnings: &mut 
             size
         });
     }
-    let Scene { id, width, height, objects } = &mut scene;
+    let Scene { id, width, height, objects, .. } = &mut scene;
     let (across, down) = if size == Size::Fractions { (*width, *height) } else { (1.0, 1.0) };
     objects.retain_mut(|object| {
+        if object.bounds.is_none() && size == Size::Exact {
+            return true;
+        }
         let BoundingBox { x0, y0, x1, y1 } = object.bounds;
         // Hundredths of a pixel keep sums such as 452.1 + 244.7 from printing as 696.80005.
         let [x0, y0, x1, y1] = [x0 * across, y0 * down, x1 * across, y1 * down]

@@ -1,18 +1,19 @@
 //! Pascal VOC: one XML file for each image.
 
-use std::path::Path;
-
 use super::draft::{Draft, checked_score};
+use super::format::{Format, Mark, Source};
 use super::xml::{self, Element, Fault};
 use crate::{BoundingBox, Object, Result};
+
+pub(super) const FORMAT: Format = Format::new("Pascal VOC", Mark::Root("annotation"), add);
 
 /// Children of `<object>` that are not attributes of the thing.
 const STRUCTURE: [&str; 8] = ["name", "id", "date", "score", "confidence", "deleted", "verified", "type"];
 
-pub(super) fn add(draft: &mut Draft, path: &Path, text: &str) -> Result<()> {
+fn add(draft: &mut Draft, &Source { path, text, .. }: &Source<'_>) -> Result<()> {
     let (mut name, mut width, mut height) = (None, None, None);
     let mut objects = Vec::new();
-    xml::for_each_child(path, text, |element| {
+    xml::for_each_child(path, text, &mut |element| {
         match element.name.as_str() {
             "filename" => name = Some(element.text().to_owned()),
             "size" => (width, height) = (element.optional_number("width")?, element.optional_number("height")?),

@@ -91,16 +91,16 @@ pub(crate) fn root_name(text: &str) -> Option<String> {
     }
 }
 
-pub(super) fn for_each_child(path: &Path, text: &str, visit: impl FnMut(Element) -> Result<(), Fault>) -> Result<()> {
-    parse(text, visit).map_err(|fault| locate(path, text, fault))
+type Visit<'a> = &'a mut dyn FnMut(Element) -> Result<(), Fault>;
+
+pub(super) fn for_each_child(path: &Path, text: &str, visit: Visit<'_>) -> Result<()> {
+    parse(text, visit).map_err(|Fault { offset, cause }| {
+        let line = 1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
+        Error::new(path, cause).at_line(line).cure("correct it, or export the file again")
+    })
 }
 
-pub(super) fn locate(path: &Path, text: &str, Fault { offset, cause }: Fault) -> Error {
-    let line = 1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
-    Error::new(path, cause).at_line(line).cure("correct it, or export the file again")
-}
-
-fn parse(text: &str, mut visit: impl FnMut(Element) -> Result<(), Fault>) -> Result<(), Fault> {
+fn parse(text: &str, visit: Visit<'_>) -> Result<(), Fault> {
     let mut reader = Reader::from_str(text);
     reader.config_mut().expand_empty_elements = true;
     let mut open: Vec<Element> = Vec::new();

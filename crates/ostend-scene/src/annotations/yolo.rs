@@ -6,13 +6,16 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use serde_yaml_ng::Value as Yaml;
 
-use super::Size;
-use super::draft::{Draft, around_pairs, checked_score};
+use super::draft::{Draft, Size, around_pairs, checked_score};
+use super::format::{Format, Mark, Source};
 use super::matching::normalised;
 use crate::files::{folder_of, has_extension, name_of, visible_entries};
 use crate::folder::Listing;
 use crate::image_file::is_image;
 use crate::{BoundingBox, Error, Object, Result, Value, read_text};
+
+pub(super) const FORMAT: Format =
+    Format { omits_empty_images: true, ..Format::new("YOLO", Mark::Text(looks_like_labels), add_alone) };
 
 /// How many folders are searched for names: the labels' own and those above it.
 const LEVELS: usize = 5;
@@ -47,7 +50,7 @@ fn filled_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
 }
 
 /// Whether the text starts with a line of numbers apart by spaces.
-pub(crate) fn looks_like_labels(text: &str) -> bool {
+fn looks_like_labels(text: &str) -> bool {
     filled_lines(text).next().is_some_and(|(_, line)| {
         let is_numeric = |word: &str| word.replace(',', ".").parse::<f32>().is_ok();
         line.split_whitespace().count() >= 4 && line.split_whitespace().skip(1).all(is_numeric)
@@ -87,7 +90,7 @@ pub(super) fn read_folder(listing: &Listing, description: Option<&Path>) -> Resu
 }
 
 /// Reads one label file that was given by itself.
-pub(super) fn add_alone(draft: &mut Draft, path: &Path, text: &str) -> Result<()> {
+fn add_alone(draft: &mut Draft, &Source { path, text, .. }: &Source<'_>) -> Result<()> {
     let classes = Classes::find(draft, folder_of(path), None)?;
     add(draft, path, text, &classes)
 }
@@ -131,9 +134,8 @@ fn object(draft: &mut Draft, line: &str, classes: &Classes, place: std::fmt::Arg
         Some(&value) => draft.object_of(bounds, value),
         None => {
             if !classes.values.is_empty() {
-                draft
-                    .warnings
-                    .note("boxes of a class number past the list of names, whose class is that number", place);
+                let what = "boxes of a class number past the list of names, whose class is that number";
+                draft.warnings.note(what, place);
             }
             draft.object(bounds, &class.to_string())
         }
@@ -154,16 +156,13 @@ impl Classes {
             let files = levels().take(3).flat_map(visible_entries).flatten();
             files.filter(|path| is_description(path)).find_map(|path| described(&path).ok())
         };
-        let (names, has_key_points) = if let Some(path) =
-            description.map(Path::to_owned).or_else(|| named(&["data.yaml", "data.yml"]))
-        {
+        let description = description.map(Path::to_owned).or_else(|| named(&["data.yaml", "data.yml"]));
+        let (names, has_key_points) = if let Some(path) = description {
             described(&path)?
         } else if let Some(path) = named(&NAME_LISTS) {
             let text = read_text(&path)?;
-            (
-                (0..).zip(text.split(['\n', '\r']).filter(|line| !line.trim().is_empty()).map(str::to_owned)).collect(),
-                false,
-            )
+            let lines = text.split(['\n', '\r']).filter(|line| !line.trim().is_empty());
+            ((0..).zip(lines.map(str::to_owned)).collect(), false)
         } else {
             other_description().unwrap_or_default()
         };

@@ -6,7 +6,9 @@
 mod read;
 mod write;
 
-pub use read::{MAX_LINE_BYTES, SceneReader};
+pub use read::SceneReader;
 pub use write::{SceneWriter, write_scene_file};
 
-const VERSION: u64 = 1;
+/// Version 2 has a scene's own values, polygons, key points and objects with no box. A line that states no version is of
+/// version 1, and a line is written as that if it can be.
+const VERSION: u64 = 2;

@@ -7,17 +7,23 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 use serde_json::value::RawValue;
+use smallvec::SmallVec;
 
 use super::VERSION;
 use crate::files::open_text;
 use crate::growing::GrowingSchema;
-use crate::json::{Fields, Key, Scalar};
+use crate::json::{Fields, Key, Scalar, Versioned};
+use crate::schema::repeated;
 use crate::{
-    Attribute, BoundingBox, Error, Kind, Label, Object, Result, Scene, SceneSet, Schema, Value, Warnings, labels,
+    Attribute, BoundingBox, Error, Kind, Label, Object, Outline, Result, Scene, SceneSet, Schema, Value, Warnings,
+    labels,
 };
 
 /// The longest line of a scene file.
-pub const MAX_LINE_BYTES: u64 = 64 << 20;
+const MAX_LINE_BYTES: u64 = 64 << 20;
+const OBJECTS: usize = 0;
+const SCENE: usize = 1;
+
 const SHAPE: &str = r#"each line is one scene, like {"id": "a.png", "width": 640, "height": 480, "objects": [{"box": [0, 0, 9, 9], "attributes": {"class": "dog"}}]}"#;
 
 #[derive(Deserialize)]
@@ -34,21 +40,22 @@ struct Line<'a> {
     objects: Vec<LineObject<'a>>,
     #[serde(borrow)]
     order: Option<&'a RawValue>,
+    #[serde(borrow)]
+    scene: Option<&'a RawValue>,
 }
 
 #[derive(Deserialize)]
 #[serde(expecting = "an object with `box` and `attributes`")]
 struct LineObject<'a> {
     #[serde(rename = "box")]
-    bounds: [f32; 4],
+    bounds: Option<[f32; 4]>,
     #[serde(borrow)]
     attributes: Fields<'a, Scalar<'a>>,
     score: Option<f32>,
-}
-
-#[derive(Deserialize)]
-struct Versioned {
-    version: u64,
+    #[serde(borrow)]
+    polygon: Option<&'a RawValue>,
+    #[serde(borrow)]
+    points: Option<&'a RawValue>,
 }
 
 /// The scenes of a scene file, one at a time. It stops after an error.
@@ -57,14 +64,17 @@ struct Versioned {
 pub struct SceneReader {
     source: BufReader<Box<dyn Read + Send>>,
     text: String,
-    line: usize,
     failed: bool,
     parser: Parser,
 }
 
 struct Parser {
     path: PathBuf,
-    schema: GrowingSchema,
+    /// The attributes of objects, then of scenes.
+    attributes: [GrowingSchema; 2],
+    /// The version of the line in hand, and its number.
+    version: u64,
+    line: usize,
     scenes: usize,
     orders: BTreeMap<String, Vec<String>>,
     last_order: String,
@@ -81,19 +91,22 @@ impl SceneReader {
     pub fn new(path: &Path, source: impl Read + Send + 'static, schema: &Schema) -> Self {
         let parser = Parser {
             path: path.to_owned(),
-            schema: GrowingSchema::starting_from(schema),
+            attributes: [&schema.objects, &schema.scene].map(GrowingSchema::starting_from),
+            version: 1,
+            line: 0,
             scenes: 0,
             orders: BTreeMap::new(),
             last_order: String::new(),
             warnings: Warnings::default(),
         };
         let source = BufReader::with_capacity(1 << 16, Box::new(source) as Box<dyn Read + Send>);
-        Self { source, text: String::new(), line: 0, failed: false, parser }
+        Self { source, text: String::new(), failed: false, parser }
     }
 
     /// The schema of the scenes read so far.
-    pub fn schema(&self) -> &Schema {
-        self.parser.schema.schema()
+    pub fn schema(&self) -> Schema {
+        let [objects, scene] = self.parser.attributes.each_ref().map(|list| list.schema().clone());
+        Schema { objects, scene }
     }
 
     /// The warnings so far.
@@ -103,23 +116,25 @@ impl SceneReader {
 
     /// Reads all that is left. Values that the file gave no order are sorted, so the order of lines changes nothing.
     pub fn read_all(mut self) -> Result<(SceneSet, Warnings)> {
-        let given = self.schema().attributes.len();
+        let given = self.parser.attributes.each_ref().map(|list| list.schema().attributes.len());
         let mut set = SceneSet::default();
         let mut lines = Vec::new();
         while let Some((scene, label)) = self.next_as_written()? {
             set.scenes.push(scene);
             set.labels.push(label);
-            lines.push(self.line);
+            lines.push(self.parser.line);
         }
-        let Parser { path, schema, mut orders, warnings, .. } = self.parser;
+        set.schema = self.schema();
+        let Parser { path, orders, warnings, .. } = self.parser;
         if set.scenes.is_empty() {
             return Err(Error::new(path, "holds no scenes").cure(SHAPE));
         }
         labels::settle(&path, &mut set.labels, |index| format!("line {}", lines[index]))?;
-        set.schema = schema.schema().clone();
+
         let mut sorted = set.schema.clone();
-        for attribute in sorted.attributes[given..].iter_mut().filter(|found| found.kind == Kind::Categorical) {
-            let Some(order) = orders.remove(&attribute.name) else {
+        let new = sorted.objects.attributes[given[0]..].iter_mut().chain(&mut sorted.scene.attributes[given[1]..]);
+        for attribute in new.filter(|found| found.kind == Kind::Categorical) {
+            let Some(order) = orders.get(&attribute.name) else {
                 attribute.values.sort();
                 continue;
             };
@@ -137,21 +152,21 @@ impl SceneReader {
     fn next_as_written(&mut self) -> Result<Option<(Scene, Option<Label>)>> {
         loop {
             self.text.clear();
-            self.line += 1;
+            self.parser.line += 1;
             let path = &self.parser.path;
             let read = (&mut self.source).take(MAX_LINE_BYTES).read_line(&mut self.text);
-            match read.map_err(|error| Error::reading(path, &error).at_line(self.line))? as u64 {
+            match read.map_err(|error| Error::reading(path, &error).at_line(self.parser.line))? as u64 {
                 0 => return Ok(None),
                 MAX_LINE_BYTES => {
                     let error = Error::new(path, format_args!("longer than {} MiB", MAX_LINE_BYTES >> 20));
-                    return Err(error.at_line(self.line).cure(SHAPE));
+                    return Err(error.at_line(self.parser.line).cure(SHAPE));
                 }
                 _ => {}
             }
             // Files joined end to end keep their byte-order marks.
             let text = self.text.trim_start_matches('\u{feff}').trim_end();
             if !text.is_empty() {
-                return self.parser.scene(text, self.line).map(Some);
+                return self.parser.scene(text).map(Some);
             }
         }
     }
@@ -171,11 +186,12 @@ impl Iterator for SceneReader {
 }
 
 impl Parser {
-    fn scene(&mut self, text: &str, number: usize) -> Result<(Scene, Option<Label>)> {
+    fn scene(&mut self, text: &str) -> Result<(Scene, Option<Label>)> {
+        let number = self.line;
         let parsed = serde_json::from_str::<Line<'_>>(text);
         let version = match &parsed {
             Ok(line) => line.version,
-            Err(_) => serde_json::from_str(text).ok().map(|Versioned { version }| version),
+            Err(_) => serde_json::from_str(text).ok().and_then(|Versioned { version }| version),
         };
         if let Some(version) = version.filter(|&version| version > VERSION) {
             return Err(Error::newer_version(&self.path, version, VERSION).at_line(number));
@@ -198,9 +214,13 @@ impl Parser {
         if let Some(order) = line.order.filter(|order| order.get() != self.last_order) {
             self.add_orders(order.get()).map_err(|cause| Error::new(&self.path, cause).at_line(number))?;
         }
+        self.version = version.unwrap_or(1);
+        let values = self.newer("scene", line.scene, r#"{"weather": "rain"}"#);
+        let values = values.and_then(|fields| fields.map_or(Ok(SmallVec::new()), |fields| self.values(SCENE, &fields)));
+        let values = values.map_err(|cause| Error::new(&self.path, cause).at_line(number))?.into_vec();
         let mut objects = Vec::with_capacity(line.objects.len());
         for (index, object) in line.objects.iter().enumerate() {
-            let object = self.object(object, number);
+            let object = self.object(object);
             objects.push(
                 object.map_err(|cause| Error::new(&self.path, cause).at(format!("line {number}, object {index}")))?,
             );
@@ -211,14 +231,14 @@ impl Parser {
             Scalar::Flag(truth) => Some(Label::Truth(truth)),
             other => other.text().filter(|word| !word.trim().is_empty()).map(|word| Label::Class(word.trim().into())),
         };
-        Ok((Scene { id, width: line.width, height: line.height, objects }, label))
+        Ok((Scene { id, width: line.width, height: line.height, objects, values }, label))
     }
 
     fn add_orders(&mut self, text: &str) -> Result<(), String> {
         let orders: BTreeMap<String, Vec<String>> =
             serde_json::from_str(text).map_err(|_| r#"`order` must look like {"size": ["small", "large"]}"#)?;
         for (name, values) in orders {
-            if values.iter().collect::<HashSet<_>>().len() < values.len() {
+            if repeated(values.iter()).is_some() {
                 return Err(format!("the order of `{name}` lists a value twice"));
             }
             if self.orders.insert(name.clone(), values.clone()).is_some_and(|earlier| earlier != values) {
@@ -229,43 +249,74 @@ impl Parser {
         Ok(())
     }
 
-    fn object(&mut self, written: &LineObject<'_>, line: usize) -> Result<Object, String> {
-        let [x0, y0, x1, y1] = written.bounds;
-        if !(x0 <= x1 && y0 <= y1 && (x1 - x0 + y1 - y0).is_finite()) {
-            return Err(format!(
-                "the box {:?} is inverted or too large; write left, top, right, bottom",
-                written.bounds
-            ));
+    /// A field that came with version 2. In an older line it may be the user's own, and mean anything.
+    fn newer<'a, T: Deserialize<'a>>(
+        &mut self,
+        name: &str,
+        field: Option<&'a RawValue>,
+        like: &str,
+    ) -> Result<Option<T>, String> {
+        let Some(field) = field else { return Ok(None) };
+        if self.version >= 2 {
+            return serde_json::from_str(field.get()).map_err(|_| format!("`{name}` must look like {like}"));
         }
-        let mut object = Object::new(BoundingBox::new(x0, y0, x1, y1), []);
-        object.score = written.score.unwrap_or(1.0);
-        if !(0.0..=1.0).contains(&object.score) {
-            return Err(format!("the score is {}; write one from 0 to 1", object.score));
+        let place = format_args!("{}, line {}: {name}", self.path.display(), self.line);
+        self.warnings.note(r#"fields that are read only on a line with "version": 2, left out"#, place);
+        Ok(None)
+    }
+
+    fn object(&mut self, written: &LineObject<'_>) -> Result<Object, String> {
+        let bounds = match written.bounds {
+            Some(edges @ [x0, y0, x1, y1]) if !(x0 <= x1 && y0 <= y1 && (x1 - x0 + y1 - y0).is_finite()) => {
+                return Err(format!("the box {edges:?} is inverted or too large; write left, top, right, bottom"));
+            }
+            Some(edges) => edges.into(),
+            None if self.version >= 2 => BoundingBox::NONE,
+            None => return Err(r#"it has no `box`; write one, or give the line "version": 2"#.to_owned()),
+        };
+        let score = written.score.unwrap_or(1.0);
+        if !(0.0..=1.0).contains(&score) {
+            return Err(format!("the score is {score}; write one from 0 to 1"));
         }
-        for (Key(name), scalar) in written.attributes.0.iter().filter(|(_, scalar)| *scalar != Scalar::Null) {
-            let attribute = self.schema.attribute(name, || match scalar {
+        let object = Object { bounds, values: self.values(OBJECTS, &written.attributes)?, score, outline: None };
+        if written.polygon.is_none() && written.points.is_none() {
+            return Ok(object);
+        }
+        let polygon = self.newer("polygon", written.polygon, "[[0, 0], [9, 0], [9, 9]]")?.unwrap_or_default();
+        let points: BTreeMap<String, Option<_>> =
+            self.newer("points", written.points, r#"{"nose": [4, 7]}"#)?.unwrap_or_default();
+        let points = points.into_iter().filter_map(|(name, place)| Some((name, place?))).collect();
+        let object = object.with_outline(Outline { polygon, points });
+        object.check(self.attributes[OBJECTS].schema()).map(|()| object)
+    }
+
+    fn values(&mut self, list: usize, fields: &Fields<'_, Scalar<'_>>) -> Result<SmallVec<[Value; 4]>, String> {
+        let mut holder = Object::new(BoundingBox::NONE, []);
+        for (Key(name), scalar) in fields.0.iter().filter(|(_, scalar)| *scalar != Scalar::Null) {
+            let attribute = self.attributes[list].attribute(name, || match scalar {
                 Scalar::Flag(_) => Attribute::flag(&**name),
                 Scalar::Text(_) => Attribute::categorical(&**name, [""; 0]),
                 _ => Attribute::numeric(&**name),
             })?;
-            object.set(attribute, self.value(attribute, scalar, line)?);
+            holder.set(attribute, self.value(list, attribute, scalar)?);
         }
-        Ok(object)
+        Ok(holder.values)
     }
 
     #[inline]
-    fn value(&mut self, attribute: usize, scalar: &Scalar<'_>, line: usize) -> Result<Value, String> {
+    fn value(&mut self, list: usize, attribute: usize, scalar: &Scalar<'_>) -> Result<Value, String> {
+        let (schema, line) = (&mut self.attributes[list], self.line);
         let text = || scalar.text().unwrap_or_default();
-        let Attribute { name, kind, .. } = &self.schema.schema().attributes[attribute];
+        let Attribute { name, kind, .. } = &schema.schema().attributes[attribute];
         let misfit = |kind| format!("`{name}` is `{}` here but {kind} elsewhere; write one kind, or null", text());
         match kind {
-            Kind::Categorical => Ok(self.schema.intern(attribute, &text())),
+            Kind::Categorical => Ok(schema.intern(attribute, &text())),
             Kind::Numeric => scalar.number().map(Value::number).ok_or_else(|| misfit("a number")),
             Kind::Flag => match Label::parse(&text()) {
                 Label::Truth(truth) => Ok(Value::named(truth.into())),
                 Label::Class(_) => Err(misfit("true or false")),
             },
-            Kind::Ordered => Ok(self.schema.find(attribute, &text()).unwrap_or_else(|| {
+            Kind::Ordered => Ok(schema.find(attribute, &text()).unwrap_or_else(|| {
                 let place = format_args!("{}, line {line}: {name} = {}", self.path.display(), text());
                 self.warnings.note("values with no place in their attribute's order, read as missing", place);
                 Value::MISSING

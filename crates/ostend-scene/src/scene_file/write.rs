@@ -3,13 +3,17 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use crate::{BoundingBox, Kind, Label, Object, Result, Scene, SceneSet, Schema, write_atomic_with};
+use super::VERSION;
+use crate::{
+    Attribute, BoundingBox, Kind, Label, Object, Outline, Result, Scene, SceneSet, Schema, Value, write_atomic_with,
+};
 
 /// Writes scenes of one schema, a line each. Give it a buffered writer.
 #[derive(Debug)]
 pub struct SceneWriter<W> {
     out: W,
-    attributes: Vec<Spelling>,
+    objects: Vec<Spelling>,
+    scene: Vec<Spelling>,
     /// The `order` field with its comma, or nothing.
     order: String,
 }
@@ -29,18 +33,19 @@ impl<W: Write> SceneWriter<W> {
     /// A writer of scenes whose values refer to `schema`.
     pub fn new(out: W, schema: &Schema) -> Self {
         let mut orders = Vec::new();
-        let mut attributes = Vec::new();
-        for attribute in &schema.attributes {
+        let mut spelling = |attribute: &Attribute| {
             let name = quoted(&attribute.name);
             let spell = |value: &String| if attribute.kind == Kind::Flag { value.clone() } else { quoted(value) };
             let values: Vec<_> = attribute.values.iter().map(spell).collect();
             if attribute.kind == Kind::Ordered {
                 orders.push(format!("{name}:[{}]", values.join(",")));
             }
-            attributes.push(Spelling { name, values: (attribute.kind != Kind::Numeric).then_some(values) });
-        }
+            Spelling { name, values: (attribute.kind != Kind::Numeric).then_some(values) }
+        };
+        let [objects, scene] =
+            [&schema.objects, &schema.scene].map(|list| list.attributes.iter().map(&mut spelling).collect());
         let order = if orders.is_empty() { String::new() } else { format!(r#","order":{{{}}}"#, orders.join(",")) };
-        Self { out, attributes, order }
+        Self { out, objects, scene, order }
     }
 
     /// Writes one line.
@@ -50,6 +55,14 @@ impl<W: Write> SceneWriter<W> {
             Some(Label::Truth(truth)) => write!(self.out, r#","label":{truth}"#)?,
             Some(Label::Class(name)) => write!(self.out, r#","label":{}"#, quoted(name))?,
             None => {}
+        }
+        let has_values = scene.values.iter().any(|value| !value.is_missing());
+        if has_values || scene.objects.iter().any(|object| object.bounds.is_none() || object.outline.is_some()) {
+            write!(self.out, r#","version":{VERSION}"#)?;
+        }
+        if has_values {
+            self.out.write_all(br#","scene":"#)?;
+            write_values(&mut self.out, &self.scene, &scene.values)?;
         }
         self.out.write_all(br#","objects":["#)?;
         for (index, object) in scene.objects.iter().enumerate() {
@@ -61,27 +74,41 @@ impl<W: Write> SceneWriter<W> {
 
     fn write_object(&mut self, object: &Object) -> io::Result<()> {
         let BoundingBox { x0, y0, x1, y1 } = object.bounds;
-        write!(self.out, r#"{{"box":[{x0},{y0},{x1},{y1}],"attributes":{{"#)?;
-        let present = self.attributes.iter().zip(&object.values).filter(|(_, value)| value.as_f32().is_finite());
-        for (index, (Spelling { name, values }, value)) in present.enumerate() {
-            write!(self.out, "{}{name}:", if index == 0 { "" } else { "," })?;
-            match values {
-                None => write!(self.out, "{}", value.as_f32())?,
-                Some(values) => {
-                    let spelt = value.position().and_then(|position| values.get(position));
-                    let spelt =
-                        spelt.ok_or_else(|| io::Error::other(format!("{name} has a value outside its schema")))?;
-                    self.out.write_all(spelt.as_bytes())?;
-                }
-            }
+        self.out.write_all(b"{")?;
+        if !object.bounds.is_none() {
+            write!(self.out, r#""box":[{x0},{y0},{x1},{y1}],"#)?;
         }
-        write!(self.out, r#"}},"score":{}}}"#, object.score)
+        if let Some(Outline { polygon, points }) = object.outline.as_deref() {
+            let polygon: Vec<_> = polygon.iter().map(|(x, y)| format!("[{x},{y}]")).collect();
+            let points: Vec<_> = points.iter().map(|(name, (x, y))| format!("{}:[{x},{y}]", quoted(name))).collect();
+            write!(self.out, r#""polygon":[{}],"points":{{{}}},"#, polygon.join(","), points.join(","))?;
+        }
+        self.out.write_all(br#""attributes":"#)?;
+        write_values(&mut self.out, &self.objects, &object.values)?;
+        write!(self.out, r#","score":{}}}"#, object.score)
     }
 
     /// The writer underneath, to flush.
     pub fn into_inner(self) -> W {
         self.out
     }
+}
+
+fn write_values(out: &mut impl Write, attributes: &[Spelling], values: &[Value]) -> io::Result<()> {
+    out.write_all(b"{")?;
+    let present = attributes.iter().zip(values).filter(|(_, value)| value.as_f32().is_finite());
+    for (index, (Spelling { name, values }, value)) in present.enumerate() {
+        write!(out, "{}{name}:", if index == 0 { "" } else { "," })?;
+        match values {
+            None => write!(out, "{}", value.as_f32())?,
+            Some(values) => {
+                let spelt = value.position().and_then(|position| values.get(position));
+                let spelt = spelt.ok_or_else(|| io::Error::other(format!("{name} has a value outside its schema")))?;
+                out.write_all(spelt.as_bytes())?;
+            }
+        }
+    }
+    out.write_all(b"}")
 }
 
 /// Writes a whole scene file.

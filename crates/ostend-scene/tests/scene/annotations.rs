@@ -1,6 +1,6 @@
 //! Each annotation format, on one small set of images.
 
-use ostend_scene::{Content, Format, Kind};
+use ostend_scene::{Content, Kind};
 
 use crate::support::*;
 
@@ -20,16 +20,16 @@ fn every_format_gives_the_same_classes_and_boxes() {
 #[test]
 fn the_content_decides_the_format() {
     for (sample, format) in [
-        ("coco.json", Format::Coco),
-        ("results.json", Format::CocoResults),
-        ("cvat.xml", Format::Cvat),
-        ("voc/a.xml", Format::Voc),
-        ("labelme/a.json", Format::LabelMe),
-        ("clevr.json", Format::Clevr),
-        ("objects.csv", Format::ObjectCsv),
-        ("yolo/labels/a.txt", Format::Yolo),
-        ("golden/scenes.jsonl", Format::SceneFile),
-        ("golden/task.json", Format::Task),
+        ("coco.json", "COCO instances"),
+        ("results.json", "COCO results"),
+        ("cvat.xml", "CVAT XML"),
+        ("voc/a.xml", "Pascal VOC"),
+        ("labelme/a.json", "LabelMe"),
+        ("clevr.json", "CLEVR scenes"),
+        ("objects.csv", "object CSV"),
+        ("yolo/labels/a.txt", "YOLO"),
+        ("golden/scenes.jsonl", "scene file"),
+        ("golden/task.json", "task file"),
     ] {
         assert_eq!(read_file("export.dat", text(sample)).unwrap().format, format);
     }

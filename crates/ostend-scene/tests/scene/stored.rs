@@ -36,9 +36,28 @@ fn golden_files_are_read_and_written_back_unchanged() {
 }
 
 #[test]
+fn version_2_holds_scene_values_outlines_and_objects_with_no_box() {
+    let (scratch, golden) = (Scratch::new(), "golden/scenes-v2.jsonl");
+    let scenes = read(&data(golden)).unwrap();
+    let (schema, scene) = (&set(&scenes).schema, &set(&scenes).scenes[0]);
+    assert_eq!(schema.scene.attributes, [Attribute::categorical("place", ["yard"]), Attribute::numeric("hour")]);
+    assert_eq!(scene.value(1).as_f32(), 9.5);
+    let outline = scene.objects[0].outline.as_ref().unwrap();
+    assert_eq!((outline.polygon[2], &outline.points[0]), ((30.0, 60.0), &("nose".to_owned(), (30.0, 25.0))));
+    assert!(scene.objects[1].bounds.is_none());
+    write_scene_file(&scratch.path("copy"), set(&scenes)).unwrap();
+    assert_eq!(fs::read_to_string(scratch.path("copy")).unwrap(), text(golden));
+
+    let around = read_file("a.jsonl", text(golden).replace(r#""box":[10,20,50,60],"#, "")).unwrap();
+    assert_eq!(set(&around), set(&scenes));
+    assert_refused(read_file("a.jsonl", text(golden).replace(",[30,60]", "")), &["line 1, object 0", "three corners"]);
+    assert_refused(read_file("a.jsonl", text(golden).replace(r#""version":2,"#, "")), &["object 1", "no `box`"]);
+}
+
+#[test]
 fn faults_name_the_place_and_the_cause() {
     for (golden, from, to, parts) in [
-        ("scenes.jsonl", r#"{"id":"b"#, r#"{"version":2,"id":"b"#, ["line 2", "version 2"]),
+        ("scenes.jsonl", r#"{"id":"b"#, r#"{"version":3,"id":"b"#, ["line 2", "version 3"]),
         ("scenes.jsonl", "[0,0,9,9]", "[9,0,0,9]", ["line 1, object 1", "inverted"]),
         ("scenes.jsonl", r#"bear""#, r#"bear","weight":"heavy""#, ["line 1, object 1", "`weight` is `heavy`"]),
         ("scenes.jsonl", r#""label":false"#, r#""label":"flase""#, ["line 2", "`flase`"]),

@@ -42,8 +42,7 @@ impl Bank {
     /// Keeps the cheapest term of each value, and none that is forbidden or that is the same everywhere.
     pub fn new(table: &Table<'_>, objects: Variable, mut terms: Vec<Term>, meter: &Meter<'_>) -> Self {
         terms.retain(|term| term.cost.is_finite());
-        terms.sort_by(|a, b| a.rank.total_cmp(&b.rank));
-        terms.truncate((MAX_WORDS / table.length(objects)).max(CHUNK));
+        keep_first(&mut terms, (MAX_WORDS / table.length(objects)).max(CHUNK));
         let everywhere = real_bits(table, objects);
         meter.spend(terms.iter().map(|term| table.effort(&term.formula, objects)).sum());
         let value = |term: &Term| {
@@ -83,7 +82,14 @@ impl Bank {
     }
 }
 
+/// Keeps the `most` terms that rank first, in order.
+pub(super) fn keep_first(terms: &mut Vec<Term>, most: usize) {
+    terms.sort_by(|a, b| a.rank.total_cmp(&b.rank));
+    terms.truncate(most);
+}
+
 /// A hash of a value. Terms and rules that share one are taken to be equal.
+#[inline]
 pub(super) fn fingerprint(value: &[Word]) -> u64 {
     FxBuildHasher.hash_one(value)
 }

@@ -7,7 +7,7 @@ use ostend_lang::relational::{Comparison, Formula, Quantifier, Quantity, Range, 
 use super::pairs::Matcher;
 use super::symbol::Scope;
 use super::table::{Column, Table, combine, complement};
-use super::template::{GAP, has_gap};
+use super::template::{has_gap, is_gap};
 use super::vector::Word;
 
 /// How a binder makes one truth of those of its objects.
@@ -39,7 +39,7 @@ impl Context {
         let mut context = Self { levels: Vec::with_capacity(4), scope: Scope::Scene };
         context.open(table, Reduction::Any, Arc::new(table.lanes(|_| true)));
         let mut node = template;
-        while *node != GAP {
+        while !is_gap(node) {
             node = context.enter(table, node)?;
         }
         Some(context)

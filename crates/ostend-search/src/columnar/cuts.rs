@@ -1,10 +1,9 @@
 //! Thresholds on numbers, taken from the examples and rounded.
 
-use ostend_lang::relational::{Measure, Quantity};
+use ostend_lang::relational::{Feature, Values};
 use ostend_scene::{Kind, Scene, Schema};
 use rustc_hash::FxHashMap;
 
-use super::atom::Feature;
 use super::objective::gain;
 use crate::{Confusion, Examples};
 
@@ -12,8 +11,7 @@ use crate::{Confusion, Examples};
 const MAX_OBJECTS: usize = 160;
 
 /// The values that each continuous feature takes in the examples.
-pub(super) struct Cuts<'a> {
-    schema: &'a Schema,
+pub(super) struct Cuts {
     features: FxHashMap<Feature, Spread>,
 }
 
@@ -24,23 +22,25 @@ struct Spread {
     telling: Vec<f32>,
 }
 
-impl<'a> Cuts<'a> {
-    pub fn new(examples: &Examples<'a>) -> Self {
-        let attributes = examples.schema.attributes.iter().enumerate();
-        let numeric = attributes.filter(|(_, each)| each.kind == Kind::Numeric).map(|(at, _)| Feature::Attribute(at));
-        let measures = [Measure::X, Measure::Y, Measure::Width, Measure::Height, Measure::Area].map(Feature::Measure);
-        let features = numeric.chain(measures).chain([Feature::Distance]);
-        Self { schema: examples.schema, features: features.map(|each| (each, Spread::new(each, examples))).collect() }
+impl Cuts {
+    pub fn new(examples: &Examples<'_>) -> Self {
+        let is_number = |it: &Feature| {
+            (it.values == Values::Number && it.tolerance().is_none())
+                || it.listed(examples.schema).is_some_and(|(_, attribute)| attribute.kind == Kind::Numeric)
+        };
+        let numbers = Feature::table(examples.schema).into_iter().filter(is_number);
+        let spread = |each: Feature| (each.clone(), Spread::new(&each.resolved(examples.schema), examples));
+        Self { features: numbers.map(spread).collect() }
     }
 
     /// The different values of a feature, in order.
-    pub fn values(&self, feature: Feature) -> &[f32] {
-        self.features.get(&feature).map_or(&[], |spread| &spread.values)
+    pub fn values(&self, feature: &Feature) -> &[f32] {
+        self.features.get(feature).map_or(&[], |spread| &spread.values)
     }
 
     /// The thresholds to start from: the telling ones, and those that split the values into `parts`.
-    pub fn coarse(&self, feature: Feature, parts: usize) -> Vec<f32> {
-        let Some(Spread { values, telling }) = self.features.get(&feature) else { return Vec::new() };
+    pub fn coarse(&self, feature: &Feature, parts: usize) -> Vec<f32> {
+        let Some(Spread { values, telling }) = self.features.get(feature) else { return Vec::new() };
         let slack = values.len() / parts / 4;
         let quantiles = (1..parts).map(|part| part * values.len() / parts).filter(|&at| at > slack);
         let even = quantiles.map(|at| roundest(values[at - 1 - slack], values[at + slack]));
@@ -48,12 +48,8 @@ impl<'a> Cuts<'a> {
     }
 
     /// Thresholds on each side of one, the nearest closest together.
-    pub fn around(&self, quantity: &Quantity, threshold: f32) -> Vec<f32> {
-        let values = self.values(match quantity {
-            Quantity::Attribute(name, _) => Feature::Attribute(self.schema.position(name).unwrap_or(usize::MAX)),
-            Quantity::Measure(measure, _) => Feature::Measure(*measure),
-            _ => Feature::Distance,
-        });
+    pub fn around(&self, feature: &Feature, threshold: f32) -> Vec<f32> {
+        let values = self.values(feature);
         let here = values.partition_point(|&value| value < threshold);
         let steps =
             std::iter::successors(Some(1), |step| Some(step + 1 + step / 2)).take_while(|&step| step < values.len());
@@ -63,11 +59,11 @@ impl<'a> Cuts<'a> {
 }
 
 impl Spread {
-    fn new(feature: Feature, examples: &Examples<'_>) -> Self {
+    fn new(feature: &Feature, examples: &Examples<'_>) -> Self {
         let (mut values, mut least, mut greatest) = (Vec::new(), Vec::new(), Vec::new());
         for (scene, &label) in examples.scenes.iter().zip(examples.labels) {
             let start = values.len();
-            values.extend(values_in(feature, scene));
+            values.extend(values_in(feature, examples.schema, scene));
             least.push((values[start..].iter().copied().fold(f32::INFINITY, f32::min), label));
             greatest.push((values[start..].iter().copied().fold(f32::NEG_INFINITY, f32::max), label));
         }
@@ -77,11 +73,11 @@ impl Spread {
     }
 }
 
-fn values_in(feature: Feature, scene: &Scene) -> impl Iterator<Item = f32> {
-    let two = feature.objects() == 2;
-    let objects = if two { scene.objects.len().min(MAX_OBJECTS) } else { scene.objects.len() };
-    let pairs = (0..objects).flat_map(move |first| (0..if two { first } else { 1 }).map(move |second| (first, second)));
-    pairs.map(move |(first, second)| feature.of(scene, first, second)).filter(|value| value.is_finite())
+fn values_in(feature: &Feature, schema: &Schema, scene: &Scene) -> impl Iterator<Item = f32> {
+    let (count, two) = (scene.objects.len(), feature.objects == 2);
+    let firsts = [1, count, count.min(MAX_OBJECTS)][usize::from(feature.objects)];
+    let pairs = (0..firsts).flat_map(move |first| (0..if two { first } else { 1 }).map(move |second| [first, second]));
+    pairs.map(|pair| feature.value(schema, scene, &pair[..feature.objects.into()])).filter(|value| value.is_finite())
 }
 
 /// The threshold that gains the most information about the labels.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ostend_lang::relational::{Formula, Meaning, Prepared, Quantifier, Quantity, Range, Variable, holds_of};
+use ostend_lang::relational::{Formula, Prepared, Quantifier, Quantity, Range, Variable, holds_of};
 
 use super::counter::{self, MAX_PLANES, planes_for};
 use super::pairs::Matcher;
@@ -26,12 +26,9 @@ impl Table<'_> {
     pub(super) fn can_tabulate(&self, formula: &Formula, depth: Variable) -> bool {
         let own = match formula {
             Formula::Pairs(bodies) => depth == 0 && Matcher::is_quick(self.slots, bodies.len()),
-            Formula::Call(call) => match call.meaning() {
-                Meaning::Formula(body) => self.can_tabulate(&body, call.definition.objects),
-                Meaning::External(_) => true,
-            },
+            Formula::Holds(feature, _) => feature.body().is_none_or(|body| self.can_tabulate(body, feature.objects)),
             Formula::Compare(_, left, right) => {
-                [left, right].iter().all(|side| !matches!(side, Quantity::Line(..)) || self.slots <= 64)
+                [left, right].iter().all(|side| !matches!(side, Quantity::Group(..)) || self.slots <= 64)
             }
             _ => true,
         };

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use ostend_lang::relational::{Comparison, Formula, MAX_PAIRS, Quantifier, Quantity, Range, Variable};
 
 use super::cuts::Cuts;
-use super::template::{GAP, every, no, some};
+use super::template::{GAP, every, no, some, tally};
 
 /// Where a part of a rule stands.
 #[derive(Clone, Copy)]
@@ -42,7 +42,7 @@ pub(super) fn templates(rule: &Formula) -> Vec<Formula> {
 }
 
 /// The whole rules that lack one part of a rule, or differ from it in one quantifier, comparison or constant.
-pub(super) fn variations(rule: &Formula, cuts: &Cuts<'_>) -> Vec<Formula> {
+pub(super) fn variations(rule: &Formula, cuts: &Cuts) -> Vec<Formula> {
     rewritten(rule, Place { parent: None, depth: 0 }, &|node, place| match node {
         Formula::And(parts) => without_one(parts).map(Formula::and).collect(),
         Formula::Or(parts) => without_one(parts).map(Formula::or).collect(),
@@ -63,7 +63,7 @@ fn rewritten<'f>(
     edits: &impl Fn(&Formula, Place<'_>) -> Vec<Formula>,
 ) -> Vec<Formula> {
     let mut all = edits(node, place);
-    if matches!(node, Formula::Compare(_, Quantity::Line(..), _)) {
+    if matches!(node, Formula::Compare(_, Quantity::Group(..), _)) {
         return all;
     }
     for (at, (part, bound)) in node.parts().into_iter().enumerate() {
@@ -107,13 +107,15 @@ fn requantified(quantifier: Quantifier, range: Range, body: &Arc<Formula>, place
     all
 }
 
-fn recompared(comparison: Comparison, left: &Quantity, right: &Quantity, cuts: &Cuts<'_>) -> Vec<Formula> {
+fn recompared(comparison: Comparison, left: &Quantity, right: &Quantity, cuts: &Cuts) -> Vec<Formula> {
     let with = |comparison, right| Formula::Compare(comparison, left.clone(), right);
     let numbers = match (left, right) {
-        (Quantity::Count(..) | Quantity::Line(..), Quantity::Number(number)) => {
+        (Quantity::Count(..) | Quantity::Group(..), Quantity::Number(number)) => {
             [number - 1.0, number + 1.0].into_iter().filter(|number| *number >= 1.0).collect()
         }
-        (_, Quantity::Number(number)) if comparison != Comparison::Equal => cuts.around(left, *number),
+        (_, Quantity::Number(number)) if comparison != Comparison::Equal => {
+            left.feature().map(|it| cuts.around(it, *number)).unwrap_or_default()
+        }
         _ => Vec::new(),
     };
     let mut all: Vec<_> = numbers.into_iter().map(|number| with(comparison, Quantity::Number(number))).collect();
@@ -125,9 +127,4 @@ fn recompared(comparison: Comparison, left: &Quantity, right: &Quantity, cuts: &
         }
     }
     all
-}
-
-/// `count(body) comparison number`.
-pub(super) fn tally(range: Range, body: impl Into<Arc<Formula>>, comparison: Comparison, number: usize) -> Formula {
-    Formula::Compare(comparison, Quantity::Count(range, body.into()), Quantity::Number(number as f32))
 }

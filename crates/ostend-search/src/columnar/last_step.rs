@@ -28,7 +28,8 @@ impl<'a> LastStep<'a> {
     pub fn new(examples: &Examples<'a>, conditions: usize, breadth: usize) -> Self {
         let table = Table::new(examples.schema, examples.scenes.iter().collect());
         let (prior, limits, cuts) = (Prior::default(), Limits::default(), Cuts::new(examples));
-        let leaves = Leaves { examples, costs: &Costs::for_examples(&prior, examples), cuts: &cuts, parts: 4 };
+        let costs = Costs::for_examples(&prior, examples);
+        let leaves = Leaves::new(examples, &table, &costs, &cuts, 4);
         let stock = Stock::new(&table, &leaves, breadth, &Meter::new(&limits, u64::MAX));
         let beside = stock.flat.terms.iter().take(conditions);
         let templates = beside.map(|term| some(Formula::and([term.formula.clone(), GAP]))).collect();

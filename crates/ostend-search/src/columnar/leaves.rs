@@ -1,167 +1,92 @@
-//! The atoms that a task's schema, values and prior give, by how many objects they are about.
+//! The atoms of one task and their negations, with constants from its examples and costs from its prior.
 
-use ostend_lang::relational::{
-    Comparison, Formula, GRID, LINE_TOLERANCE, Measure, Name, Quantity, Range, Relation, Variable,
-};
-use ostend_scene::{Attribute, Kind, Scene, Schema};
+use ostend_lang::relational::{Comparison, Feature, Formula, Quantity, Range, Values, Variable};
+use ostend_scene::{Attribute, Schema};
+use rustc_hash::FxHashMap;
 
-use super::atom::Feature;
+use super::atoms::{Constants, atoms};
 use super::bank::Term;
 use super::cuts::Cuts;
-use super::growth::tally;
+use super::in_use::{FEW_VALUES, InUse};
 use super::prior::Costs;
 use super::symbol::{Scope, Symbol};
-use super::template::every;
+use super::table::Table;
+use super::template::tally;
 use crate::Examples;
 
-/// The most values of one attribute that become leaves; the commonest are kept.
-const MAX_VALUES: usize = 256;
-/// Up to this many values, an attribute's are tried alike. Past it, the common ones are tried first.
-pub(super) const FEW_VALUES: usize = 10;
 /// The greatest constant that a count is first compared with.
 pub(super) const MAX_COUNT: usize = 9;
 
-const GRID_MEASURES: [Measure; 2] = [Measure::Column, Measure::Row];
-
-/// For each attribute, the positions of the named values that some object has, each with how many have it.
-pub fn values_in_use<'s>(schema: &Schema, scenes: impl IntoIterator<Item = &'s Scene>) -> Vec<Vec<(usize, usize)>> {
-    let mut counts: Vec<Vec<usize>> = schema.attributes.iter().map(|each| vec![0; each.values.len()]).collect();
-    for object in scenes.into_iter().flat_map(|scene| &scene.objects) {
-        for (counts, value) in counts.iter_mut().zip(&object.values) {
-            value.position().and_then(|at| counts.get_mut(at)).into_iter().for_each(|count| *count += 1);
-        }
-    }
-    counts.into_iter().map(|counts| counts.into_iter().enumerate().filter(|(_, count)| *count > 0).collect()).collect()
-}
-
 /// What the leaves of a task are made from.
 pub(super) struct Leaves<'a> {
-    pub examples: &'a Examples<'a>,
     pub costs: &'a Costs<'a>,
-    pub cuts: &'a Cuts<'a>,
+    schema: &'a Schema,
+    in_use: InUse<'a>,
+    cuts: &'a Cuts,
+    /// The most objects in a scene.
+    slots: usize,
     /// Into how many parts the first thresholds split a feature's values.
-    pub parts: usize,
+    parts: usize,
 }
 
-impl Leaves<'_> {
-    /// Whole rules that no gap leads to, and their negations.
-    pub fn closed(&self, slots: usize) -> Vec<Term> {
-        let mut atoms = Vec::new();
-        for name in self.attributes().map(|(_, name, _)| name) {
-            atoms.push(every(Formula::every(Range::Others, between(Comparison::Equal, &name, 0, 1))));
-        }
-        for number in 1..=slots.min(100) {
+impl<'a> Leaves<'a> {
+    pub fn new(examples: &Examples<'a>, table: &Table<'_>, costs: &'a Costs<'a>, cuts: &'a Cuts, parts: usize) -> Self {
+        let in_use = InUse::new(examples.schema, examples.scenes);
+        Self { costs, schema: examples.schema, in_use, cuts, slots: table.slots, parts }
+    }
+
+    /// What can be said of the scene, of object 0, or of objects 0 and 1 together, where it stands in `scope`.
+    pub fn about(&self, objects: Variable, scope: Scope) -> Vec<Term> {
+        let sizes = (1..=self.slots.min(100)).filter(|_| objects == 0).flat_map(|number| {
             let comparisons = [Comparison::Equal, Comparison::AtLeast, Comparison::AtMost];
-            atoms.extend(comparisons.map(|each| tally(Range::All, Formula::Constant(true), each, number)));
+            comparisons.map(|each| tally(Range::All, Formula::Constant(true), each, number))
+        });
+        let entries: Vec<Feature> = self.costs.entries().filter(|it| it.objects == objects).cloned().collect();
+        let (mut terms, mut commoner) = (Vec::new(), FxHashMap::default());
+        for atom in sizes.chain(atoms(self.schema, &entries, objects, self)) {
+            let head_start = self.head_start(&atom, &mut commoner).unwrap_or(0.0);
+            terms.extend([atom.clone(), atom.negated()].map(|formula| {
+                let cost = self.costs.within(&formula, scope);
+                Term { formula, cost, rank: cost - head_start }
+            }));
         }
-        // Finding a line takes time that grows with the cube of the objects.
-        let tolerances: &[f32] = if slots > 32 {
-            &[]
-        } else if self.parts > 4 {
-            &[1.0, 2.0, 0.5, 4.0]
-        } else {
-            &[1.0]
+        terms
+    }
+
+    /// Of many values the common ones are tried first. `commoner` counts each attribute's values so far.
+    fn head_start(&self, atom: &Formula, commoner: &mut FxHashMap<Feature, f32>) -> Option<f32> {
+        let Formula::Compare(Comparison::Equal, Quantity::Of(feature, _), Quantity::Value(value)) = atom else {
+            return None;
         };
-        for factor in tolerances {
-            let line = Quantity::Line(LINE_TOLERANCE * factor, Formula::Constant(true).into());
-            atoms.extend((3..=slots.min(MAX_COUNT)).map(|number| against(Comparison::AtLeast, &line, number as f32)));
-        }
-        self.literals(atoms.into_iter().chain(self.entries(0)), Scope::Scene)
-    }
-
-    /// What can be said of object 0.
-    pub fn unary(&self) -> Vec<Term> {
-        let in_use = values_in_use(self.examples.schema, self.examples.scenes);
-        let (mut terms, mut atoms) = (Vec::new(), Vec::new());
-        for (at, name, attribute) in self.attributes() {
-            terms.extend(self.values(attribute, in_use[at].clone()));
-            let side = Quantity::Attribute(name, 0);
-            if attribute.kind == Kind::Ordered {
-                let values = in_use[at].iter().take(MAX_VALUES).map(|&(at, _)| attribute.values[at].as_str());
-                let bound = |value: &str, each| Formula::Compare(each, side.clone(), Quantity::Value(value.into()));
-                atoms.extend(
-                    values.flat_map(|value| [Comparison::AtLeast, Comparison::AtMost].map(|each| bound(value, each))),
-                );
-            }
-            let numbers = self.cuts.values(Feature::Attribute(at));
-            if numbers.len() <= FEW_VALUES {
-                atoms.extend(numbers.iter().map(|&number| against(Comparison::Equal, &side, number)));
-            }
-            atoms.extend(self.thresholds(Feature::Attribute(at), side));
-        }
-        let [column, row] = GRID_MEASURES.map(|measure| Quantity::Measure(measure, 0));
-        for comparison in [Comparison::Equal, Comparison::Less, Comparison::Greater] {
-            atoms.push(Formula::Compare(comparison, column.clone(), row.clone()));
-            atoms.extend((0..GRID).flat_map(|cell| [&column, &row].map(|side| against(comparison, side, cell.into()))));
-        }
-        for measure in Measure::ALL {
-            atoms.extend(self.thresholds(Feature::Measure(measure), Quantity::Measure(measure, 0)));
-        }
-        terms.extend(self.literals(atoms.into_iter().chain(self.entries(1)), Scope::Object));
-        terms
-    }
-
-    /// What can be said of objects 0 and 1 together.
-    pub fn binary(&self, scope: Scope) -> Vec<Term> {
-        let mut atoms = Vec::new();
-        for (_, name, attribute) in self.attributes() {
-            atoms.push(between(Comparison::Equal, &name, 0, 1));
-            if matches!(attribute.kind, Kind::Ordered | Kind::Numeric) {
-                atoms.extend([Comparison::Less, Comparison::Greater].map(|each| between(each, &name, 0, 1)));
-            }
-        }
-        for relation in Relation::ALL {
-            atoms.push(Formula::Relation(relation, 0, 1));
-            atoms.extend((!relation.is_symmetric()).then_some(Formula::Relation(relation, 1, 0)));
-        }
-        for (a, b) in GRID_MEASURES.into_iter().flat_map(|a| GRID_MEASURES.map(|b| (a, b))) {
-            let comparisons = [Comparison::Equal, Comparison::Less, Comparison::Greater].into_iter();
-            let wanted = comparisons.filter(|each| a == b || *each == Comparison::Equal);
-            atoms.extend(wanted.map(|each| Formula::Compare(each, Quantity::Measure(a, 0), Quantity::Measure(b, 1))));
-        }
-        atoms.extend(self.thresholds(Feature::Distance, Quantity::Distance(0, 1)));
-        atoms.extend(self.entries(2).flat_map(|entry| [entry.rebind(&[0, 1], 2), entry.rebind(&[1, 0], 2)]));
-        self.literals(atoms.into_iter(), scope)
-    }
-
-    fn attributes(&self) -> impl Iterator<Item = (usize, Name, &Attribute)> {
-        self.examples.schema.attributes.iter().enumerate().map(|(at, each)| (at, each.name.as_str().into(), each))
-    }
-
-    fn entries(&self, objects: Variable) -> impl Iterator<Item = Formula> {
-        self.costs.entries().filter(move |entry| entry.objects == objects).map(|entry| entry.formula.clone())
-    }
-
-    /// `attribute = value` and its negation, for the values in use.
-    fn values(&self, attribute: &Attribute, mut in_use: Vec<(usize, usize)>) -> Vec<Term> {
-        let many = in_use.len() > FEW_VALUES;
-        in_use.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
-        let mut terms = Vec::new();
-        for (rank, &(at, _)) in in_use.iter().take(MAX_VALUES).enumerate() {
-            let value = attribute.values[at].as_str();
-            let cost = self.costs.of_symbol(&Symbol::Value(attribute.name.as_str().into(), value.into()));
-            let head_start = if many { (cost - (rank as f32 + 2.0).ln()).clamp(0.0, 6.0) } else { 0.0 };
-            let literals = self.literals([Formula::has(&attribute.name, 0, value)].into_iter(), Scope::Object);
-            terms.extend(literals.into_iter().map(|term| Term { rank: term.cost - head_start, ..term }));
-        }
-        terms
-    }
-
-    fn thresholds(&self, feature: Feature, side: Quantity) -> impl Iterator<Item = Formula> {
-        let both = move |cut| [Comparison::Less, Comparison::Greater].map(|each| against(each, &side, cut));
-        self.cuts.coarse(feature, self.parts).into_iter().flat_map(both)
-    }
-
-    fn literals(&self, atoms: impl Iterator<Item = Formula>, scope: Scope) -> Vec<Term> {
-        let both = atoms.flat_map(|atom| [atom.clone(), atom.negated()]);
-        both.map(|formula| Term::new(self.costs.within(&formula, scope), formula)).collect()
+        self.in_use.positions(feature.objects, feature.listed(self.schema)?.0).nth(FEW_VALUES)?;
+        let rank = *commoner.entry(feature.clone()).and_modify(|rank| *rank += 1.0).or_default();
+        let cost = self.costs.of_symbol(&Symbol::Value(feature.name.clone(), value.clone()));
+        Some((cost - (rank + 2.0).ln()).clamp(0.0, 6.0))
     }
 }
 
-fn against(comparison: Comparison, side: &Quantity, number: f32) -> Formula {
-    Formula::Compare(comparison, side.clone(), Quantity::Number(number))
-}
+impl Constants for Leaves<'_> {
+    fn named(&self, feature: &Feature, attribute: &Attribute) -> Vec<usize> {
+        self.in_use.named(feature, attribute)
+    }
 
-fn between(comparison: Comparison, attribute: &Name, a: Variable, b: Variable) -> Formula {
-    Formula::Compare(comparison, Quantity::Attribute(attribute.clone(), a), Quantity::Attribute(attribute.clone(), b))
+    fn numbers(&self, feature: &Feature) -> Vec<(Comparison, f32)> {
+        if feature.tolerance().is_some() {
+            return (3..=self.slots.min(MAX_COUNT)).map(|size| (Comparison::AtLeast, size as f32)).collect();
+        }
+        let values = self.cuts.values(feature);
+        let exact = values.iter().filter(|_| feature.values == Values::Attribute && values.len() <= FEW_VALUES);
+        let bounds = |cut| [(Comparison::Less, cut), (Comparison::Greater, cut)];
+        let thresholds = self.cuts.coarse(feature, self.parts).into_iter().flat_map(bounds);
+        exact.map(|&number| (Comparison::Equal, number)).chain(thresholds).collect()
+    }
+
+    fn tolerances(&self) -> &[f32] {
+        // Picking a group takes time that grows with the cube of the objects.
+        match (self.slots, self.parts) {
+            (33.., _) => &[],
+            (_, 5..) => &[1.0, 2.0, 0.5, 4.0],
+            _ => &[1.0],
+        }
+    }
 }

@@ -5,14 +5,16 @@
 //! `pass` fills the `seeds`, then grows the rules that tell most about the labels; the `search` widens its passes while
 //! doubt remains.
 
-mod atom;
+mod atoms;
 mod bank;
 mod circuit;
+mod columns;
 mod context;
 mod counter;
 mod cuts;
 mod evaluate;
 mod growth;
+mod in_use;
 mod judge;
 mod last_step;
 mod leaves;
@@ -36,19 +38,18 @@ mod vector;
 
 use ostend_lang::relational::Formula;
 
+pub use atoms::{Constants, atoms};
+pub use in_use::InUse;
 pub use last_step::LastStep;
-pub use leaves::values_in_use;
 pub use objective::{Allowance, Objective};
 pub use panel::{Extension, Panel};
-pub use prior::{Costs, Entry, Prior};
+pub use prior::{Costs, Prior};
 pub use probes::in_canonical_order;
 pub use remix::Remix;
+pub use search::DEFAULT_BUDGET;
 pub use symbol::{Symbol, symbols};
 
-use crate::{Engine, Examples, Limits, Meter, Outcome};
-
-/// The work that a search may do unless its limits say otherwise: some seconds.
-pub const DEFAULT_BUDGET: u64 = 5_000_000_000;
+use crate::{Examples, Limits, Meter, Outcome};
 
 /// The columnar engine.
 #[derive(Clone, Copy)]
@@ -59,10 +60,9 @@ pub struct Columnar<'a> {
     pub objective: &'a dyn Objective,
 }
 
-impl Engine for Columnar<'_> {
-    type Program = Formula;
-
-    fn search(&self, examples: &Examples<'_>, limits: &Limits) -> Outcome<Formula> {
+impl Columnar<'_> {
+    /// Searches until it is done or a limit stops it.
+    pub fn search(&self, examples: &Examples<'_>, limits: &Limits) -> Outcome<Formula> {
         let meter = Meter::new(limits, DEFAULT_BUDGET);
         let costs = Costs::for_examples(self.prior, examples);
         // From outside the pool, each of the many small parallel stages would wait for a thread to wake.

@@ -13,6 +13,10 @@ const BLOCK_LENGTH: usize = 2048;
 
 /// Scenes made ready for rules to run on. Those with like numbers of objects share a table, so that few slots are empty.
 pub struct Panel<'a> {
+    /// The attributes that the scenes' values refer to.
+    pub schema: &'a Schema,
+    /// The scenes, in the order given.
+    pub scenes: Vec<&'a Scene>,
     tables: Vec<Table<'a>>,
     /// The position of the scene in each lane.
     order: Vec<u32>,
@@ -35,7 +39,7 @@ impl<'a> Panel<'a> {
             (block, rest) = rest.split_at(rest.len().min(words * LANES));
             tables.push(Table::new(schema, block.iter().map(|&at| scenes[at as usize]).collect()));
         }
-        Self { tables, order }
+        Self { schema, scenes, tables, order }
     }
 
     /// How many scenes it has.

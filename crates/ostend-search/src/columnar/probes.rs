@@ -11,8 +11,8 @@ use crate::Examples;
 pub fn in_canonical_order(scene: &Scene) -> Scene {
     let mut scene = scene.clone();
     scene.objects.sort_by_cached_key(|Object { bounds, values, .. }| {
-        let numbers = [bounds.x0, bounds.y0, bounds.x1, bounds.y1].into_iter();
-        numbers.chain(values.iter().map(|value| value.as_f32())).map(f32::to_bits).collect::<Vec<_>>()
+        let numbers = bounds.edges().into_iter().chain(values.iter().map(|value| value.as_f32()));
+        numbers.map(f32::to_bits).collect::<Vec<_>>()
     });
     scene
 }
@@ -26,7 +26,7 @@ pub(super) fn probes(examples: &Examples<'_>, count: usize) -> Vec<Scene> {
     let attributes = examples.schema.attributes.len();
     let random = &mut Pcg64Mcg::seed_from_u64(0);
     let mut probe = |(at, positive): (usize, &&Scene)| {
-        let mut scene = Scene { id: String::new(), objects: positive.objects.clone(), ..**positive };
+        let mut scene = positive.with_objects(positive.objects.clone());
         let apart = is_apart(&scene);
         // From one change to about a third of the scene.
         for _ in 0..=(at % 4) * scene.objects.len() * (attributes + 2) / 9 {

@@ -7,7 +7,7 @@ use ostend_scene::{Attribute, BoundingBox, Kind, Object, Scene, Schema, Value};
 use rand::Rng;
 use rand::seq::IndexedRandom;
 
-use super::leaves::{FEW_VALUES, values_in_use};
+use super::in_use::{FEW_VALUES, InUse};
 
 /// The share of the variance of log areas that an attribute must explain to be tied to the box.
 const TIED: f32 = 0.5;
@@ -31,29 +31,24 @@ pub struct Remix {
 impl Remix {
     /// The result depends on the order of the scenes' objects.
     pub fn new(schema: &Schema, scenes: &[Scene]) -> Self {
-        let unit = |scene: &Scene, object: &Object| Object {
-            bounds: scaled(object.bounds, 1.0 / scene.width, 1.0 / scene.height),
-            ..object.clone()
-        };
+        let unit = |scene: &Scene, object: &Object| scaled(object, 1.0 / scene.width, 1.0 / scene.height);
         let donors: Vec<Object> =
             scenes.iter().flat_map(|scene| scene.objects.iter().map(move |object| unit(scene, object))).collect();
+        let in_use = InUse::new(schema, scenes);
         // That no example has one of a few values may be the concept itself; of many values, most are always absent.
-        let named = |(attribute, in_use): (&Attribute, Vec<(usize, usize)>)| match attribute.values.len() {
+        let named = |(at, attribute): (usize, &Attribute)| match attribute.values.len() {
             // A flag marks the exceptions, such as hidden objects, so it stays as rare as it is among the donors.
             _ if attribute.kind == Kind::Flag => Vec::new(),
             count @ ..=FEW_VALUES => (0..count).map(Value::named).collect(),
-            _ => in_use.into_iter().map(|(at, _)| Value::named(at)).collect(),
+            _ => in_use.positions(1, at).map(Value::named).collect(),
         };
-        let values: Vec<Vec<Value>> = schema.attributes.iter().zip(values_in_use(schema, scenes)).map(named).collect();
+        let values: Vec<Vec<Value>> = schema.attributes.iter().enumerate().map(named).collect();
         let groups = |at: usize| {
             let mut groups = vec![Vec::new(); schema.attributes[at].values.len()];
             for (position, donor) in donors.iter().enumerate() {
-                donor
-                    .value(at)
-                    .position()
-                    .and_then(|value| groups.get_mut(value))
-                    .into_iter()
-                    .for_each(|group| group.push(position));
+                if let Some(group) = donor.value(at).position().and_then(|value| groups.get_mut(value)) {
+                    group.push(position);
+                }
             }
             groups.retain(|group| !group.is_empty());
             (at, groups)
@@ -68,9 +63,9 @@ impl Remix {
         Self { donors, values, tied, counts }
     }
 
-    /// A scene of the size of `frame`, whose boxes are resampled and whose named values are drawn evenly.
+    /// A scene with the size and the own values of `frame`, whose boxes are resampled and whose named values are drawn evenly.
     pub fn scene(&self, frame: &Scene, random: &mut impl Rng) -> Scene {
-        let mut scene = Scene { id: String::new(), objects: Vec::with_capacity(frame.objects.len()), ..*frame };
+        let mut scene = frame.with_objects(Vec::with_capacity(frame.objects.len()));
         let apart = is_apart(frame);
         let count = self.counts.choose(random).copied().unwrap_or(0);
         (0..count).for_each(|_| self.add(&mut scene, apart, random));
@@ -80,15 +75,14 @@ impl Remix {
     /// Adds an object, clear of the others if they are to stay `apart`.
     pub(super) fn add(&self, scene: &mut Scene, apart: bool, random: &mut impl Rng) {
         let Some(donor) = self.donor(random) else { return };
-        let mut object = Object { bounds: scaled(donor.bounds, scene.width, scene.height), ..donor.clone() };
+        let mut object = scaled(donor, scene.width, scene.height);
         for at in (0..self.values.len()).filter(|&at| !self.is_tied(at)) {
             self.redraw(&mut object, at, random);
         }
         if random.random_bool(ANYWHERE) {
             let (width, height) = (object.bounds.width(), object.bounds.height());
             let mut along = |side: f32, own: f32| own / 2.0 + random.random::<f32>() * (side - own);
-            object.bounds =
-                BoundingBox::centred((along(scene.width, width), along(scene.height, height)), width, height);
+            object.place(BoundingBox::centred((along(scene.width, width), along(scene.height, height)), width, height));
         }
         scene.objects.push(object);
         self.settle(scene, scene.objects.len() - 1, apart, random);
@@ -107,8 +101,8 @@ impl Remix {
         let object = &mut scene.objects[target];
         object.set(attribute, donor.value(attribute));
         if self.is_tied(attribute) {
-            let size = scaled(donor.bounds, scene.width, scene.height);
-            object.bounds = BoundingBox::centred(object.bounds.centre(), size.width(), size.height());
+            let size = donor.bounds.scaled(scene.width, scene.height);
+            object.place(BoundingBox::centred(object.bounds.centre(), size.width(), size.height()));
             self.settle(scene, target, apart, random);
         } else {
             self.redraw(object, attribute, random);
@@ -118,7 +112,7 @@ impl Remix {
     /// Puts one object where some donor was, with the donor's size unless that would belie a tied attribute.
     pub(super) fn shift(&self, scene: &mut Scene, target: usize, apart: bool, random: &mut impl Rng) {
         if let (None, Some(donor)) = (&self.tied, self.donors.choose(random)) {
-            scene.objects[target].bounds = scaled(donor.bounds, scene.width, scene.height);
+            scene.objects[target].place(donor.bounds.scaled(scene.width, scene.height));
         } else {
             self.recentre(scene, target, random);
         }
@@ -127,8 +121,8 @@ impl Remix {
 
     fn settle(&self, scene: &mut Scene, target: usize, apart: bool, random: &mut impl Rng) {
         for _ in 0..ATTEMPTS {
-            let own = &scene.objects[target].bounds;
-            let hits = |(at, other): (usize, &Object)| at != target && other.bounds.intersection(own) > 0.0;
+            let own = &scene.objects[target];
+            let hits = |(at, other): (usize, &Object)| at != target && overlap(other, own);
             if !apart || !scene.objects.iter().enumerate().any(hits) {
                 return;
             }
@@ -138,8 +132,8 @@ impl Remix {
 
     fn recentre(&self, scene: &mut Scene, target: usize, random: &mut impl Rng) {
         let Some((x, y)) = self.donors.choose(random).map(|donor| donor.bounds.centre()) else { return };
-        let bounds = &mut scene.objects[target].bounds;
-        *bounds = BoundingBox::centred((x * scene.width, y * scene.height), bounds.width(), bounds.height());
+        let (object, centre) = (&mut scene.objects[target], (x * scene.width, y * scene.height));
+        object.place(BoundingBox::centred(centre, object.bounds.width(), object.bounds.height()));
     }
 
     /// What an object lacks stays missing, and a number has no list to draw from.
@@ -163,9 +157,7 @@ impl Remix {
 
 /// Whether no two objects overlap.
 pub(super) fn is_apart(scene: &Scene) -> bool {
-    let clear = |(at, object): (usize, &Object)| {
-        scene.objects[..at].iter().all(|other| other.bounds.intersection(&object.bounds) <= 0.0)
-    };
+    let clear = |(at, object): (usize, &Object)| scene.objects[..at].iter().all(|other| !overlap(other, object));
     scene.objects.iter().enumerate().all(clear)
 }
 
@@ -184,6 +176,12 @@ fn explained(donors: &[Object], groups: &[Vec<usize>]) -> f32 {
     1.0 - (within / (all.len() - groups.len()) as f32) / (total / (all.len() - 1) as f32)
 }
 
-fn scaled(bounds: BoundingBox, across: f32, down: f32) -> BoundingBox {
-    BoundingBox::new(bounds.x0 * across, bounds.y0 * down, bounds.x1 * across, bounds.y1 * down)
+fn overlap(a: &Object, b: &Object) -> bool {
+    a.bounds.intersection(&b.bounds) > 0.0 && !a.bounds.is_none() && !b.bounds.is_none()
+}
+
+fn scaled(object: &Object, across: f32, down: f32) -> Object {
+    let mut object = object.clone();
+    object.place(object.bounds.scaled(across, down));
+    object
 }

@@ -1,7 +1,5 @@
 //! The last step of the search: each term of a bank in a template's gap, against the labels, with nothing stored.
 
-use std::array;
-
 use super::bank::Bank;
 use super::circuit::{Circuit, Scratch};
 use super::judge::{Judge, LEAD_COST, Verdict};
@@ -82,7 +80,10 @@ impl<'j> Scan<'j> {
             }
             self.answers[word] = answers;
         }
-        let margins: [u32; CHUNK] = array::from_fn(|at| judge.margin(hits[at], false_alarms[at]));
+        let mut margins = [0; CHUNK];
+        for at in 0..CHUNK {
+            margins[at] = judge.margin(hits[at], false_alarms[at]);
+        }
         if margins.iter().fold(0, |most, &margin| most.max(margin)) < needed {
             return 0;
         }

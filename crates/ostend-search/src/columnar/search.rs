@@ -2,7 +2,6 @@
 
 use ostend_lang::relational::Formula;
 
-use super::DEFAULT_BUDGET;
 use super::cuts::Cuts;
 use super::judge::{Found, Judge};
 use super::objective::Objective;
@@ -14,6 +13,8 @@ use super::table::Table;
 use super::vector::LANES;
 use crate::{Candidate, Examples, Meter, StopReason};
 
+/// The work that a search may do unless its limits say otherwise: some seconds.
+pub const DEFAULT_BUDGET: u64 = 5_000_000_000;
 /// How many rules a search keeps.
 const KEPT: usize = 128;
 /// The fewest probes that stand beside the examples.

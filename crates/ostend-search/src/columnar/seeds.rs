@@ -2,10 +2,10 @@
 
 use ostend_lang::relational::{Comparison, Formula, Quantity, Range};
 
-use super::growth::tally;
+use super::bank::Term;
 use super::leaves::MAX_COUNT;
 use super::stock::{Stock, first_pairs};
-use super::template::{GAP, every, no, some};
+use super::template::{GAP, every, no, some, tally};
 
 /// Templates, the plainest first, each with how many terms of a bank to try in it. The first `conditions` terms about
 /// one object stand beside the gap, and the later of them meet fewer terms.
@@ -31,10 +31,8 @@ pub(super) fn seeds(stock: &Stock, slots: usize, conditions: usize) -> Vec<(Form
     for (position, first) in bodies.iter().enumerate() {
         seeds.push((Formula::Pairs(vec![first.formula.clone(), GAP]), conditions));
         let seconds = bodies[..=position].iter().filter(|_| position < conditions / 12);
-        seeds.extend(
-            seconds
-                .map(|second| (Formula::Pairs(vec![second.formula.clone(), first.formula.clone(), GAP]), conditions)),
-        );
+        let third = |second: &Term| Formula::Pairs(vec![second.formula.clone(), first.formula.clone(), GAP]);
+        seeds.extend(seconds.map(|second| (third(second), conditions)));
     }
     seeds
 }

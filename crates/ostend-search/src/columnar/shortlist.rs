@@ -18,28 +18,31 @@ impl<T> Shortlist<T> {
         self.floor
     }
 
+    #[inline]
     pub fn wants(&self, fingerprint: u64, score: f32) -> bool {
         /// Sums of the same costs in another order differ by less than this.
         const TIE: f32 = 1e-3;
         score > self.floor && self.items.get(&fingerprint).is_none_or(|(held, _)| score > held + TIE)
     }
 
+    #[inline(always)]
     pub fn offer(&mut self, fingerprint: u64, score: f32, item: impl FnOnce() -> T) {
-        if !self.wants(fingerprint, score) {
-            return;
+        if score > self.floor && self.wants(fingerprint, score) {
+            self.insert(fingerprint, score, item());
         }
-        self.items.insert(fingerprint, (score, item()));
+    }
+
+    fn insert(&mut self, fingerprint: u64, score: f32, item: T) {
+        self.items.insert(fingerprint, (score, item));
         if self.items.len() > self.capacity + self.capacity / 2 {
             let mut scores: Vec<f32> = self.items.values().map(|(score, _)| *score).collect();
             let floor = *scores.select_nth_unstable_by(self.capacity, |a, b| b.total_cmp(a)).1;
             // Many can tie at the floor, and the list must not lose them all.
             let mut room = self.capacity - scores.iter().filter(|&&score| score > floor).count();
             self.items.retain(|_, (score, _)| {
-                *score > floor
-                    || (*score == floor && room > 0 && {
-                        room -= 1;
-                        true
-                    })
+                let takes_room = *score == floor && room > 0;
+                room -= usize::from(takes_room);
+                *score > floor || takes_room
             });
             self.floor = floor;
         }

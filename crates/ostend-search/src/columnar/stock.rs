@@ -3,12 +3,12 @@
 use ostend_lang::relational::{Comparison, Formula, Range, Variable};
 use smallvec::{SmallVec, smallvec};
 
-use super::bank::{Bank, Term};
-use super::growth::tally;
+use super::bank::{Bank, Term, keep_first};
 use super::leaves::Leaves;
 use super::prior::Costs;
 use super::symbol::{Scope, Symbol};
 use super::table::Table;
+use super::template::tally;
 use crate::Meter;
 
 /// A bank, with the variables at a gap that its terms read.
@@ -56,11 +56,12 @@ impl Stock {
             terms.extend(pairs.into_iter().flatten());
             bank(objects, terms)
         };
-        let (closed, flat) = (bank(0, leaves.closed(table.slots)), joined(1, leaves.unary(), breadth));
+        let (closed, flat) =
+            (bank(0, leaves.about(0, Scope::Scene)), joined(1, leaves.about(1, Scope::Object), breadth));
         let mut stock = Self { closed, flat, ..Self::default() };
         if most_levels(table.slots) >= 2 {
-            stock.links = joined(2, leaves.binary(Scope::Object), breadth / 2);
-            stock.pair_links = joined(2, leaves.binary(Scope::Pair), breadth / 4);
+            stock.links = joined(2, leaves.about(2, Scope::Object), breadth / 2);
+            stock.pair_links = joined(2, leaves.about(2, Scope::Pair), breadth / 4);
             stock.nested = bank(1, joiner.nested(&stock.flat.terms, &stock.links.terms, breadth));
         }
         if most_levels(table.slots) >= 3 && breadth > 256 {
@@ -116,8 +117,7 @@ impl Joiner<'_> {
     fn nested(&self, flat: &[Term], links: &[Term], breadth: usize) -> Vec<Term> {
         let others = moved(&flat[..flat.len().min(breadth)], &[1], 2);
         let mut plain = [&others, links].concat();
-        plain.sort_by(|a, b| a.rank.total_cmp(&b.rank));
-        plain.truncate(breadth / 2);
+        keep_first(&mut plain, breadth / 2);
         let pairs = first_pairs(&others, links, breadth, |_, _| true);
         let (both, implied) = (self.join(pairs.clone(), &Symbol::And), self.join(pairs, &Symbol::Implies));
         let mut terms = Vec::new();
@@ -148,12 +148,9 @@ impl Joiner<'_> {
 
     fn bound(&self, bodies: &[Term], binder: &dyn Fn(Formula) -> Formula) -> Vec<Term> {
         let extra = self.0.within(&binder(Formula::Constant(true)), Scope::Object);
-        let bind = |body: &Term| Term {
-            formula: binder(body.formula.clone()),
-            cost: body.cost + extra,
-            rank: body.rank + extra,
-        };
-        bodies.iter().map(bind).collect()
+        let bind =
+            |Term { formula, cost, rank }| Term { formula: binder(formula), cost: cost + extra, rank: rank + extra };
+        bodies.iter().cloned().map(bind).collect()
     }
 }
 

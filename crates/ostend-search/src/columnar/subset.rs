@@ -1,5 +1,6 @@
 //! Many examples: search on a subset, check on all, add the misses and repeat.
 
+use ostend_base::evenly;
 use ostend_lang::relational::Formula;
 use ostend_scene::Scene;
 
@@ -51,7 +52,7 @@ pub(super) fn search_all(
         }
         let before = best.first().map_or(f32::NEG_INFINITY, score);
         best.extend(found);
-        best.sort_by(|a, b| score(b).total_cmp(&score(a)));
+        ostend_base::sort_by(&mut best, |a, b| score(b).total_cmp(&score(a)));
         best.truncate(CHECKED);
         let Some(leader) = best.first().filter(|leader| score(leader) > before && stop == StopReason::Settled) else {
             return (best, stop);
@@ -62,7 +63,7 @@ pub(super) fn search_all(
             break;
         }
         misses.sort_unstable();
-        chosen.extend(spread(&misses, MISSES));
+        chosen.extend(evenly(&misses, MISSES));
     }
     (best, StopReason::Settled)
 }
@@ -71,11 +72,5 @@ pub(super) fn search_all(
 fn first_subset(labels: &[bool]) -> Vec<usize> {
     let (positives, negatives): (Vec<usize>, Vec<usize>) = (0..labels.len()).partition(|&at| labels[at]);
     let beside = |other: &[usize]| FIRST - other.len().min(FIRST / 2);
-    spread(&positives, beside(&negatives)).chain(spread(&negatives, beside(&positives))).collect()
-}
-
-/// Up to `count` items, evenly spaced.
-fn spread(items: &[usize], count: usize) -> impl Iterator<Item = usize> {
-    let count = count.min(items.len());
-    (0..count).map(move |step| items[step * items.len() / count])
+    evenly(&positives, beside(&negatives)).chain(evenly(&negatives, beside(&positives))).copied().collect()
 }

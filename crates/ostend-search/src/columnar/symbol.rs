@@ -1,11 +1,13 @@
 //! The choices that make up a relational rule. A rule's cost is the sum of theirs.
 
-use ostend_lang::relational::{Comparison, Formula, Measure, Name, Quantifier, Quantity, Range, Relation};
-use serde::{Deserialize, Serialize};
+use std::fmt;
+
+use ostend_lang::relational::{
+    Argument, Call, Comparison, Feature, Formula, Name, Quantifier, Quantity, Range, Values,
+};
 
 /// One choice in writing a rule.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Symbol {
     /// Each conjunct after the first.
     And,
@@ -31,8 +33,7 @@ pub enum Symbol {
     CountConstant,
     /// A count against a count.
     CountCount,
-    /// The objects on a line against a constant.
-    Line,
+
     /// The first of some disjoint pairs.
     FirstPair,
     /// Each further pair.
@@ -63,43 +64,67 @@ pub enum Symbol {
     GridOrder,
     /// A position, size or distance against a threshold.
     Threshold,
-    /// Which measure a comparison reads, by its word in the rule language.
-    Measure(Name),
-    /// A relation between boxes, by its word in the rule language.
-    Relation(Name),
+    /// A built-in feature.
+    BuiltIn(Feature),
     /// A library entry or a user's predicate.
     Entry(Name),
 }
 
 impl Symbol {
-    /// The symbol of a measure.
-    pub fn measure(measure: Measure) -> Self {
-        Self::Measure(measure.name().into())
-    }
-
-    /// The symbol of a relation.
-    pub fn relation(relation: Relation) -> Self {
-        Self::Relation(relation.name().into())
+    /// Its kind as model files name it, the word of the rule language that brings it in, and its cost in nats.
+    fn row(&self) -> (&'static str, Option<&str>, f32) {
+        match self {
+            Self::And => ("and", Some("and"), 0.75),
+            Self::Or => ("or", Some("or"), 1.5),
+            Self::Implies => ("implies", Some("implies"), 1.5),
+            Self::Not => ("not", Some("not"), 1.0),
+            Self::Some => ("some", Some("some"), 0.75),
+            Self::Every => ("every", Some("every"), 0.5),
+            Self::No => ("no", Some("no"), 1.5),
+            Self::NotEvery => ("not-every", Some("not"), 2.5),
+            Self::NestOthers => ("nest-others", None, 1.25),
+            Self::NestAll => ("nest-all", None, 1.75),
+            Self::CountConstant => ("count-constant", Some("count"), 5.0),
+            Self::CountCount => ("count-count", Some("count"), 4.5),
+            Self::FirstPair => ("first-pair", Some("pair"), 1.5),
+            Self::FurtherPair => ("further-pair", Some("pair"), 0.25),
+            Self::Is(name) => ("is:", Some(name), 0.0),
+            Self::Value(_, value) => ("=", Some(value), 0.0),
+            Self::Bound(name) => ("bound:", Some(name), 2.5),
+            Self::Same(name) => ("same:", Some(name), 1.0),
+            Self::PairSame(name) => ("pair-same:", Some(name), 0.0),
+            Self::AllSame(name) => ("all-same:", Some(name), 3.0),
+            Self::Order(name) => ("order:", Some(name), 4.0),
+            Self::GridIs => ("grid-is", None, 3.25),
+            Self::GridBound => ("grid-bound", None, 4.25),
+            Self::GridDiagonal => ("grid-diagonal", None, 4.0),
+            Self::GridSame => ("grid-same", None, 3.5),
+            Self::GridOrder => ("grid-order", None, 5.5),
+            Self::Threshold => ("threshold", None, 7.0),
+            Self::BuiltIn(feature) => ("", Some(&feature.name), feature.family.cost),
+            Self::Entry(name) => ("", Some(name), Feature::DEFINED.cost),
+        }
     }
 
     /// The word of the rule language that brings this choice in, by which it can be forbidden.
     pub fn word(&self) -> Option<&str> {
-        Some(match self {
-            Self::And => "and",
-            Self::Or => "or",
-            Self::Implies => "implies",
-            Self::Not | Self::NotEvery => "not",
-            Self::Some => "some",
-            Self::Every => "every",
-            Self::No => "no",
-            Self::CountConstant | Self::CountCount => "count",
-            Self::Line => "line",
-            Self::FirstPair | Self::FurtherPair => "pair",
-            Self::Is(name) | Self::Bound(name) | Self::Order(name) | Self::Value(_, name) => name,
-            Self::Same(name) | Self::PairSame(name) | Self::AllSame(name) => name,
-            Self::Measure(name) | Self::Relation(name) | Self::Entry(name) => name,
-            _ => return None,
-        })
+        self.row().1
+    }
+
+    /// What it costs with nothing learnt, besides any choice among a schema's attributes or values.
+    pub(super) fn cost(&self) -> f32 {
+        self.row().2
+    }
+}
+
+/// What people and model files call it.
+impl fmt::Display for Symbol {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self, self.row()) {
+            (Self::Value(attribute, value), _) => write!(f, "{attribute}={value}"),
+            (_, (kind, Some(word), _)) if kind.is_empty() || kind.ends_with(':') => write!(f, "{kind}{word}"),
+            (_, (kind, ..)) => f.write_str(kind),
+        }
     }
 }
 
@@ -155,22 +180,22 @@ pub(super) fn visit(formula: &Formula, scope: Scope, emit: &mut impl FnMut(Symbo
         Formula::Compare(comparison, left, right) => {
             // Pairs are for what two objects share; a condition on one of them is as dear as under a nested binder.
             let is_constant = matches!(right, Quantity::Value(_) | Quantity::Number(_));
-            if scope == Scope::Pair && is_constant && matches!(left, Quantity::Attribute(..) | Quantity::Measure(..)) {
+            if scope == Scope::Pair && is_constant && left.objects().len() == 1 {
                 emit(Symbol::NestAll);
             }
             compare(*comparison, left, right, scope, emit);
         }
-        Formula::Relation(relation, ..) => emit(Symbol::relation(*relation)),
+        Formula::Holds(feature, objects) => match feature.call() {
+            None => emit(Symbol::BuiltIn(feature.clone())),
+            Some(call) => {
+                emit(Symbol::Entry(feature.name.clone()));
+                call.arguments(objects).filter_map(|argument| chosen(call, argument)).for_each(emit);
+            }
+        },
         Formula::Pairs(bodies) => {
             for (position, body) in bodies.iter().enumerate() {
                 emit(if position == 0 { Symbol::FirstPair } else { Symbol::FurtherPair });
                 visit(body, Scope::Pair, emit);
-            }
-        }
-        Formula::Call(call) => {
-            emit(Symbol::Entry(call.definition.name.clone()));
-            for symbol in super::prior::argument_symbols(call) {
-                emit(symbol);
             }
         }
     }
@@ -185,53 +210,68 @@ fn bind(range: Range, body: &Formula, scope: Scope, emit: &mut impl FnMut(Symbol
 
 fn compare(comparison: Comparison, left: &Quantity, right: &Quantity, scope: Scope, emit: &mut impl FnMut(Symbol)) {
     let equal = comparison == Comparison::Equal;
-    let on_grid = |measure: &Measure| matches!(measure, Measure::Column | Measure::Row);
+    let is = |side: &Quantity, values| side.feature().is_some_and(|feature| feature.values == values);
     match (left, right) {
-        (Quantity::Attribute(name, _), Quantity::Value(value)) => {
-            emit(if equal { Symbol::Is(name.clone()) } else { Symbol::Bound(name.clone()) });
-            return emit(Symbol::Value(name.clone(), value.clone()));
+        (Quantity::Of(feature, _), Quantity::Value(value)) if is(left, Values::Attribute) => {
+            emit(if equal { Symbol::Is(feature.name.clone()) } else { Symbol::Bound(feature.name.clone()) });
+            return emit(Symbol::Value(feature.name.clone(), value.clone()));
         }
-        (Quantity::Attribute(name, _), Quantity::Attribute(..)) => {
+        (Quantity::Of(feature, _), _) if is(left, Values::Attribute) && is(right, Values::Attribute) => {
             return emit(match (equal, scope) {
-                (true, Scope::Pair) => Symbol::PairSame(name.clone()),
-                (true, _) => Symbol::Same(name.clone()),
-                (false, _) => Symbol::Order(name.clone()),
+                (true, Scope::Pair) => Symbol::PairSame(feature.name.clone()),
+                (true, _) => Symbol::Same(feature.name.clone()),
+                (false, _) => Symbol::Order(feature.name.clone()),
             });
         }
         (Quantity::Count(..), Quantity::Count(..)) => emit(Symbol::CountCount),
         (Quantity::Count(..), _) | (_, Quantity::Count(..)) => emit(Symbol::CountConstant),
-        (Quantity::Line(..) | Quantity::Attribute(..), _) | (_, Quantity::Line(..) | Quantity::Attribute(..)) => {}
-        (Quantity::Measure(a, x), Quantity::Measure(b, y)) => emit(match (x == y, equal && a == b) {
-            (true, _) => Symbol::GridDiagonal,
-            (false, true) => Symbol::GridSame,
-            (false, false) => Symbol::GridOrder,
-        }),
-        (Quantity::Measure(measure, _), _) | (_, Quantity::Measure(measure, _)) if on_grid(measure) => {
-            emit(if equal { Symbol::GridIs } else { Symbol::GridBound });
+        // The cost of a group, or of a bound on an attribute, covers its constant.
+        _ if [left, right].iter().any(|side| side.body().is_some() || is(side, Values::Attribute)) => {}
+        (Quantity::Of(a, x), Quantity::Of(b, y)) if x.len() == 1 && y.len() == 1 => {
+            emit(match (x == y, equal && a == b) {
+                (true, _) => Symbol::GridDiagonal,
+                (false, true) => Symbol::GridSame,
+                (false, false) => Symbol::GridOrder,
+            })
+        }
+        _ if is(left, Values::Cell) || is(right, Values::Cell) => {
+            emit(if equal { Symbol::GridIs } else { Symbol::GridBound })
         }
         _ => emit(Symbol::Threshold),
     }
     for side in [left, right] {
         match side {
             Quantity::Number(_) | Quantity::Value(_) => {}
-            Quantity::Attribute(name, _) => emit(Symbol::Bound(name.clone())),
-            Quantity::Measure(measure, _) => emit(Symbol::measure(*measure)),
-            Quantity::Distance(..) => emit(Symbol::Measure("distance".into())),
+            Quantity::Of(feature, _) if is(side, Values::Attribute) => emit(Symbol::Bound(feature.name.clone())),
+            Quantity::Of(feature, _) => emit(Symbol::BuiltIn(feature.clone())),
             Quantity::Count(range, body) => bind(*range, body, scope, emit),
-            Quantity::Line(_, body) => {
-                emit(Symbol::Line);
+            Quantity::Group(feature, body) => {
+                // Any tolerance is the same choice.
+                emit(Symbol::BuiltIn(Feature::named(&feature.name).unwrap_or(feature).clone()));
                 bind(Range::All, body, scope, emit);
             }
         }
     }
 }
 
+/// The choice that an argument of a call makes. A value costs what it does in the body, where its attribute is known.
+fn chosen(call: &Call, argument: Argument) -> Option<Symbol> {
+    let unowned = |value| Symbol::Value(call.definition.name.clone(), value);
+    Some(match argument {
+        Argument::Object(_) => return None,
+        Argument::Attribute(name) => Symbol::Is(name),
+        Argument::Number(_) => unowned("number".into()),
+        Argument::Value(value) => {
+            let mut within = call.body().into_iter().flat_map(symbols);
+            within.find(|symbol| matches!(symbol, Symbol::Value(_, used) if *used == value)).unwrap_or(unowned(value))
+        }
+    })
+}
+
 /// The attribute of `every x: every other y: a(x) = a(y)`, which people think of as one idea.
 fn shared_attribute(formula: &Formula) -> Option<&Name> {
     let Formula::Quantified(Quantifier::Every, _, outer) = formula else { return None };
     let Formula::Quantified(Quantifier::Every, _, inner) = &**outer else { return None };
-    match &**inner {
-        Formula::Compare(Comparison::Equal, Quantity::Attribute(name, _), Quantity::Attribute(..)) => Some(name),
-        _ => None,
-    }
+    let Formula::Compare(Comparison::Equal, left, right) = &**inner else { return None };
+    right.as_attribute().and(left.as_attribute()).map(|(name, _)| name)
 }

@@ -4,12 +4,12 @@
 //! a cell is a few words with a bit for each scene. The innermost variable changes slowest, so a quantifier is an OR of
 //! whole blocks. Bits for slots that a scene does not fill mean nothing, and binders mask them.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, OnceLock, RwLock};
 
-use ostend_lang::relational::{Range, Variable};
+use ostend_lang::relational::{Comparison, Feature, Range, Variable, Variables};
 use ostend_scene::{Scene, Schema};
+use rustc_hash::FxHashMap;
 
-use super::atom::Atoms;
 use super::vector::{LANES, Word, pack};
 
 /// A formula's value everywhere in a table. It is copied only when changed.
@@ -17,6 +17,21 @@ pub(super) type Column = Arc<Vec<Word>>;
 
 /// The most variables that a column has.
 pub(super) const MAX_DEPTH: Variable = 5;
+
+/// An atom apart from the variables that it reads.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) enum Atom {
+    /// A feature against the bits of a constant.
+    Bound(Comparison, Feature, u32),
+    /// Two features of one object.
+    Within(Comparison, Feature, Feature),
+    /// A feature of each of two objects.
+    Between(Comparison, Feature, Feature),
+    Holds(Feature),
+}
+
+/// An atom, the variables that it reads, and its depth.
+pub(super) type Key = (Atom, Variables, Variable);
 
 /// Scenes laid side by side.
 pub(super) struct Table<'a> {
@@ -26,7 +41,10 @@ pub(super) struct Table<'a> {
     pub slots: usize,
     /// How many words a cell has.
     pub words: usize,
-    pub atoms: Atoms,
+    /// The atoms' columns computed so far, and how many words they hold.
+    pub columns: RwLock<(FxHashMap<Key, Column>, usize)>,
+    /// The features' values computed so far.
+    pub features: RwLock<FxHashMap<Feature, Arc<Vec<[f32; LANES]>>>>,
     ranges: [[OnceLock<Column>; 2]; MAX_DEPTH as usize],
 }
 
@@ -34,7 +52,8 @@ impl<'a> Table<'a> {
     pub fn new(schema: &'a Schema, scenes: Vec<&'a Scene>) -> Self {
         let slots = scenes.iter().map(|scene| scene.objects.len()).fold(1, usize::max);
         let words = scenes.len().div_ceil(LANES).max(1);
-        Self { schema, scenes, slots, words, atoms: Atoms::default(), ranges: Default::default() }
+        let (columns, features, ranges) = Default::default();
+        Self { schema, scenes, slots, words, columns, features, ranges }
     }
 
     /// How many cells a column under `depth` binders has.

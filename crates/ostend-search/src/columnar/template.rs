@@ -1,18 +1,24 @@
 //! Templates: rules with one gap, which a term of a bank fills.
 
-use ostend_lang::relational::{Formula, Range, Variable};
+use std::sync::Arc;
+
+use ostend_lang::relational::{Comparison, Formula, Quantity, Range, Variable};
 
 /// The gap. The engine builds no other `false` inside a rule, and it costs nothing.
 pub(super) const GAP: Formula = Formula::Constant(false);
 
+pub(super) fn is_gap(formula: &Formula) -> bool {
+    matches!(formula, Formula::Constant(false))
+}
+
 pub(super) fn has_gap(formula: &Formula) -> bool {
-    *formula == GAP || formula.parts().into_iter().any(|(part, _)| has_gap(part))
+    is_gap(formula) || formula.parts().into_iter().any(|(part, _)| has_gap(part))
 }
 
 /// The template with a term in its gap.
 pub(super) fn fill(template: &Formula, term: &Formula) -> Formula {
     match template {
-        _ if *template == GAP => term.clone(),
+        _ if is_gap(template) => term.clone(),
         Formula::Not(inner) => fill(inner, term).negated(),
         _ => template.map_parts(&mut |part, _| fill(part, term)),
     }
@@ -49,4 +55,9 @@ pub(super) fn no(body: Formula) -> Formula {
 /// `every x: body`.
 pub(super) fn every(body: Formula) -> Formula {
     Formula::every(Range::All, body)
+}
+
+/// `count(body) comparison number`.
+pub(super) fn tally(range: Range, body: impl Into<Arc<Formula>>, comparison: Comparison, number: usize) -> Formula {
+    Formula::against(comparison, Quantity::Count(range, body.into()), number as f32)
 }

@@ -1,6 +1,5 @@
 //! Words side by side, and the run-time choice of the instructions that work on them.
 
-use std::array;
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 
 /// One bit for each of 32 scenes.
@@ -66,7 +65,10 @@ impl Not for Vector {
 /// The word whose bit `lane` is `test(lane)`.
 #[inline(always)]
 pub(super) fn pack(test: impl Fn(usize) -> bool) -> Word {
-    let bits: [Word; LANES] = array::from_fn(|lane| Word::from(test(lane)) << lane);
+    let mut bits: [Word; LANES] = [0; LANES];
+    for (lane, bit) in bits.iter_mut().enumerate() {
+        *bit = Word::from(test(lane)) << lane;
+    }
     bits.iter().fold(0, |word, bit| word | bit)
 }
 

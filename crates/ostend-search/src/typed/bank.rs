@@ -4,11 +4,11 @@ use std::hash::Hasher;
 use std::ops::ControlFlow;
 
 use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet, FxHasher};
+use rustc_hash::{FxHashMap, FxHasher};
 
 use super::code::Cell;
 use super::dialect::{Ground, TRUTH};
-use super::enumerate::{Terms, enumerate};
+use super::enumerate::{Shelf, Terms, enumerate};
 use super::holes::ROOT;
 use super::machine::{Machine, Value};
 use super::scenes::Scenes;
@@ -20,16 +20,6 @@ const MAX_TRIED: usize = 1 << 21;
 /// The most terms that are run between looks at the budget.
 const MAX_BATCH: u64 = 512;
 
-#[derive(Debug, Default)]
-pub(super) struct Shelf {
-    /// The shelf stands for all the hole's terms that cost less than this.
-    pub limit: Cost,
-    /// In order of cost.
-    pub terms: Terms,
-    /// The hashes of their values.
-    seen: FxHashSet<u64>,
-}
-
 /// What a term does on the probes of its scope.
 #[derive(Clone, Copy, Debug, Default)]
 struct Behaviour {
@@ -40,7 +30,7 @@ struct Behaviour {
 
 #[derive(Debug)]
 pub(super) struct Bank {
-    shelves: Vec<Shelf>,
+    pub shelves: Vec<Shelf>,
     /// By the hash of a shape and a term, since one term turns up in many contexts.
     behaviours: FxHashMap<u64, Behaviour>,
     probes: FxHashMap<Vec<Ground>, Vec<Value>>,
@@ -53,11 +43,6 @@ impl Bank {
         Self { shelves, behaviours: FxHashMap::default(), probes: FxHashMap::default(), tried: 0 }
     }
 
-    #[inline]
-    pub fn shelf(&self, hole: usize) -> &Shelf {
-        &self.shelves[hole]
-    }
-
     pub fn is_full(&self) -> bool {
         self.tried >= MAX_TRIED
     }
@@ -67,7 +52,7 @@ impl Bank {
         let (mut terms, mut holes, mut tried) = (Terms::default(), Vec::new(), self.tried);
         for hole in (ROOT + 1..self.shelves.len()).filter(|&hole| table.outside[hole] + table.least[hole] < bound) {
             let (band, first) = (self.shelves[hole].limit..bound - table.outside[hole], terms.len());
-            let flow = enumerate(table, self, meter, hole, band.clone(), |code, cost| {
+            let flow = enumerate(table, &self.shelves, meter, hole, band.clone(), |code, cost| {
                 terms.push(code, cost);
                 tried += 1;
                 if tried < MAX_TRIED { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
@@ -97,7 +82,7 @@ impl Bank {
             let batch;
             let done = unknown.len() - waiting.len();
             (batch, waiting) = waiting.split_at(batch_size(done, meter.spent() - before, meter).min(waiting.len()));
-            let machine = || Machine::new(scenes, &table.grammar.routines);
+            let machine = || scenes.machine(&table.grammar.routines);
             let run = batch.par_iter().with_min_len(16).map_init(machine, |machine, &(position, scope)| {
                 let probes = self.probes[scope].chunks(scope.len());
                 let behaviour = (!meter.interrupted()).then(|| behaviour(machine, terms.get(position).0, probes));
@@ -114,7 +99,7 @@ impl Bank {
         for (hole, limit, positions) in holes {
             let must_vary = layout.must_vary[layout.holes[hole].context] && layout.shape(hole).ty == TRUTH;
             let (shelf, mut positions) = (&mut self.shelves[hole], Vec::from_iter(positions));
-            positions.sort_by_key(|&position| terms.get(position).1);
+            ostend_base::sort_by_key(&mut positions, |&position| terms.get(position).1);
             for position in positions {
                 let (Behaviour { hash, varies, answers }, (code, cost)) =
                     (self.behaviours[&keys[position]], terms.get(position));

@@ -2,7 +2,8 @@
 
 use std::ops::{ControlFlow, Range};
 
-use super::bank::Bank;
+use rustc_hash::FxHashSet;
+
 use super::code::Cell;
 use super::table::{Cost, Table};
 use crate::Meter;
@@ -51,16 +52,27 @@ impl Terms {
     }
 }
 
+/// The terms that stand ready for one hole.
+#[derive(Debug, Default)]
+pub(super) struct Shelf {
+    /// The shelf stands for all the hole's terms that cost less than this.
+    pub limit: Cost,
+    /// In order of cost.
+    pub terms: Terms,
+    /// The hashes of their values.
+    pub seen: FxHashSet<u64>,
+}
+
 /// Gives `found` each term for a hole whose cost is in `band`, until it or a limit says to stop.
 pub(super) fn enumerate(
     table: &Table,
-    bank: &Bank,
+    shelves: &[Shelf],
     meter: &Meter,
     hole: usize,
     band: Range<Cost>,
     mut found: impl FnMut(&[Cell], Cost) -> ControlFlow<()>,
 ) -> ControlFlow<()> {
-    let mut enumerator = Enumerator { table, bank, meter, code: Vec::new(), visits: 0 };
+    let mut enumerator = Enumerator { table, shelves, meter, code: Vec::new(), visits: 0 };
     let flow = enumerator.fill(hole, band, &mut |this, cost| found(&this.code, cost));
     meter.spend(enumerator.visits / VISITS_PER_WORK);
     flow
@@ -68,7 +80,7 @@ pub(super) fn enumerate(
 
 struct Enumerator<'a, 'g> {
     table: &'a Table<'g>,
-    bank: &'a Bank,
+    shelves: &'a [Shelf],
     meter: &'a Meter<'a>,
     /// The program so far.
     code: Vec<Cell>,
@@ -81,7 +93,7 @@ type Then<'t, E> = &'t mut dyn FnMut(&mut E, Cost) -> ControlFlow<()>;
 impl Enumerator<'_, '_> {
     fn fill(&mut self, hole: usize, band: Range<Cost>, then: Then<Self>) -> ControlFlow<()> {
         self.visit()?;
-        let (table, shelf, start) = (self.table, self.bank.shelf(hole), self.code.len());
+        let (table, shelf, start) = (self.table, &self.shelves[hole], self.code.len());
         for (term, cost) in shelf.terms.within(band.clone()) {
             self.code.extend(term.iter().copied());
             then(self, cost)?;

@@ -4,7 +4,7 @@ use ostend_lang::{Node, Term, TermError, Type, pix2code};
 
 use super::code::Routine;
 use super::dialect::{Ground, SCENE, TRUTH, ground_types};
-use super::holes::Holes;
+use super::holes::{Argument, Holes, Instance, allowed};
 
 /// How many type variables a production may have: each multiplies the number of its instances.
 const MAX_TYPE_VARIABLES: usize = 4;
@@ -21,21 +21,6 @@ pub struct Grammar {
     /// By the type of the result.
     instances: Vec<Vec<Instance>>,
     pub(super) holes: Holes,
-}
-
-/// A production at ground types.
-#[derive(Debug)]
-pub(super) struct Instance {
-    pub production: usize,
-    pub arguments: Vec<Argument>,
-}
-
-#[derive(Debug)]
-pub(super) struct Argument {
-    pub context: usize,
-    /// The types of the variables that it binds.
-    pub parameters: Vec<Ground>,
-    pub result: Ground,
 }
 
 /// One step in building a program.
@@ -138,14 +123,6 @@ impl Grammar {
             given.iter().zip(&instance.arguments).all(|(term, argument)| self.derive(term, argument, &scope, choices))
         })
     }
-}
-
-/// The children that have a type, given its instances and how many variables have it.
-pub(super) fn allowed(instances: &[Instance], variables: usize, variable_child: usize) -> Vec<usize> {
-    let mut children: Vec<usize> = instances.iter().map(|instance| instance.production).collect();
-    children.dedup();
-    children.extend((variables > 0).then_some(variable_child));
-    children
 }
 
 /// The log of the total weight of some children, in one context's row.

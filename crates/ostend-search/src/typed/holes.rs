@@ -6,13 +6,27 @@ use smallvec::SmallVec;
 
 use super::code::{Cell, Op, Routine};
 use super::dialect::{self, Ground, SCENE, TRUTH};
-use super::grammar::{Instance, allowed};
 
 /// How many variables may be in scope, the scene among them. An entry may bind more inside itself.
 const MAX_SCOPE: usize = 4;
 
 /// The hole that a whole program's body fills.
 pub(super) const ROOT: usize = 0;
+
+/// A production at ground types.
+#[derive(Debug)]
+pub(super) struct Instance {
+    pub production: usize,
+    pub arguments: Vec<Argument>,
+}
+
+#[derive(Debug)]
+pub(super) struct Argument {
+    pub context: usize,
+    /// The types of the variables that it binds.
+    pub parameters: Vec<Ground>,
+    pub result: Ground,
+}
 
 #[derive(Debug, Default)]
 pub(super) struct Holes {
@@ -116,4 +130,12 @@ impl Builder {
         let allowed = allowed(instances, variables, routines.len());
         Shape { ty, scope, allowed, log_variables: (variables as f32).ln(), rules }
     }
+}
+
+/// The children that have a type, given its instances and how many variables have it.
+pub(super) fn allowed(instances: &[Instance], variables: usize, variable_child: usize) -> Vec<usize> {
+    let mut children: Vec<usize> = instances.iter().map(|instance| instance.production).collect();
+    children.dedup();
+    children.extend((variables > 0).then_some(variable_child));
+    children
 }

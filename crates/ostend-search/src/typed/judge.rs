@@ -67,7 +67,7 @@ impl<'a> Judge<'a> {
         let (count, before) = (self.batch.len(), self.meter.spent());
         let worst = self.kept.get(self.keep - 1).map_or(Errors::MAX, |worst| worst.errors);
         let below = if self.first_fit.is_some() { 1 } else { worst };
-        let machine = || Machine::new(self.scenes, self.routines);
+        let machine = || self.scenes.machine(self.routines);
         let chunks = (0..count.div_ceil(CHUNK)).into_par_iter().with_min_len(4).map_init(machine, |machine, chunk| {
             if !self.kept.is_empty() && self.meter.interrupted() {
                 return Vec::new();

@@ -8,7 +8,6 @@ use ostend_lang::pix2code::Primitive::{self, *};
 use smallvec::SmallVec;
 
 use super::code::{Cell, Op, Routine, after};
-use super::scenes::Scenes;
 
 /// How many items of lists a program may visit or build on one scene: enough to pair each object with each, many times
 /// over, but within these bounds. A task of small scenes then wastes little on programs that run wild.
@@ -76,9 +75,9 @@ pub(super) struct Machine<'a> {
 }
 
 impl<'a> Machine<'a> {
-    pub fn new(scenes: &'a Scenes, routines: &'a [Routine]) -> Self {
-        let (given, built, variables) = (&scenes.items, Vec::new(), Default::default());
-        let max_steps = (STEPS_PER_PAIR * scenes.most_objects.pow(2)).clamp(*STEPS.start(), *STEPS.end());
+    pub fn new(given: &'a [Value], most_objects: usize, routines: &'a [Routine]) -> Self {
+        let (built, variables) = Default::default();
+        let max_steps = (STEPS_PER_PAIR * most_objects.pow(2)).clamp(*STEPS.start(), *STEPS.end());
         Self { given, built, routines, program: &[], variables, steps: 0, max_steps, earlier_steps: 0 }
     }
 

@@ -9,10 +9,10 @@
 //! use ostend_lang::pix2code;
 //! use ostend_scene::{BoundingBox, Object, Scene, Schema};
 //! use ostend_search::typed::{Grammar, Typed};
-//! use ostend_search::{Engine, Examples, Limits};
+//! use ostend_search::{Examples, Limits};
 //!
 //! let object = Object::new(BoundingBox::new(0.0, 0.0, 9.0, 9.0), []);
-//! let scenes = [0, 1, 2].map(|n| Scene { id: "".into(), width: 9.0, height: 9.0, objects: vec![object.clone(); n] });
+//! let scenes = [0, 1, 2].map(|n| Scene::new("", 9.0, 9.0, vec![object.clone(); n]));
 //! let examples = Examples { schema: &Schema::default(), scenes: &scenes, labels: &[true, false, false] };
 //! let grammar = Grammar::new(pix2code::productions())?;
 //! let outcome = Typed::new(&grammar, &grammar.uniform()).search(&examples, &Limits::default());

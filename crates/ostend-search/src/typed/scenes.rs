@@ -6,7 +6,7 @@ use rand::SeedableRng;
 use rand::seq::index;
 use rand_pcg::Pcg64;
 
-use super::code::compile;
+use super::code::{Routine, compile};
 use super::dialect::{Ground, INTEGER, OBJECT, TRUTH, TRUTHS};
 use super::machine::{Machine, Value};
 
@@ -21,26 +21,27 @@ const MAX_TRUTHS: usize = 3;
 #[derive(Clone, Debug)]
 pub struct Scenes {
     /// The items of every list.
-    pub(super) items: Vec<Value>,
+    items: Vec<Value>,
     pub(super) scenes: Vec<Value>,
-    pub(super) most_objects: usize,
+    most_objects: usize,
     truths: Vec<Value>,
 }
 
 impl Scenes {
     /// Lays out scenes whose values refer to this schema.
-    pub fn new(schema: &Schema, scenes: &[Scene]) -> Self {
-        let (mut items, most_objects) = (Vec::new(), scenes.iter().map(|scene| scene.objects.len()).max().unwrap_or(0));
+    pub fn new<'s>(schema: &Schema, scenes: impl IntoIterator<Item = &'s Scene>) -> Self {
+        let (mut items, mut most_objects) = (Vec::new(), 0);
         let mut list = |values: Vec<Value>| {
             items.extend(&values);
             Value::list(items.len() - values.len()..items.len())
         };
-        let mut scene = |scene| {
+        let mut scene = |scene: &Scene| {
+            most_objects = most_objects.max(scene.objects.len());
             let rows = pix2code::rows(schema, scene).into_iter();
             let objects = rows.map(|row| list(row.into_iter().map(Value::integer).collect())).collect();
             list(objects)
         };
-        let scenes = scenes.iter().map(&mut scene).collect();
+        let scenes = scenes.into_iter().map(&mut scene).collect();
         // Each number's digits after its leading one spell a different list.
         let spelled = |number: u32| (0..number.ilog2()).map(|bit| Value::truth(number >> bit & 1 == 1)).collect();
         let truths = (1..2 << MAX_TRUTHS).map(|number| list(spelled(number))).collect();
@@ -60,8 +61,12 @@ impl Scenes {
     fn with_answers<T>(&self, program: &Term, gather: fn(&mut dyn Iterator<Item = Option<bool>>) -> T) -> Option<T> {
         pix2code::vocabulary().check(program).ok()?;
         let code = compile(program, &[0])?;
-        let mut machine = Machine::new(self, &[]);
+        let mut machine = self.machine(&[]);
         Some(gather(&mut self.scenes.iter().map(|&scene| machine.run(&code, &[scene]).map(Value::as_truth))))
+    }
+
+    pub(super) fn machine<'a>(&'a self, routines: &'a [Routine]) -> Machine<'a> {
+        Machine::new(&self.items, self.most_objects, routines)
     }
 
     /// Values for the variables of a scope, end to end: all that the task offers, or a sample if those are too many.

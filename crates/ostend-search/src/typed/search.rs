@@ -14,7 +14,7 @@ use super::holes::ROOT;
 use super::judge::Judge;
 use super::scenes::Scenes;
 use super::table::{Cost, NAT, NEVER, Table};
-use crate::{Candidate, Confusion, Engine, Examples, Limits, Meter, Outcome, StopReason};
+use crate::{Candidate, Confusion, Examples, Limits, Meter, Outcome, StopReason};
 
 /// The work allowed when the limits set none: a few seconds on one core.
 pub const DEFAULT_BUDGET: u64 = 20_000_000;
@@ -62,12 +62,17 @@ impl<'a> Typed<'a> {
         let bank = Bank::new(&self.table);
         self.bands().flat_map(move |band| {
             let (limits, mut programs) = (Limits::default(), Vec::new());
-            let _ = enumerate(&self.table, &bank, &Meter::new(&limits, u64::MAX), ROOT, band, |code, _| {
+            let _ = enumerate(&self.table, &bank.shelves, &Meter::new(&limits, u64::MAX), ROOT, band, |code, _| {
                 programs.push(self.term(code));
                 ControlFlow::Continue(())
             });
             programs
         })
+    }
+
+    /// Searches until it is done or a limit stops it. The candidates are in order of balanced error, then of cost.
+    pub fn search(&self, examples: &Examples<'_>, limits: &Limits) -> Outcome<Term> {
+        self.search_counting(examples, limits).0
     }
 
     /// Searches, and also tells how many programs it tested.
@@ -84,7 +89,8 @@ impl<'a> Typed<'a> {
         let (table, mut bank) = (&self.table, Bank::new(&self.table));
         let (mut bank_bound, mut bank_work) = (table.least[ROOT], 0);
         for band in self.bands() {
-            let flow = enumerate(table, &bank, meter, ROOT, band.clone(), |code, cost| judge.submit(code, cost));
+            let flow =
+                enumerate(table, &bank.shelves, meter, ROOT, band.clone(), |code, cost| judge.submit(code, cost));
             judge.flush()?;
             flow?;
             if judge.is_satisfied() || judge.first_fit.is_some_and(|work| meter.spent() > 2 * work + PATIENCE) {
@@ -118,14 +124,5 @@ impl<'a> Typed<'a> {
         let answers: Vec<bool> = answers.collect::<Option<_>>()?;
         let confusion = Confusion::of(answers.into_iter().zip(examples.labels.iter().copied()));
         Some(Candidate { cost: self.table.grammar.cost(&term, &self.table.weights)?, program: term, confusion })
-    }
-}
-
-impl Engine for Typed<'_> {
-    type Program = Term;
-
-    /// The candidates are in order of balanced error, then of cost.
-    fn search(&self, examples: &Examples<'_>, limits: &Limits) -> Outcome<Term> {
-        self.search_counting(examples, limits).0
     }
 }

@@ -2,11 +2,12 @@
 
 use std::sync::atomic::Ordering;
 
-use ostend_lang::relational::random::{Generator, schema};
-use ostend_lang::relational::{Environment, Formula, holds};
+use ostend_lang::relational::{Environment, Formula, Range, holds};
 use ostend_scene::{Scene, Schema};
-use ostend_search::columnar::{Allowance, Columnar, Costs, Entry, Panel, Prior};
-use ostend_search::{Confusion, Engine, Examples, Limits, Outcome, StopReason};
+use ostend_search::columnar::{Allowance, Columnar, Costs, InUse, Panel, Prior, atoms};
+use ostend_search::{Confusion, Examples, Limits, Outcome, StopReason};
+
+use crate::random::{Generator, schema};
 
 struct Task {
     schema: Schema,
@@ -102,6 +103,52 @@ fn pruning_loses_no_rule_cheaper_than_the_truth() {
     }
 }
 
+/// Each rule of one binder and up to two conditions, and of two binders and one, with no pruning at all.
+fn all_short_rules(schema: &Schema, scenes: &[Scene]) -> Vec<Formula> {
+    let [ones, twos] = [1, 2].map(|objects| atoms(schema, &[], objects, &InUse::new(schema, scenes)));
+    let ones: Vec<_> = ones.into_iter().filter(|atom| atom.names().built_in.is_empty()).collect();
+    let binders = [Formula::some, Formula::every];
+    let joined = |(a, b): (&Formula, &Formula)| {
+        [
+            Formula::and([a.clone(), b.clone()]),
+            Formula::or([a.clone(), b.clone()]),
+            Formula::implies(a.clone(), b.clone()),
+        ]
+    };
+    let pairs = ones.iter().flat_map(|a| ones.iter().map(move |b| (a, b))).flat_map(joined);
+    let linked = twos.iter().flat_map(|atom| binders.map(|bind| bind(Range::Others, atom.clone())));
+    let bodies = ones.iter().cloned().chain(pairs).chain(linked);
+    bodies
+        .flat_map(|body| binders.map(|bind| bind(Range::All, body.clone())))
+        .flat_map(|it| [it.clone().negated(), it])
+        .collect()
+}
+
+#[test]
+fn the_pruned_search_fits_whatever_an_unpruned_list_does_within_a_nat() {
+    let (schema, prior) = (schema(), Prior::default());
+    let mut generator = Generator::new(&schema, 7);
+    let scenes: Vec<Scene> = (0..40).map(|_| generator.scene(5)).collect();
+    let rules = all_short_rules(&schema, &scenes);
+    let answers = |rule| scenes.iter().map(|scene| holds(rule, &schema, scene)).collect::<Vec<_>>();
+    let all: Vec<Vec<bool>> = rules.iter().map(answers).collect();
+    let balanced: Vec<_> = all.iter().filter(|it| (8..=32).contains(&it.iter().filter(|&&it| it).count())).collect();
+    assert!(rules.len() > 2000 && balanced.len() > 500);
+    let mut excess = Vec::new();
+    for labels in balanced.iter().step_by(balanced.len() / 60) {
+        let examples = Examples { schema: &schema, scenes: &scenes, labels };
+        let costs = Costs::for_examples(&prior, &examples);
+        let fitting = rules.iter().zip(&all).filter(|(_, answers)| answers == labels).map(|(rule, _)| rule);
+        let listed = fitting.min_by(|a, b| costs.of(a).total_cmp(&costs.of(b))).unwrap();
+        let found = Columnar { prior: &prior, objective: &Allowance(0) }.search(&examples, &Limits::default());
+        let best = &found.candidates[0];
+        assert_eq!(best.confusion.errors(), 0, "{} for {listed}", best.program);
+        excess.extend(Some(best.cost - costs.of(listed)).filter(|nats| *nats > 1e-3));
+    }
+    // A search that is settled early may miss a cheaper spelling.
+    assert!(excess.len() <= 12 && excess.iter().all(|nats| *nats < 1.01), "{excess:?}");
+}
+
 #[test]
 fn the_outcome_is_the_same_at_any_thread_count_and_object_order() {
     let mut task = Task::new("some x: tint(x) = pale and (some y: class(y) = dog and left_of(x, y))", 20, 6);
@@ -140,8 +187,7 @@ fn an_entry_is_a_cheap_leaf() {
     let definitions = definitions.unwrap();
     let expected =
         Environment { schema: Some(&task.schema), definitions: &definitions }.parse("some x: murky(x)").unwrap();
-    let prior =
-        Prior { entries: vec![Entry { formula: expected.parts()[0].0.clone(), objects: 1 }], ..Prior::default() };
+    let prior = Prior { entries: vec![expected.parts()[0].0.clone().into_feature().unwrap()], ..Prior::default() };
     assert_eq!(task.search(&prior, 0, &Limits::default()).candidates[0].program, expected);
 }
 

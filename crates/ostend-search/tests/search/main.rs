@@ -3,4 +3,8 @@
 #![allow(clippy::unwrap_used)]
 
 mod columnar;
+mod features;
+#[path = "../../../ostend-lang/tests/lang/random.rs"]
+mod random;
+mod remix;
 mod typed;

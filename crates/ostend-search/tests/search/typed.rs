@@ -6,7 +6,7 @@ use std::time::Instant;
 use ostend_lang::{Term, pix2code, relational};
 use ostend_scene::{Attribute, BoundingBox, Object, Scene, Schema, Value};
 use ostend_search::typed::{Grammar, Scenes, Typed};
-use ostend_search::{Engine, Examples, Limits, StopReason};
+use ostend_search::{Examples, Limits, StopReason};
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 
@@ -41,7 +41,7 @@ fn scenes(count: usize, rng: &mut Pcg64) -> Vec<Scene> {
     };
     let scene = |at: usize| {
         let objects = (0..rng.random_range(1..5)).map(|_| object(rng)).collect();
-        Scene { id: at.to_string(), width: 50.0, height: 50.0, objects }
+        Scene::new(at.to_string(), 50.0, 50.0, objects)
     };
     (0..count).map(scene).collect()
 }

@@ -3,12 +3,14 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use axum::Json;
+use axum::response::Response;
 use ostend::alien::{Explanation, Placement, PredictOptions, Primitives, SampleOptions, Universe};
 use serde::{Deserialize, Serialize};
 
-use super::{Body, Studio, aside};
+use super::{Studio, aside};
 use crate::notebook::Board;
 use crate::refusal::{Answer, Refusal};
+use crate::shared::Shared;
 
 /// The most examples, and the most test figures.
 const MOST_FIGURES: usize = 48;
@@ -75,7 +77,7 @@ pub struct View {
     warnings: Vec<String>,
 }
 
-pub async fn board(studio: Studio) -> Answer<Json<View>> {
+pub async fn board(studio: Studio) -> Answer<Response> {
     aside(move || {
         let board = studio.session().notebook.notes().alien.clone();
         view(&board).map(Json)
@@ -83,42 +85,34 @@ pub async fn board(studio: Studio) -> Answer<Json<View>> {
     .await
 }
 
-pub async fn change(studio: Studio, body: Body<Change>) -> Answer<Json<View>> {
+pub fn change(shared: &Shared, change: Change) -> Answer<Json<View>> {
     /// Changes take turns here, so that the session is not locked while the model thinks.
     static TURN: Mutex<()> = Mutex::new(());
-    let Json(change) = body?;
-    aside(move || {
-        let _turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
-        let mut board = studio.session().notebook.notes().alien.clone();
-        match change {
-            Change::Primitives(primitives) => board = Board { primitives, ..Board::default() },
-            Change::AddExample(token) => add(&mut board.examples, universe(&board.primitives)?.canonical(&token)?)?,
-            Change::AddTest(token) => add(&mut board.tests, universe(&board.primitives)?.canonical(&token)?)?,
-            Change::RemoveExample(token) => board.examples.retain(|kept| *kept != token),
-            Change::RemoveTest(token) => board.tests.retain(|kept| *kept != token),
-            Change::Seed(seed) => board.seed = seed,
-        }
-        let view = view(&board)?;
-        studio.session().notebook.edit(|notes| notes.alien = board)?;
-        Ok(Json(view))
-    })
-    .await
+    let _turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut board = shared.session().notebook.notes().alien.clone();
+    match change {
+        Change::Primitives(primitives) => board = Board { primitives, ..Board::default() },
+        Change::AddExample(token) => add(&mut board.examples, universe(&board.primitives)?.canonical(&token)?)?,
+        Change::AddTest(token) => add(&mut board.tests, universe(&board.primitives)?.canonical(&token)?)?,
+        Change::RemoveExample(token) => board.examples.retain(|kept| *kept != token),
+        Change::RemoveTest(token) => board.tests.retain(|kept| *kept != token),
+        Change::Seed(seed) => board.seed = seed,
+    }
+    let view = view(&board)?;
+    shared.session().notebook.edit(|notes| notes.alien = board)?;
+    Ok(Json(view))
 }
 
-pub async fn build(studio: Studio, body: Body<Building>) -> Answer<Json<Built>> {
-    let Json(Building { parts, next }) = body?;
-    aside(move || {
-        let primitives = studio.session().notebook.notes().alien.primitives.clone();
-        let universe = universe(&primitives)?;
-        let token = (!parts.is_empty()).then(|| universe.assemble(&parts)).transpose()?;
-        let places = match next {
-            None => Vec::new(),
-            Some(next) if parts.is_empty() => (0..4).map(|turns| Placement::new(next, turns, 0, 0)).collect(),
-            Some(next) => universe.attachments(&parts, next)?,
-        };
-        Ok(Json(Built { token, places: outlined(&universe, places)? }))
-    })
-    .await
+pub fn build(shared: &Shared, Building { parts, next }: Building) -> Answer<Json<Built>> {
+    let primitives = shared.session().notebook.notes().alien.primitives.clone();
+    let universe = universe(&primitives)?;
+    let token = (!parts.is_empty()).then(|| universe.assemble(&parts)).transpose()?;
+    let places = match next {
+        None => Vec::new(),
+        Some(next) if parts.is_empty() => (0..4).map(|turns| Placement::new(next, turns, 0, 0)).collect(),
+        Some(next) => universe.attachments(&parts, next)?,
+    };
+    Ok(Json(Built { token, places: outlined(&universe, places)? }))
 }
 
 fn add(tokens: &mut Vec<String>, token: String) -> Answer<()> {

@@ -5,7 +5,7 @@ use std::time::Duration;
 use axum::extract::Path;
 use axum::extract::rejection::PathRejection;
 use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
-use axum::response::{IntoResponse, Response};
+use axum::response::Response;
 use ostend::{Control, Dataset, Report, Rule};
 use serde::Deserialize;
 
@@ -39,7 +39,7 @@ pub async fn file(studio: Studio, name: Result<Path<Export>, PathRejection>) -> 
         // Looked up now, as a file may have become a link out of the folder since it was read.
         let images = snapshot.positions.iter().map(|&position| studio.gallery.image(position)).collect();
         let (kind, bytes) = export.write(rule, &snapshot.dataset()?.with_images(images)?)?;
-        Ok(([(CONTENT_TYPE, kind), (CONTENT_DISPOSITION, "attachment")], bytes).into_response())
+        Ok(([(CONTENT_TYPE, kind), (CONTENT_DISPOSITION, "attachment")], bytes))
     })
     .await
 }

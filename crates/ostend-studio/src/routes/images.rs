@@ -11,10 +11,10 @@ use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::{Value, json};
 use tokio::sync::Semaphore;
 
-use super::{Body, Studio, aside};
+use super::{Studio, aside};
 use crate::refusal::{Answer, Refusal};
 use crate::session::Slot;
-use crate::studio::Shared;
+use crate::shared::Shared;
 
 /// A decoded photo is large, so only this many are in hand at once.
 static DECODERS: Semaphore = Semaphore::const_new(4);
@@ -100,7 +100,7 @@ pub async fn picture(studio: Studio, path: Result<Path<(usize, Size)>, PathRejec
     .await
 }
 
-pub async fn details(studio: Studio, path: Result<Path<usize>, PathRejection>) -> Answer<Json<Details>> {
+pub async fn details(studio: Studio, path: Result<Path<usize>, PathRejection>) -> Answer<Response> {
     let Path(position) = path?;
     let mut details = Details { id: id_at(&studio, position)?.to_owned(), ..Details::default() };
     aside(move || {
@@ -112,7 +112,7 @@ pub async fn details(studio: Studio, path: Result<Path<usize>, PathRejection>) -
             Slot::Broken(fault) => return Ok(Json(Details { fault: Some(fault.clone()), ..details })),
         };
         let (one, outcome) = (session.scenes.select(&[row]), session.outcome.clone());
-        let (scene, corrected) = (&one.scenes()[0], session.found.contains_key(&row));
+        let (scene, corrected) = (&one.detailed_scenes()[0], session.found.contains_key(&row));
         drop(session);
         let objects = one.named_objects(0);
         details.scene = Some(SceneView { width: scene.width, height: scene.height, objects, corrected });
@@ -127,40 +127,32 @@ pub async fn details(studio: Studio, path: Result<Path<usize>, PathRejection>) -
     .await
 }
 
-pub async fn label(studio: Studio, body: Body<Labelling>) -> Answer<Json<Value>> {
-    let Json(Labelling { id, label, expected }) = body?;
-    let position = position_of(&studio, &id)?;
-    aside(move || {
-        studio.change(|session| {
-            if session.notebook.refresh()? {
-                session.invalidate();
-            }
-            let previous = session.notebook.labels().get(&id).copied();
-            if expected.is_some_and(|expected| expected != previous) {
-                return Err(Refusal::conflict(format!("the label of {id} was changed elsewhere, so it stays")));
-            }
-            if let (Slot::Broken(fault), Some(_)) = (&session.slots[position], label) {
-                return Err(Refusal::invalid(fault));
-            }
-            session.notebook.set_label(&id, label)?;
+pub fn label(shared: &Shared, Labelling { id, label, expected }: Labelling) -> Answer<Json<Value>> {
+    let position = position_of(shared, &id)?;
+    shared.change(|session| {
+        if session.notebook.refresh()? {
             session.invalidate();
-            Ok(Json(json!({ "revision": session.revision, "previous": previous })))
-        })
+        }
+        let previous = session.notebook.labels().get(&id).copied();
+        if expected.is_some_and(|expected| expected != previous) {
+            return Err(Refusal::conflict(format!("the label of {id} was changed elsewhere, so it stays")));
+        }
+        if let (Slot::Broken(fault), Some(_)) = (&session.slots[position], label) {
+            return Err(Refusal::invalid(fault));
+        }
+        session.notebook.set_label(&id, label)?;
+        session.invalidate();
+        Ok(Json(json!({ "revision": session.revision, "previous": previous })))
     })
-    .await
 }
 
-pub async fn correct(studio: Studio, body: Body<Correction>) -> Answer<Json<Value>> {
-    let Json(Correction { id, objects }) = body?;
-    let position = position_of(&studio, &id)?;
-    aside(move || {
-        studio.change(|session| {
-            let row = session.row(position).ok_or_else(|| Refusal::conflict(format!("{id} has not been read")))?;
-            session.correct(row, objects)?;
-            Ok(Json(json!({ "revision": session.revision })))
-        })
+pub fn correct(shared: &Shared, Correction { id, objects }: Correction) -> Answer<Json<Value>> {
+    let position = position_of(shared, &id)?;
+    shared.change(|session| {
+        let row = session.row(position).ok_or_else(|| Refusal::conflict(format!("{id} has not been read")))?;
+        session.correct(row, objects)?;
+        Ok(Json(json!({ "revision": session.revision })))
     })
-    .await
 }
 
 fn id_at(shared: &Shared, position: usize) -> Answer<&str> {

@@ -14,16 +14,16 @@ use axum::Router;
 use axum::extract::rejection::JsonRejection;
 use axum::extract::{DefaultBodyLimit, Json, State};
 use axum::http::StatusCode;
-use axum::routing::{get, post, put};
+use axum::response::{IntoResponse, Response};
+use axum::routing::{MethodFilter, MethodRouter, get, on};
+use serde::de::DeserializeOwned;
 
 use crate::refusal::{Answer, Refusal};
-use crate::studio::Shared;
+use crate::shared::Shared;
 
 const MAX_BODY_BYTES: usize = 256 << 10;
 
 type Studio = State<Arc<Shared>>;
-/// A JSON body, whose faults a route turns into a [`Refusal`] with `?`.
-type Body<T> = Result<Json<T>, JsonRejection>;
 
 pub fn router(shared: Arc<Shared>) -> Router {
     Router::new()
@@ -31,14 +31,14 @@ pub fn router(shared: Arc<Shared>) -> Router {
         .route("/api/images", get(images::list))
         .route("/api/images/{position}", get(images::details))
         .route("/api/images/{position}/{size}", get(images::picture))
-        .route("/api/label", put(images::label))
-        .route("/api/objects", put(images::correct))
-        .route("/api/rule", put(rule::set))
-        .route("/api/rule/check", post(rule::check))
-        .route("/api/forbid", put(rule::forbid))
-        .route("/api/library", get(library::show).post(library::revise))
-        .route("/api/alien", get(alien::board).post(alien::change))
-        .route("/api/alien/build", post(alien::build))
+        .route("/api/label", with_body(MethodFilter::PUT, images::label))
+        .route("/api/objects", with_body(MethodFilter::PUT, images::correct))
+        .route("/api/rule", with_body(MethodFilter::PUT, rule::set))
+        .route("/api/rule/check", with_body(MethodFilter::POST, rule::check))
+        .route("/api/forbid", with_body(MethodFilter::PUT, rule::forbid))
+        .route("/api/library", get(library::show).merge(with_body(MethodFilter::POST, library::revise)))
+        .route("/api/alien", get(alien::board).merge(with_body(MethodFilter::POST, alien::change)))
+        .route("/api/alien/build", with_body(MethodFilter::POST, alien::build))
         .route("/api/export/{name}", get(export::file))
         .merge(page::router())
         .fallback(async || Refusal::not_found("there is no such route"))
@@ -46,8 +46,18 @@ pub fn router(shared: Arc<Shared>) -> Router {
         .with_state(shared)
 }
 
+/// A route that reads a JSON body, and answers it [`aside`].
+fn with_body<B: DeserializeOwned + Send + 'static, T: IntoResponse + 'static>(
+    method: MethodFilter,
+    answer: fn(&Shared, B) -> Answer<T>,
+) -> MethodRouter<Arc<Shared>> {
+    on(method, move |studio: Studio, body: Result<Json<B>, JsonRejection>| aside(move || answer(&studio, body?.0)))
+}
+
 /// Runs work that takes the lock, the disk or the processor away from the thread that serves.
-async fn aside<T: Send + 'static>(work: impl FnOnce() -> Answer<T> + Send + 'static) -> Answer<T> {
+async fn aside<T: IntoResponse + 'static>(work: impl FnOnce() -> Answer<T> + Send + 'static) -> Answer<Response> {
+    // Boxed, so that tokio's task is compiled once, and not for each route.
+    let work: Box<dyn FnOnce() -> Response + Send> = Box::new(|| work().into_response());
     let failed = |error: tokio::task::JoinError| Refusal(StatusCode::INTERNAL_SERVER_ERROR, error.to_string());
-    tokio::task::spawn_blocking(work).await.map_err(failed)?
+    tokio::task::spawn_blocking(work).await.map_err(failed)
 }

@@ -5,10 +5,9 @@ use ostend::{Rule, RuleOptions};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{Body, Studio, aside};
 use crate::refusal::{Answer, Refusal};
 use crate::session::Session;
-use crate::studio::Shared;
+use crate::shared::Shared;
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -31,58 +30,46 @@ pub struct Forbidding {
     forbidden: bool,
 }
 
-pub async fn set(studio: Studio, body: Body<Typed>) -> Answer<Json<Value>> {
-    let Json(Typed { text }) = body?;
-    aside(move || {
-        if let Some(text) = &text {
-            let options = options(&studio, &studio.session())?;
-            Rule::parse(text, &options)?;
+pub fn set(shared: &Shared, Typed { text }: Typed) -> Answer<Json<Value>> {
+    if let Some(text) = &text {
+        let options = options(shared, &shared.session())?;
+        Rule::parse(text, &options)?;
+    }
+    shared.change(|session| {
+        session.notebook.edit(|notes| notes.typed = text)?;
+        session.invalidate();
+        Ok(Json(json!({ "revision": session.revision })))
+    })
+}
+
+pub fn check(shared: &Shared, Draft { text, cursor }: Draft) -> Answer<Json<Value>> {
+    let options = options(shared, &shared.session())?;
+    let units = |byte: usize| text[..text.floor_char_boundary(byte)].encode_utf16().count();
+    let completion = Rule::complete(&text, byte_at(&text, cursor.unwrap_or(usize::MAX)), &options)?;
+    let parsed = Rule::parse(&text, &options);
+    let located = |error: &ostend::Error| {
+        let span = error.span().unwrap_or(0..text.len());
+        json!({ "message": error.to_string(), "start": units(span.start), "end": units(span.end) })
+    };
+    Ok(Json(json!({
+        "english": parsed.as_ref().ok().map(Rule::english),
+        "error": parsed.as_ref().err().map(located),
+        "completion": { "start": units(completion.start), "candidates": completion.candidates },
+    })))
+}
+
+pub fn forbid(shared: &Shared, Forbidding { name, forbidden }: Forbidding) -> Answer<Json<Value>> {
+    shared.change(|session| {
+        if forbidden && session.scenes.schema().position(&name).is_none() {
+            return Err(Refusal::invalid(format!("the objects have no attribute `{name}`")));
         }
-        studio.change(|session| {
-            session.notebook.edit(|notes| notes.typed = text)?;
-            session.invalidate();
-            Ok(Json(json!({ "revision": session.revision })))
-        })
+        session.notebook.edit(|notes| {
+            notes.forbidden.remove(&name);
+            notes.forbidden.extend(forbidden.then_some(name));
+        })?;
+        session.invalidate();
+        Ok(Json(json!({ "revision": session.revision })))
     })
-    .await
-}
-
-pub async fn check(studio: Studio, body: Body<Draft>) -> Answer<Json<Value>> {
-    let Json(Draft { text, cursor }) = body?;
-    aside(move || {
-        let options = options(&studio, &studio.session())?;
-        let units = |byte: usize| text[..text.floor_char_boundary(byte)].encode_utf16().count();
-        let completion = Rule::complete(&text, byte_at(&text, cursor.unwrap_or(usize::MAX)), &options)?;
-        let parsed = Rule::parse(&text, &options);
-        let located = |error: &ostend::Error| {
-            let span = error.span().unwrap_or(0..text.len());
-            json!({ "message": error.to_string(), "start": units(span.start), "end": units(span.end) })
-        };
-        Ok(Json(json!({
-            "english": parsed.as_ref().ok().map(Rule::english),
-            "error": parsed.as_ref().err().map(located),
-            "completion": { "start": units(completion.start), "candidates": completion.candidates },
-        })))
-    })
-    .await
-}
-
-pub async fn forbid(studio: Studio, body: Body<Forbidding>) -> Answer<Json<Value>> {
-    let Json(Forbidding { name, forbidden }) = body?;
-    aside(move || {
-        studio.change(|session| {
-            if forbidden && session.scenes.schema().position(&name).is_none() {
-                return Err(Refusal::invalid(format!("the objects have no attribute `{name}`")));
-            }
-            session.notebook.edit(|notes| {
-                notes.forbidden.remove(&name);
-                notes.forbidden.extend(forbidden.then_some(name));
-            })?;
-            session.invalidate();
-            Ok(Json(json!({ "revision": session.revision })))
-        })
-    })
-    .await
 }
 
 fn options(shared: &Shared, session: &Session) -> Answer<RuleOptions> {

@@ -12,10 +12,9 @@ use ostend::{ConceptSummary, Label, Suggestion};
 use serde::{Deserialize, Serialize};
 
 use super::{Studio, aside};
-use crate::learner::Verdict;
 use crate::refusal::Answer;
-use crate::session::{Download, Session, Slot};
-use crate::studio::Shared;
+use crate::session::{Download, Session, Slot, Verdict};
+use crate::shared::Shared;
 
 /// Shorter than the time after which proxies drop a quiet connection.
 const LONGEST_WAIT: Duration = Duration::from_secs(25);
@@ -106,7 +105,7 @@ fn view<'a>(shared: &'a Shared, session: &'a Session) -> View<'a> {
         extractor: session.scenes.extractor().map(|extractor| extractor.name()),
         attributes: &session.scenes.schema().attributes,
         forbidden: notes.forbidden.iter().collect(),
-        always_forbidden: shared.always_forbidden(),
+        always_forbidden: &shared.learning.forbid,
         typed: notes.typed.as_deref(),
         error: outcome.error.as_deref(),
         rule: outcome.verdict.as_ref().map(|verdict| rule_view(shared, verdict)),

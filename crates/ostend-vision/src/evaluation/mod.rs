@@ -4,13 +4,15 @@ mod precision;
 
 use std::collections::BTreeMap;
 
-use ostend_scene::{BoundingBox, Kind, Object, Scene, SceneSet, Schema};
+use ostend_base::sort_by;
+use ostend_scene::{Attributes, Kind, Object, Scene, SceneSet, Schema};
 use rayon::prelude::*;
 use serde::Serialize;
 
 use precision::{AREAS, Boxes, THRESHOLDS, average_precisions};
 
-use crate::{AnnotatedImages, Batch, Error, Extractor, Result};
+use crate::error::refused;
+use crate::{AnnotatedImages, Batch, Extractor, Input, Result};
 
 /// The flag by which annotations mark a box around a crowd.
 const CROWD: &str = "iscrowd";
@@ -53,20 +55,19 @@ pub struct Evaluation {
 pub(crate) type Pair = (Vec<Object>, Vec<Object>);
 
 /// Runs an extractor on annotated images and scores it. Attributes and values match by name.
-pub fn evaluate(extractor: &dyn Extractor, truth: &AnnotatedImages, batch: &Batch) -> Result<Evaluation> {
-    let names = |schema: &Schema| schema.attributes.iter().map(|a| a.name.as_str()).collect::<Vec<_>>().join(", ");
+pub fn evaluate(extractor: &Extractor, truth: &AnnotatedImages, batch: &Batch) -> Result<Evaluation> {
+    let names = |schema: &Attributes| schema.attributes.iter().map(|a| a.name.as_str()).collect::<Vec<_>>().join(", ");
     let given = &extractor.schema().attributes;
     if !given.is_empty() && given.iter().all(|attribute| truth.schema.attribute(&attribute.name).is_none()) {
-        return Err(Error::Training(format!(
+        return Err(refused(format!(
             "the extractor gives {}, and the annotations {}; they need an attribute of the same name",
             names(extractor.schema()),
             names(&truth.schema)
         )));
     }
-    let paths: Vec<_> = truth.images.iter().map(|(path, _)| path).collect();
-    let scenes = batch.extract(extractor, &paths)?.scenes;
-    let found = SceneSet { schema: extractor.schema().clone(), labels: vec![None; scenes.len()], scenes };
-    Ok(score(&truth.schema, truth.images.iter().map(|(_, scene)| scene), found, extractor.threshold()))
+    let files: Vec<_> = truth.images.iter().map(|(path, _)| Input::File(path)).collect();
+    let found = batch.extract(extractor, &files)?.set;
+    Ok(score(&truth.schema, truth.images.iter().map(|(_, scene)| scene), found, extractor.decoder().threshold()))
 }
 
 /// Scores detections against true scenes, in the same order.
@@ -83,10 +84,11 @@ pub fn score<'a>(
     let pairs = truth.zip(found.conform(schema).scenes).map(|(truth, mut found)| {
         let (across, down) = (found.width / truth.width, found.height / truth.height);
         let scaled = |object: &Object| {
-            let BoundingBox { x0, y0, x1, y1 } = object.bounds;
-            Object { bounds: BoundingBox::new(x0 * across, y0 * down, x1 * across, y1 * down), ..object.clone() }
+            let mut object = object.clone();
+            object.place(object.bounds.scaled(across, down));
+            object
         };
-        found.objects.sort_by(|a, b| b.score.total_cmp(&a.score));
+        sort_by(&mut found.objects, |a, b| b.score.total_cmp(&a.score));
         (truth.objects.iter().map(scaled).collect(), found.objects)
     });
     let pairs: Vec<Pair> = pairs.collect();
@@ -125,10 +127,8 @@ pub fn score<'a>(
     let all_right = hits.iter().filter(|&&hit| shared.iter().all(|&at| agrees(hit, at) != Some(false))).count();
     let attributes = shared.iter().filter_map(|&at| {
         let verdicts: Vec<bool> = hits.iter().filter_map(|&hit| agrees(hit, at)).collect();
-        Some((
-            schema.attributes[at].name.clone(),
-            percent(verdicts.iter().map(|&right| f64::from(right)).sum(), verdicts.len())?,
-        ))
+        let right = verdicts.iter().filter(|&&right| right).count();
+        Some((schema.attributes[at].name.clone(), percent(right as f64, verdicts.len())?))
     });
     Evaluation {
         images: pairs.len(),

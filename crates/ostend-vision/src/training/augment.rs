@@ -8,7 +8,7 @@ use rand_pcg::Pcg64;
 
 use super::{Flip, Settings};
 use crate::Result;
-use crate::network::network_image;
+use crate::extractors::network::network_image;
 
 /// The farthest that an image moves, as a share of the canvas.
 const SHIFT: f32 = 0.08;

@@ -11,8 +11,9 @@ use serde_json::{Value, json};
 
 use super::Settings;
 use super::data::TrainingData;
-use crate::trained::{VERSION, parse_versioned};
-use crate::{Error, Result};
+use crate::Result;
+use crate::error::{reading, unfit};
+use crate::extractors::trained::VERSION;
 
 pub const CHECKPOINT: &str = "checkpoint.bin";
 
@@ -68,9 +69,10 @@ impl Record {
 
     /// The saved run, if it is the one that this record describes.
     pub fn resume(&self, path: &Path) -> Result<(Self, Trainer)> {
-        let bytes = fs::read(path).map_err(Error::reading(path))?;
+        let bytes = fs::read(path).map_err(reading(path))?;
         let mut parts = bytes.splitn(2, |&byte| byte == b'\n');
-        let saved: Self = parse_versioned(parts.next().unwrap_or_default(), path)?;
+        let saved: Self =
+            ostend_scene::parse_versioned(path, parts.next().unwrap_or_default(), VERSION, |error| error)?;
         let differs = |what: String| {
             let error = ostend_scene::Error::new(path, format!("its run had {what}"));
             Err(error.cure("resume with the same, or start again with --overwrite").into())
@@ -81,6 +83,6 @@ impl Record {
         if saved.data != self.data {
             return differs("other annotations or attributes".into());
         }
-        Ok((saved, Trainer::resume(parts.next().unwrap_or_default()).map_err(Error::model(path))?))
+        Ok((saved, Trainer::resume(parts.next().unwrap_or_default()).map_err(unfit(path))?))
     }
 }

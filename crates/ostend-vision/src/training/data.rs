@@ -2,15 +2,20 @@
 
 use std::borrow::Cow;
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use image::RgbImage;
-use ostend_scene::{Attribute, BoundingBox, Kind, Object, Scene, Schema, Value};
+use ostend_base::Control;
+use ostend_neural::detector::Backbone;
+use ostend_scene::{Attribute, Kind, Object, Scene, Schema, Value};
 
-use super::{Event, SIZES, Settings};
+use super::settings::Settings;
+use crate::batch::in_order;
 use crate::digest::digest;
-use crate::network::{fitted, resized};
-use crate::{AnnotatedImages, Batch, Error, Result, load_image};
+use crate::error::refused;
+use crate::extractors::network::{fitted, resized};
+use crate::extractors::trained::SIZES;
+use crate::{AnnotatedImages, Result, load_image};
 
 const FEWEST_IMAGES: usize = 8;
 /// Below this many images, a backbone that starts from nothing seldom learns much.
@@ -43,21 +48,16 @@ struct Item {
 
 impl TrainingData {
     /// Reads every image once, so that whatever is wrong shows before training starts.
-    pub fn check(
-        annotated: &AnnotatedImages,
-        settings: &Settings,
-        report: &(dyn Fn(Event) + Sync),
-        cancel: &AtomicBool,
-    ) -> Result<Self> {
-        let warn = |text: String| report(Event::Warning(text));
+    pub fn check(annotated: &AnnotatedImages, settings: &Settings, control: &Control) -> Result<Self> {
+        let warn = |text: String| control.warn(text);
         let total = annotated.images.len();
         let with_boxes = annotated.images.iter().filter(|(_, scene)| !scene.objects.is_empty()).count();
         if with_boxes < FEWEST_IMAGES {
-            return Err(Error::Training(format!(
+            return Err(refused(format!(
                 "too few images to train on: {with_boxes} have boxes, and at least {FEWEST_IMAGES} must; annotate more"
             )));
         }
-        if with_boxes < FEW_IMAGES && settings.backbone == super::Backbone::Small {
+        if with_boxes < FEW_IMAGES && settings.backbone == Backbone::Small {
             warn(format!("only {with_boxes} images have boxes; --backbone resnet18 learns more from so few"));
         }
         let learnt = choose_attributes(annotated, &settings.attributes, &warn)?;
@@ -65,12 +65,12 @@ impl TrainingData {
         let size = settings.size.unwrap_or_else(|| own_size(median(longer_sides)));
 
         let (done, bytes) = (AtomicUsize::new(0), AtomicUsize::new(0));
-        let items = Batch { cancel: Some(cancel), ..Batch::default() }.map(&annotated.images, |(path, scene)| {
+        let items = in_order(&annotated.images, rayon::current_num_threads(), control, |(path, scene)| {
             let image = load_image(path)?;
             let dimensions = fitted(image.dimensions(), size);
             let held = bytes.fetch_add(3 * (dimensions.0 * dimensions.1) as usize, Relaxed) < MEMORY;
             let stretch = scene.width * image.height() as f32 / (scene.height * image.width() as f32);
-            report(Event::Checked { done: done.fetch_add(1, Relaxed) + 1, total });
+            control.progress("reading", done.fetch_add(1, Relaxed) as u64 + 1, Some(total as u64));
             Ok(Item {
                 path: path.clone(),
                 dimensions,
@@ -82,12 +82,8 @@ impl TrainingData {
         review(&items, size, &warn);
         let canvas =
             (median(items.iter().map(|item| item.dimensions.0)), median(items.iter().map(|item| item.dimensions.1)));
-        Ok(Self {
-            schema: Schema::new(learnt.into_iter().map(|learnt| learnt.attribute).collect()),
-            size,
-            canvas,
-            items,
-        })
+        let schema = Schema::new(learnt.into_iter().map(|learnt| learnt.attribute).collect());
+        Ok(Self { schema, size, canvas, items })
     }
 
     pub fn len(&self) -> usize {
@@ -108,7 +104,7 @@ impl TrainingData {
     pub fn digest(&self) -> String {
         let objects = self.items.iter().flat_map(|item| &item.objects);
         let numbers = objects.flat_map(|Object { bounds, values, .. }| {
-            [bounds.x0, bounds.y0, bounds.x1, bounds.y1].into_iter().chain(values.iter().map(|value| value.as_f32()))
+            bounds.edges().into_iter().chain(values.iter().map(|value| value.as_f32()))
         });
         let names =
             self.schema.attributes.iter().flat_map(|attribute| attribute.values.iter().chain([&attribute.name]));
@@ -159,10 +155,7 @@ fn choose_attributes(annotated: &AnnotatedImages, wanted: &[String], warn: &dyn 
     let all = &annotated.schema.attributes;
     if let Some(name) = wanted.iter().find(|&name| annotated.schema.attribute(name).is_none()) {
         let known: Vec<&str> = all.iter().map(|attribute| attribute.name.as_str()).collect();
-        return Err(Error::Training(format!(
-            "the annotations have no attribute `{name}`; they have: {}",
-            known.join(", ")
-        )));
+        return Err(refused(format!("the annotations have no attribute `{name}`; they have: {}", known.join(", "))));
     }
     let mut learnt = Vec::new();
     for (source, attribute) in all.iter().enumerate().filter(|(_, a)| wanted.is_empty() || wanted.contains(&a.name)) {
@@ -175,13 +168,8 @@ fn choose_attributes(annotated: &AnnotatedImages, wanted: &[String], warn: &dyn 
         let objects = annotated.images.iter().flat_map(|(_, scene)| &scene.objects);
         objects.filter_map(|object| object.value(source).position()).for_each(|value| counts[value] += 1);
         let with = |wanted: std::ops::Range<usize>| -> Vec<String> {
-            attribute
-                .values
-                .iter()
-                .zip(&counts)
-                .filter(|(_, count)| wanted.contains(count))
-                .map(|(value, _)| value.clone())
-                .collect()
+            let counted = attribute.values.iter().zip(&counts);
+            counted.filter(|(_, count)| wanted.contains(count)).map(|(value, _)| value.clone()).collect()
         };
         let values = with(1..usize::MAX);
         // A lone class still names the objects; any other constant says nothing.
@@ -205,10 +193,9 @@ fn choose_attributes(annotated: &AnnotatedImages, wanted: &[String], warn: &dyn 
 fn scaled_objects(scene: &Scene, (width, height): (u32, u32), learnt: &[Learnt]) -> Vec<Object> {
     let (across, down) = (width as f32 / scene.width, height as f32 / scene.height);
     let objects = scene.objects.iter().map(|object| {
-        let BoundingBox { x0, y0, x1, y1 } = object.bounds;
         let value = |learnt: &Learnt| object.value(learnt.source).position().and_then(|value| learnt.positions[value]);
         let values = learnt.iter().map(|learnt| value(learnt).map_or(Value::MISSING, Value::named));
-        Object::new(BoundingBox::new(x0 * across, y0 * down, x1 * across, y1 * down), values)
+        Object::new(object.bounds.scaled(across, down), values)
     });
     objects.collect()
 }

@@ -8,25 +8,27 @@ mod settings;
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
 use std::time::Instant;
 
+use ostend_base::Control;
 use ostend_neural::detector::{Design, Trainer};
-use ostend_neural::hub::Hub;
+use ostend_neural::hub;
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_pcg::Pcg64;
-use rayon::prelude::*;
 
 use checkpoint::{CHECKPOINT, Record};
 use data::TrainingData;
 pub use ostend_neural::detector::{Backbone, Head};
-pub(crate) use settings::SIZES;
+
 pub use settings::{Earlier, Flip, Settings};
 
+use crate::batch::in_order;
+use crate::error::{refused, writing};
 use crate::evaluation::best_threshold;
-use crate::network::{LOWEST_SCORE, detect_at};
-use crate::trained::{MANIFEST, Manifest, VERSION};
+use crate::extractors::network::{LOWEST_SCORE, detect_at};
+use crate::extractors::trained::{MANIFEST, Manifest, VERSION};
 use crate::{AnnotatedImages, Error, Result};
 
 /// The score threshold until training ends and measures a better one.
@@ -34,23 +36,8 @@ const EARLY_THRESHOLD: f32 = 0.4;
 
 /// How many training images that measurement takes.
 const THRESHOLD_SAMPLE: usize = 100;
-
-/// News of a training run.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "the variants document their fields")]
-pub enum Event {
-    /// Something in the data was left out or looks wrong. These come before the first step.
-    Warning(String),
-    /// `done` of `total` images have been read and checked.
-    Checked { done: usize, total: usize },
-    /// `done` of `total` bytes of a pretrained backbone have arrived.
-    Download { done: u64, total: u64 },
-    /// A batch of `epoch`, counted from 1, had this `loss`; `share` runs from 0 to 1 over the whole run.
-    Step { epoch: u32, share: f32, loss: f32 },
-    /// `epoch` is over and saved, with this mean `loss`.
-    Epoch { epoch: u32, loss: f32 },
-}
+/// Progress is told in this many steps, since the clock may decide how many batches there are.
+const STEPS: u64 = 1000;
 
 /// What a finished run made.
 #[derive(Clone, Debug, PartialEq, serde::Serialize)]
@@ -73,21 +60,15 @@ pub struct Summary {
 }
 
 /// Trains an extractor into `folder`, which is usable, and can be resumed, from the end of the first epoch on.
-pub fn train(
-    images: &AnnotatedImages,
-    settings: &Settings,
-    folder: &Path,
-    report: &(dyn Fn(Event) + Sync),
-    cancel: &AtomicBool,
-) -> Result<Summary> {
+pub fn train(images: &AnnotatedImages, settings: &Settings, folder: &Path, control: &Control) -> Result<Summary> {
     settings.check()?;
     let checkpoint = folder.join(CHECKPOINT);
     if settings.earlier == Earlier::Refuse && (checkpoint.exists() || folder.join(MANIFEST).exists()) {
         let error = ostend_scene::Error::new(folder, "it holds an earlier run");
         return Err(error.cure("go on with --resume, replace it with --overwrite, or choose another folder").into());
     }
-    let data = TrainingData::check(images, settings, report, cancel)?;
-    fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder)).map_err(Error::writing(folder))?;
+    let data = TrainingData::check(images, settings, control)?;
+    fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder)).map_err(writing(folder))?;
     let record = Record::new(settings, &data);
     let (record, trainer) = if settings.earlier == Earlier::Resume && checkpoint.exists() {
         record.resume(&checkpoint)?
@@ -95,14 +76,14 @@ pub fn train(
         let error = ostend_scene::Error::new(folder, format!("it has no {CHECKPOINT} to resume from"));
         return Err(error.cure("replace its extractor with --overwrite, or choose another folder").into());
     } else {
-        (record, new_trainer(settings, &data, report)?)
+        (record, new_trainer(settings, &data, control)?)
     };
 
     let mut run = Run { data: &data, settings, folder, record, trainer };
     while run.share(0.0) < 1.0 {
-        let loss = run.epoch(report, cancel)?;
+        let loss = run.epoch(control)?;
         run.save(EARLY_THRESHOLD)?;
-        report(Event::Epoch { epoch: run.record.losses.len() as u32, loss });
+        control.note(format_args!("epoch {} is saved, with loss {loss:.3}", run.record.losses.len()));
     }
     let threshold = run.measure_threshold()?;
     run.save(threshold)?;
@@ -117,17 +98,15 @@ pub fn train(
     })
 }
 
-fn new_trainer(settings: &Settings, data: &TrainingData, report: &dyn Fn(Event)) -> Result<Trainer> {
+fn new_trainer(settings: &Settings, data: &TrainingData, control: &Control) -> Result<Trainer> {
     let pretrained = match (settings.backbone, &settings.pretrained) {
         (Backbone::Small, _) => None,
         (_, Some(folder)) => Some(folder.clone()),
-        (_, None) => Some(Hub::from_env().model(Backbone::RESNET18_MODEL, &mut |at| {
-            report(Event::Download { done: at.done, total: at.total.unwrap_or(0) });
-        })?),
+        (_, None) => Some(hub::fetch(Backbone::RESNET18_MODEL, control)?),
     };
     let attributes = data.schema.attributes.iter().map(|attribute| attribute.values.len()).collect();
     let design = Design { head: settings.head, backbone: settings.backbone, attributes };
-    Ok(Trainer::new(design, settings.seed, pretrained.as_deref())?)
+    Trainer::new(design, settings.seed, pretrained.as_deref())
 }
 
 struct Run<'a> {
@@ -145,7 +124,7 @@ impl Run<'_> {
         by_epochs.max(self.settings.time_limit.map_or(0.0, |limit| (self.record.seconds / limit) as f32))
     }
 
-    fn epoch(&mut self, report: &dyn Fn(Event), cancel: &AtomicBool) -> Result<f32> {
+    fn epoch(&mut self, control: &Control) -> Result<f32> {
         let epoch = self.record.losses.len() as u32 + 1;
         // An epoch's random numbers depend on no earlier ones, so a resumed run repeats an unbroken one.
         let mut random = Pcg64::seed_from_u64(self.settings.seed ^ (u64::from(epoch) << 32));
@@ -155,29 +134,25 @@ impl Run<'_> {
         let steps = order.len().div_ceil(self.settings.batch);
         let (start, before) = (Instant::now(), self.record.seconds);
         let mut losses = Vec::new();
-        for (step, batch) in order.chunks_mut(self.settings.batch).enumerate() {
+        for (step, batch) in order.chunks(self.settings.batch).enumerate() {
             let share = self.share(step as f32 / steps as f32);
             if share >= 1.0 && step > 0 {
                 break;
             }
-            if cancel.load(Relaxed) {
-                return Err(Error::Cancelled);
-            }
-            let examples = batch.par_iter_mut().map(|(at, random)| {
+            let examples = in_order(batch, rayon::current_num_threads(), control, |(at, random)| {
                 let (image, objects) = self.data.example(*at)?;
-                augment::augment(&image, objects, self.data.canvas, self.settings, random)
-            });
-            let examples = examples.collect::<Result<Vec<_>>>()?;
+                augment::augment(&image, objects, self.data.canvas, self.settings, &mut random.clone())
+            })?;
             let loss = self.trainer.step(&examples, share).map_err(|cause| self.stopped(&cause))?;
             self.record.seconds = before + start.elapsed().as_secs_f64();
             losses.push(loss);
-            report(Event::Step { epoch, share, loss });
+            control.progress("training", (share * STEPS as f32) as u64, Some(STEPS));
         }
         Ok(self.record.add_epoch(&losses))
     }
 
-    fn stopped(&self, cause: &ostend_neural::Error) -> Error {
-        Error::Training(match self.record.losses.len() {
+    fn stopped(&self, cause: &Error) -> Error {
+        refused(match self.record.losses.len() {
             0 => cause.to_string(),
             epoch => format!("{cause}. {} keeps the extractor and checkpoint of epoch {epoch}", self.folder.display()),
         })

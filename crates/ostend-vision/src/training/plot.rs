@@ -5,13 +5,14 @@ use std::path::Path;
 use ostend_scene::write_atomic;
 use plotters::prelude::{ChartBuilder, Color, IntoDrawingArea, IntoLogRange, LineSeries, RGBColor, SVGBackend, WHITE};
 
-use crate::{Error, Result};
+use crate::Result;
+use crate::error::unfit;
 
 pub const PLOT: &str = "loss.svg";
 
 /// Plots loss against epochs.
 pub fn save(curve: &[(f32, f32)], path: &Path) -> Result<()> {
-    Ok(write_atomic(path, svg(curve).map_err(Error::model(path))?)?)
+    Ok(write_atomic(path, svg(curve).map_err(unfit(path))?)?)
 }
 
 fn svg(curve: &[(f32, f32)]) -> std::result::Result<String, Box<dyn std::error::Error>> {

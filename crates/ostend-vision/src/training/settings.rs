@@ -1,15 +1,13 @@
 //! The choices that a training run offers.
 
-use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
+use ostend_base::options::{number, one_of, path, text};
 use ostend_neural::detector::{Backbone, Head};
 use serde::Serialize;
 
-use crate::{Error, Result};
-
-/// The longer sides at which a trained extractor can read images.
-pub(crate) const SIZES: RangeInclusive<u32> = 32..=2048;
+use crate::Result;
+use crate::extractors::trained::SIZES;
 
 /// Which mirror images mean the same as the original.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
@@ -38,34 +36,38 @@ pub enum Earlier {
     Overwrite,
 }
 
-/// How to train an extractor.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Settings {
-    /// The network's head.
-    pub head: Head,
-    /// The network's backbone.
-    pub backbone: Backbone,
-    /// A folder with the pretrained backbone, in place of the hub's.
-    pub pretrained: Option<PathBuf>,
-    /// The attributes to learn; if empty, all that have named values and vary.
-    pub attributes: Vec<String>,
-    /// The longer side at which images are read; by default their own, up to 320.
-    pub size: Option<u32>,
-    /// Passes over the images.
-    pub epochs: u32,
-    /// Seconds after which to finish; the learning rate then follows the clock.
-    pub time_limit: Option<f64>,
-    /// Images in a step.
-    pub batch: usize,
-    /// Which mirror images to train on.
-    pub flip: Flip,
-    /// By what share images are scaled up or down at most.
-    pub zoom: f32,
-    /// Fixes the first weights, the order of images and their augmentation.
-    pub seed: u64,
-    /// What to do about an earlier run.
-    pub earlier: Earlier,
+ostend_base::options! {
+    /// How to train an extractor.
+    #[derive(Clone, Debug, PartialEq)]
+    #[non_exhaustive]
+    pub struct Settings {
+        /// How objects are read: from a heat map of centres, or by Pix2Code's transformer.
+        pub head: Head = one_of("HEAD", &[("dense", Head::Dense), ("pix2seq", Head::Pix2Seq)]),
+        /// A small network trained from nothing, or a pretrained one for few images (downloads 47 MB once).
+        pub backbone: Backbone = one_of("BACKBONE", &[("small", Backbone::Small), ("resnet18", Backbone::ResNet18)]),
+        /// A folder with ResNet-18's model.safetensors, in place of the download.
+        pub pretrained: Option<PathBuf> = path("DIR"),
+        /// An attribute to learn [default: all that have named values and vary].
+        pub attributes: Vec<String> = text("NAME").named("attribute"),
+        /// The longer side at which images are read [default: their own, up to 320].
+        pub size: Option<u32> = number::<u32>("PIXELS"),
+        /// Passes over the images.
+        pub epochs: u32 = number("N"),
+        /// Finish after this much training, even if epochs are left; the learning rate then follows the clock.
+        pub time_limit: Option<f64> = number::<f64>("SECONDS"),
+        /// Images in a step.
+        pub batch: usize = number("N"),
+        /// Which mirror images to train on.
+        pub flip: Flip = one_of("FLIP", &[("none", Flip::None), ("horizontal", Flip::Horizontal), ("both", Flip::Both)]),
+        /// By what share to scale images up and down; use 0 if size is an attribute.
+        pub zoom: f32 = number("SHARE"),
+        /// Fixes the first weights, the order of images and their augmentation.
+        pub seed: u64 = number("N"),
+    }
+    {
+        /// What to do about an earlier run.
+        pub earlier: Earlier,
+    }
 }
 
 impl Default for Settings {
@@ -98,6 +100,6 @@ impl Settings {
             ((0.0..=0.75).contains(&self.zoom), "--zoom must be from 0 to 0.75"),
             (self.pretrained.is_none() || self.backbone != Backbone::Small, "--pretrained needs --backbone resnet18"),
         ];
-        rules.iter().find(|(holds, _)| !holds).map_or(Ok(()), |&(_, rule)| Err(Error::Training(rule.into())))
+        rules.iter().find(|(holds, _)| !holds).map_or(Ok(()), |&(_, rule)| Err(crate::error::refused(rule)))
     }
 }

@@ -1,34 +1,26 @@
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::AtomicBool;
 
+use ostend_base::Result;
 use ostend_scene::{Attribute, BoundingBox, Object, Schema, Value};
 use ostend_vision::drawing::{draw, save_png};
-use ostend_vision::{Batch, Cache, Extraction, Extractor, Identity, Result, RgbImage};
+use ostend_vision::{Batch, Cache, Extraction, Extractor, Finder, Identity, Input, RgbImage};
 
 use crate::{RED, assert_fails, golden};
 
 /// Finds one object as large as the image.
-struct Whole(Schema, Identity);
+struct Whole;
 
-impl Extractor for Whole {
-    fn schema(&self) -> &Schema {
-        &self.0
-    }
-
-    fn identity(&self) -> &Identity {
-        &self.1
-    }
-
+impl Finder for Whole {
     fn extract(&self, image: &RgbImage) -> Result<Vec<Object>> {
         let bounds = BoundingBox::new(0.0, 0.0, image.width() as f32, image.height() as f32);
-        Ok(vec![Object { score: 0.5, ..Object::new(bounds, [Value::named(1), Value::MISSING]) }])
+        Ok(vec![Object::new(bounds, [Value::named(1), Value::MISSING]).with_score(0.5)])
     }
 }
 
-fn whole(fingerprint: &str) -> Whole {
+fn whole(fingerprint: &str) -> Extractor {
     let attributes = ["front", "back"].map(|name| Attribute::categorical(name, ["red", "blue"]));
-    Whole(Schema::new(attributes.into()), Identity { name: "whole".into(), fingerprint: fingerprint.into() })
+    Extractor::of(Identity::new("whole", fingerprint.into()), Schema::new(attributes.into()), 0.0, Box::new(Whole))
 }
 
 fn images(folder: &Path, count: u32) -> Vec<PathBuf> {
@@ -40,8 +32,12 @@ fn images(folder: &Path, count: u32) -> Vec<PathBuf> {
     (0..count).map(save).collect()
 }
 
+fn files(paths: &[PathBuf]) -> Vec<Input<'_>> {
+    paths.iter().map(|path| Input::File(path)).collect()
+}
+
 fn extract(cache: &Cache, fingerprint: &str, paths: &[PathBuf]) -> Extraction {
-    Batch { cache: Some(cache), ..Batch::default() }.extract(&whole(fingerprint), paths).unwrap()
+    Batch { cache: Some(cache), ..Batch::default() }.extract(&whole(fingerprint), &files(paths)).unwrap()
 }
 
 fn only_file(path: &Path) -> PathBuf {
@@ -59,8 +55,8 @@ fn entries_follow_content_and_extractor_but_not_names() {
     fs::copy(&paths[2], &paths[0]).unwrap();
     save_png(&draw(40, 6, RED, &[]), &paths[1]).unwrap();
     let changed = extract(&cache, "a", &paths);
-    assert_eq!((changed.cached, changed.scenes[0].width, changed.scenes[1].width), (2, 10.0, 40.0));
-    assert_eq!(changed.scenes[0].id, first.scenes[0].id);
+    assert_eq!((changed.cached, changed.set.scenes[0].width, changed.set.scenes[1].width), (2, 10.0, 40.0));
+    assert_eq!(changed.set.scenes[0].id, first.set.scenes[0].id);
 
     assert_eq!((cache.clear().unwrap().entries, cache.usage().unwrap().entries), (7, 0));
     assert!(paths[0].exists());
@@ -84,22 +80,26 @@ fn an_entry_matches_the_golden_file_and_a_damaged_one_is_a_miss() {
 fn writers_and_a_clearer_can_share_the_cache() {
     let folder = tempfile::tempdir().unwrap();
     let (cache, paths) = (Cache::at(folder.path()), images(folder.path(), 20));
-    let expected = Batch::default().extract(&whole("a"), &paths).unwrap().scenes;
+    let expected = Batch::default().extract(&whole("a"), &files(&paths)).unwrap().set.scenes;
     std::thread::scope(|scope| {
         for _ in 0..3 {
-            scope.spawn(|| (0..5).for_each(|_| assert_eq!(extract(&cache, "a", &paths).scenes, expected)));
+            scope.spawn(|| (0..5).for_each(|_| assert_eq!(extract(&cache, "a", &paths).set.scenes, expected)));
         }
         (0..5).for_each(|_| drop(cache.clear()));
     });
 }
 
 #[test]
-fn an_unwritable_cache_is_counted_and_the_first_bad_image_is_named() {
+fn an_unwritable_cache_is_reported_and_the_first_bad_image_is_named() {
     let folder = tempfile::tempdir().unwrap();
     let paths = images(folder.path(), 6);
-    assert_eq!(extract(&Cache::at(&paths[0]), "a", &paths).unsaved, 6);
-    let cancelled = Batch { cancel: Some(&AtomicBool::new(true)), ..Batch::default() };
-    assert_fails(cancelled.extract(&whole("a"), &paths), &["interrupted"]);
+    let ((control, warnings), cache) = (crate::listening(), Cache::at(&paths[0]));
+    let batch = Batch { cache: Some(&cache), control, ..Batch::default() };
+    assert_eq!(batch.extract(&whole("a"), &files(&paths)).unwrap().set.scenes.len(), 6);
+    assert!(warnings.lock().unwrap().contains("cannot write to the cache"));
+    let cancelled = Batch::default();
+    cancelled.control.cancel();
+    assert_fails(cancelled.extract(&whole("a"), &files(&paths)), &["interrupted"]);
     paths[3..].iter().for_each(|path| fs::write(path, "text").unwrap());
-    assert_fails(Batch::default().extract(&whole("a"), &paths), &["3.png"]);
+    assert_fails(Batch::default().extract(&whole("a"), &files(&paths)), &["3.png"]);
 }

@@ -2,7 +2,7 @@ use image::{Rgb, RgbImage};
 use ostend_neural::Detr;
 use ostend_neural::hub::Hub;
 use ostend_scene::BoundingBox;
-use ostend_vision::open;
+use ostend_vision::Extractor;
 
 use crate::names;
 
@@ -20,12 +20,12 @@ fn coco_finds_an_orange_by_name_or_from_a_folder() {
         })
     });
     let folder = Hub::from_env().model(Detr::MODEL, &mut |_| {}).unwrap();
-    let [by_name, from_folder] = ["coco", folder.to_str().unwrap()].map(|name| open(name).unwrap());
+    let [by_name, from_folder] = ["coco", folder.to_str().unwrap()].map(|name| Extractor::open(name).unwrap());
     assert_eq!(by_name.schema().attributes[0].values.len(), 80);
     assert_eq!(by_name.schema(), from_folder.schema());
-    let objects = by_name.extract(&image).unwrap();
-    assert_eq!(objects, from_folder.extract(&image).unwrap());
+    let objects = crate::objects(&by_name, &image).unwrap();
+    assert_eq!(objects, crate::objects(&from_folder, &image).unwrap());
     let surest = objects.iter().max_by(|a, b| a.score.total_cmp(&b.score)).unwrap();
-    assert_eq!(names(&*by_name, surest), ["orange"]);
+    assert_eq!(names(by_name.schema(), surest), ["orange"]);
     assert!(surest.bounds.iou(&BoundingBox::new(41.46, 49.7, 180.59, 189.14)) > 0.99, "{objects:?}");
 }

@@ -6,8 +6,9 @@ use std::path::Path;
 
 use image::codecs::jpeg::JpegEncoder;
 use image::imageops::{self, FilterType};
+use ostend_base::Result;
 use ostend_vision::drawing::{FlatShape, Outline, draw};
-use ostend_vision::{Extractor, Result, RgbImage, Shapes, decode_image, is_flat_drawing};
+use ostend_vision::{Finder, RgbImage, Shapes, decode_image, is_flat_drawing};
 use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
@@ -97,7 +98,7 @@ pub struct Tally {
 
 impl Condition {
     pub fn tally(&self, seeds: Range<u64>) -> Result<Tally> {
-        let extractor = Shapes::new();
+        let (extractor, schema) = (Shapes::LATEST, Shapes::schema());
         let mut tally = Tally::default();
         for seed in seeds {
             let mut random = Pcg64::seed_from_u64(seed);
@@ -106,9 +107,8 @@ impl Condition {
             let objects = extractor.extract(&image)?;
             let is_found = |shape: &&FlatShape| {
                 objects.iter().any(|object| {
-                    let name = |at: usize| {
-                        object.value(at).position().map(|value| &*extractor.schema().attributes[at].values[value])
-                    };
+                    let name =
+                        |at: usize| object.value(at).position().map(|value| &*schema.attributes[at].values[value]);
                     name(0).is_some_and(|name| OUTLINES.contains(&(name, shape.outline)))
                         && name(1).is_some_and(|name| COLORS.contains(&(name, shape.color)))
                         && object.bounds.iou(&shape.bounds()) > 0.7

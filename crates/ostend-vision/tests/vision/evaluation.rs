@@ -15,16 +15,10 @@ struct Golden {
 }
 
 fn evaluate(second: Attribute, truth: &[Vec<Row>], found: &[Vec<Row>]) -> Evaluation {
-    let object = |&([x0, y0, x1, y1], values, score): &Row| Object {
-        score,
-        ..Object::new(BoundingBox::new(x0, y0, x1, y1), values.map(Value::named))
+    let object = |&([x0, y0, x1, y1], values, score): &Row| {
+        Object::new(BoundingBox::new(x0, y0, x1, y1), values.map(Value::named)).with_score(score)
     };
-    let scene = |rows: &Vec<Row>| Scene {
-        width: 640.0,
-        height: 640.0,
-        objects: rows.iter().map(object).collect(),
-        ..Scene::default()
-    };
+    let scene = |rows: &Vec<Row>| Scene::new("", 640.0, 640.0, rows.iter().map(object).collect());
     let schema = Schema::new(vec![Attribute::categorical("class", ["a", "b", "c", "d"]), second]);
     let set =
         SceneSet { schema: schema.clone(), scenes: found.iter().map(scene).collect(), labels: vec![None; found.len()] };

@@ -12,10 +12,12 @@ mod shapes;
 mod training;
 
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
 
-use ostend_scene::Object;
+use ostend_base::{Control, Event, Result};
+use ostend_scene::{Attributes, Object};
 use ostend_vision::drawing::{FlatShape, Outline};
-use ostend_vision::{Extractor, Result};
+use ostend_vision::{Batch, Extractor, Identity, Image, Input, RgbImage};
 
 const RED: [u8; 3] = [200, 30, 30];
 const BLUE: [u8; 3] = [40, 70, 220];
@@ -29,8 +31,8 @@ fn disc(centre: (f32, f32), radius: f32, color: [u8; 3]) -> FlatShape {
 }
 
 /// The names of an object's values.
-fn names<'a>(extractor: &'a dyn Extractor, object: &Object) -> Vec<&'a str> {
-    let attributes = extractor.schema().attributes.iter().zip(&object.values);
+fn names<'a>(schema: &'a Attributes, object: &Object) -> Vec<&'a str> {
+    let attributes = schema.attributes.iter().zip(&object.values);
     attributes.map(|(attribute, value)| attribute.values[value.position().unwrap()].as_str()).collect()
 }
 
@@ -38,4 +40,27 @@ fn names<'a>(extractor: &'a dyn Extractor, object: &Object) -> Vec<&'a str> {
 fn assert_fails<T>(result: Result<T>, parts: &[&str]) {
     let message = result.err().expect("an error").to_string();
     assert!(parts.iter().all(|part| message.contains(part)), "{message}");
+}
+
+fn objects(extractor: &Extractor, image: &RgbImage) -> Result<Vec<Object>> {
+    let image = Image::from_rgb("a", image.width(), image.height(), image.to_vec())?;
+    Ok(Batch::default().extract(extractor, &[Input::Memory(&image)])?.set.scenes.remove(0).objects)
+}
+
+/// Opens a rule's extractor again, and fails the test on a warning.
+fn reopen(identity: Option<&Identity>) -> Result<Extractor> {
+    let control = Control::new().on_event(|event| panic!("{event:?}"));
+    ostend_vision::reopen(identity.unwrap(), &control)
+}
+
+/// A control, and the warnings that it has heard.
+fn listening() -> (Control, Arc<Mutex<String>>) {
+    let warnings = Arc::new(Mutex::new(String::new()));
+    let heard = warnings.clone();
+    let hear = move |event: Event<'_>| {
+        if let Event::Warning(text) = event {
+            *heard.lock().unwrap() += text
+        }
+    };
+    (Control::new().on_event(hear), warnings)
 }

@@ -3,8 +3,9 @@
 use std::fs;
 use std::path::Path;
 
+use ostend_base::Result;
 use ostend_scene::BoundingBox;
-use ostend_vision::{Result, RgbImage, open, reopen};
+use ostend_vision::{Extractor, RgbImage};
 
 use crate::{assert_fails, names};
 
@@ -50,9 +51,9 @@ fn save(folder: &Path, input: [usize; 4], outputs: &[Output], metadata: &[(&str,
 
 /// Class, score in hundredths and box of what a model finds in a 400 x 200 image.
 fn found(model: &str) -> Result<Vec<(String, u32, BoundingBox)>> {
-    let extractor = open(model)?;
-    let objects = extractor.extract(&RgbImage::new(400, 200))?.into_iter();
-    Ok(objects.map(|o| (names(&*extractor, &o).concat(), (100.0 * o.score).round() as u32, o.bounds)).collect())
+    let extractor = Extractor::open(model)?;
+    let objects = crate::objects(&extractor, &RgbImage::new(400, 200))?.into_iter();
+    Ok(objects.map(|o| (names(extractor.schema(), &o).concat(), (100.0 * o.score).round() as u32, o.bounds)).collect())
 }
 
 fn the_cap() -> [(String, u32, BoundingBox); 1] {
@@ -102,12 +103,12 @@ fn an_unsuitable_model_is_refused_with_its_cure() {
     assert_eq!(model(INPUT, &[]).unwrap(), the_cap());
 
     let path = save(folder.path(), INPUT, &outputs, &[]);
-    let identity = open(&path).unwrap().identity().clone();
-    assert!(reopen(&identity).unwrap().warning.is_none());
+    let identity = Extractor::open(&path).unwrap().identity().cloned();
+    crate::reopen(identity.as_ref()).unwrap();
     fs::write(folder.path().join("classes.txt"), "dog\ncat").unwrap();
-    assert_fails(reopen(&identity), &["model.onnx", "has changed"]);
+    assert_fails(crate::reopen(identity.as_ref()), &["model.onnx", "has changed"]);
     fs::write(&path, &fs::read(&path).unwrap()[..40]).unwrap();
-    assert_fails(open(&path), &["model.onnx", "does not load"]);
+    assert_fails(Extractor::open(&path), &["model.onnx", "does not load"]);
     fs::remove_file(&path).unwrap();
-    assert_fails(reopen(&identity), &["model.onnx", "is missing"]);
+    assert_fails(crate::reopen(identity.as_ref()), &["model.onnx", "is missing"]);
 }

@@ -3,8 +3,9 @@ use std::path::Path;
 
 use image::codecs::jpeg::JpegEncoder;
 use image::{DynamicImage, ImageEncoder, ImageFormat};
-use ostend_vision::drawing::{draw, draw_transparent};
-use ostend_vision::{Extractor, Result, RgbImage, Shapes, decode_image};
+use ostend_base::Result;
+use ostend_vision::drawing::draw;
+use ostend_vision::{Finder, RgbImage, Shapes, decode_image};
 
 use crate::{RED, assert_fails, disc, names};
 
@@ -23,8 +24,8 @@ fn decoded(bytes: &[u8]) -> Result<RgbImage> {
 }
 
 fn described(bytes: &[u8]) -> Vec<String> {
-    let shapes = Shapes::new();
-    shapes.extract(&decoded(bytes).unwrap()).unwrap().iter().map(|object| names(&shapes, object).join(" ")).collect()
+    let (shapes, schema) = (Shapes::LATEST, Shapes::schema());
+    shapes.extract(&decoded(bytes).unwrap()).unwrap().iter().map(|object| names(&schema, object).join(" ")).collect()
 }
 
 #[test]
@@ -40,7 +41,8 @@ fn every_format_reads_by_content_and_fails_when_cut_off() {
 
 #[test]
 fn a_white_shape_on_nothing_stays_visible() {
-    let image = draw_transparent(80, 80, &[disc((40.0, 40.0), 20.0, [255; 3])]);
+    let coverage = draw(80, 80, [0; 3], &[disc((40.0, 40.0), 20.0, [255; 3])]);
+    let image = image::RgbaImage::from_fn(80, 80, |x, y| [255, 255, 255, coverage.get_pixel(x, y)[0]].into());
     assert_eq!(described(&encoded(image, ImageFormat::Png)), ["circle white large"]);
 }
 

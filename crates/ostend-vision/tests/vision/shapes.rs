@@ -1,6 +1,6 @@
 use image::{Rgb, RgbImage};
 use ostend_vision::drawing::{draw, save_png};
-use ostend_vision::{Extractor, Shapes, open, open_default};
+use ostend_vision::{Extractor, Finder, Input, Shapes, default_for};
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 
@@ -29,12 +29,12 @@ fn shapes_are_read_under_every_condition() {
 
 #[test]
 fn size_is_a_share_of_the_image_at_any_resolution() {
-    let shapes = Shapes::new();
+    let (shapes, schema) = (Shapes::LATEST, Shapes::schema());
     for side in [100, 640, 2500] {
         let unit = side as f32;
         let discs = [disc((0.3 * unit, 0.3 * unit), 0.2 * unit, RED), disc((0.8 * unit, 0.8 * unit), 0.07 * unit, RED)];
         let objects = shapes.extract(&draw(side, side, [255; 3], &discs)).unwrap();
-        let read: Vec<_> = objects.iter().map(|object| names(&shapes, object)).collect();
+        let read: Vec<_> = objects.iter().map(|object| names(&schema, object)).collect();
         assert_eq!(read, [["circle", "red", "large"], ["circle", "red", "small"]]);
         assert!(objects[0].bounds.iou(&discs[0].bounds()) > 0.95);
     }
@@ -42,9 +42,9 @@ fn size_is_a_share_of_the_image_at_any_resolution() {
 
 #[test]
 fn blank_and_degenerate_images_have_no_stray_boxes() {
-    assert_eq!(Shapes::new().extract(&draw(50, 50, RED, &[])).unwrap(), []);
+    assert_eq!(Shapes::LATEST.extract(&draw(50, 50, RED, &[])).unwrap(), []);
     for (width, height) in [(1, 1), (1, 90), (90, 2), (64, 64)] {
-        for object in Shapes::new().extract(&noise(width, height)).unwrap() {
+        for object in Shapes::LATEST.extract(&noise(width, height)).unwrap() {
             assert_eq!(object.bounds, object.bounds.clipped(width as f32, height as f32));
         }
     }
@@ -56,9 +56,9 @@ fn only_flat_drawings_have_a_default_extractor() {
     let [drawing, photo] = ["drawing.png", "photo.png"].map(|name| folder.path().join(name));
     save_png(&draw(90, 90, [255; 3], &[disc((40.0, 40.0), 20.0, RED)]), &drawing).unwrap();
     save_png(&noise(90, 90), &photo).unwrap();
-    assert_eq!(open_default(&[drawing]).unwrap().identity().name, "shapes");
-    assert_fails(open_default(&[&photo]), &["photo.png", "--extractor", "coco"]);
-    assert_fails(open("Shape"), &["did you mean `shapes`"]);
-    assert_fails(open(photo.to_str().unwrap()), &["photo.png", "not an extractor"]);
-    assert_fails(open(folder.path().to_str().unwrap()), &["extractor.json"]);
+    assert_eq!(default_for(&[Input::File(&drawing)]).unwrap().name(), "shapes");
+    assert_fails(default_for(&[Input::File(&photo)]), &["photo.png", "--extractor", "coco"]);
+    assert_fails(Extractor::open("Shape"), &["did you mean `shapes`"]);
+    assert_fails(Extractor::open(photo.to_str().unwrap()), &["photo.png", "not an extractor"]);
+    assert_fails(Extractor::open(folder.path().to_str().unwrap()), &["extractor.json"]);
 }

@@ -1,13 +1,14 @@
 use std::fs;
 use std::path::Path;
-use std::sync::Mutex;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use std::sync::atomic::Ordering::Relaxed;
+
+use ostend_base::{Control, Event, Result};
 use ostend_scene::{Attribute, Object, Scene, SceneSet, Schema, Value, write_scene_file};
 use ostend_vision::drawing::{draw, save_png};
 use ostend_vision::evaluation::evaluate;
-use ostend_vision::training::{Earlier, Event, Settings, Summary, train};
-use ostend_vision::{AnnotatedImages, Batch, Result, open, reopen};
+use ostend_vision::training::{Earlier, Settings, Summary, train};
+use ostend_vision::{AnnotatedImages, Batch, Extractor};
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64;
 
@@ -24,10 +25,10 @@ fn discs(folder: &Path, count: usize, seed: u64) -> AnnotatedImages {
         });
         save_png(&draw(64, 48, [220; 3], &shapes), &path).unwrap();
         let objects = [0, 1].map(|side| Object::new(shapes[side].bounds(), [Value::named(colors[side])])).to_vec();
-        (path, Scene { id: format!("{seed}-{number}.png"), width: 64.0, height: 48.0, objects })
+        (path, Scene::new(format!("{seed}-{number}.png"), 64.0, 48.0, objects))
     };
     let schema = Schema::new(vec![Attribute::categorical("color", ["red", "blue", "green"])]);
-    AnnotatedImages { schema, images: (0..count).map(scene).collect(), warnings: Vec::new() }
+    AnnotatedImages { schema, images: (0..count).map(scene).collect() }
 }
 
 fn settings(epochs: u32, earlier: Earlier) -> Settings {
@@ -37,27 +38,22 @@ fn settings(epochs: u32, earlier: Earlier) -> Settings {
 }
 
 fn run(images: &AnnotatedImages, settings: &Settings, folder: &Path) -> Result<Summary> {
-    train(images, settings, folder, &|_| {}, &AtomicBool::new(false))
+    train(images, settings, folder, &Control::new())
 }
 
 #[test]
 fn a_trained_extractor_reads_new_images() {
     let folder = tempfile::tempdir().unwrap();
-    let (out, warnings) = (folder.path().join("out"), Mutex::new(String::new()));
-    let report = |event| {
-        if let Event::Warning(text) = event {
-            *warnings.lock().unwrap() += &text;
-        }
-    };
-    let summary = train(&discs(folder.path(), 64, 0), &settings(12, Earlier::Refuse), &out, &report, &false.into());
+    let (out, (control, warnings)) = (folder.path().join("out"), crate::listening());
+    let summary = train(&discs(folder.path(), 64, 0), &settings(12, Earlier::Refuse), &out, &control);
     assert!(warnings.lock().unwrap().contains("no boxes, so left out: green"));
     assert!(fs::read_to_string(summary.unwrap().plot).unwrap().contains("<polyline"));
-    let extractor = open(out.to_str().unwrap()).unwrap();
-    let scores = evaluate(&*extractor, &discs(folder.path(), 20, 1), &Batch::default()).unwrap();
+    let extractor = Extractor::open(out.to_str().unwrap()).unwrap();
+    let scores = evaluate(&extractor, &discs(folder.path(), 20, 1), &Batch::default()).unwrap();
     assert!(scores.ap50 > Some(90.0) && scores.all_right > Some(90.0), "{scores:?}");
 
     fs::copy(golden("extractor-v1.json"), out.join("extractor.json")).unwrap();
-    assert!(reopen(extractor.identity()).is_ok());
+    assert!(crate::reopen(extractor.identity()).is_ok());
     let manifest = fs::read_to_string(golden("extractor-v1.json")).unwrap();
     for (from, to, message) in [
         ("\"size\": 64", "\"size\": 96", "has changed"),
@@ -65,7 +61,7 @@ fn a_trained_extractor_reads_new_images() {
         ("\"red\", ", "", "do not suit"),
     ] {
         fs::write(out.join("extractor.json"), manifest.replace(from, to)).unwrap();
-        assert_fails(reopen(extractor.identity()), &[message]);
+        assert_fails(crate::reopen(extractor.identity()), &[message]);
     }
 }
 
@@ -75,10 +71,11 @@ fn a_resumed_run_equals_an_unbroken_one() {
     let images = discs(folder.path(), 16, 0);
     let [whole, broken] = ["whole", "broken"].map(|name| folder.path().join(name));
     run(&images, &settings(3, Earlier::Refuse), &whole).unwrap();
-    let cancel = AtomicBool::new(false);
-    let stop = |event| cancel.store(matches!(event, Event::Step { epoch: 2, .. }), Relaxed);
-    assert_fails(train(&images, &settings(3, Earlier::Refuse), &broken, &stop, &cancel), &["interrupted"]);
-    assert!(open(broken.to_str().unwrap()).is_ok());
+    let control = Control::new();
+    let cancel = control.flag().clone();
+    let control = control.on_event(move |event| _ = cancel.fetch_or(matches!(event, Event::Note(_)), Relaxed));
+    assert_fails(train(&images, &settings(3, Earlier::Refuse), &broken, &control), &["interrupted"]);
+    assert!(Extractor::open(broken.to_str().unwrap()).is_ok());
 
     assert_fails(run(&images, &settings(3, Earlier::Refuse), &broken), &["--resume", "--overwrite"]);
     let mut resume = settings(3, Earlier::Resume);
@@ -113,12 +110,12 @@ fn several_inputs_merge_by_name_and_a_list_picks_images() {
         write_scene_file(&path, &SceneSet { schema, scenes: scenes.collect(), labels: vec![None; 6] }).unwrap();
         path
     });
-    let all = AnnotatedImages::read(&inputs, None, None).unwrap();
+    let all = AnnotatedImages::read(&inputs, None, None, &Control::new()).unwrap();
     let mut colors = all.schema.attributes[0].values.clone();
     colors.sort();
     assert_eq!((all.images.len(), colors.join(" ")), (12, "blue pink red".into()));
     let list = folder.path().join("list.txt");
     fs::write(&list, "3-1\r\nphotos\\4-2.PNG\r\n\r\n").unwrap();
-    let some = AnnotatedImages::read(&inputs, None, Some(&list)).unwrap();
+    let some = AnnotatedImages::read(&inputs, None, Some(&list), &Control::new()).unwrap();
     assert_eq!(some.images.iter().map(|(_, scene)| &scene.id).collect::<Vec<_>>(), ["3-1.png", "4-2.png"]);
 }

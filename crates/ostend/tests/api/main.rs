@@ -2,7 +2,9 @@
 
 #![allow(clippy::unwrap_used)]
 
+mod accuracy;
 mod memory;
+mod perception;
 mod predicates;
 mod released;
 mod rule_file;

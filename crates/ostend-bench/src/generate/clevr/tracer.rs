@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::layout::Layout;
 use super::lighting::{Lamp, Lighting};
 use super::vector::{Ray, UP, Vector, smoothstep, vector};
-use crate::generate::{Random, World};
+use crate::generate::Random;
 
 /// Where a pixel that may hold an edge is sampled, from its centre: no two in one row or column.
 const SAMPLES: [(f32, f32); 5] = [(0.0, 0.0), (-0.4, -0.2), (0.2, -0.4), (0.4, 0.2), (-0.2, 0.4)];
@@ -24,11 +24,11 @@ static LEVELS: LazyLock<Vec<f32>> = LazyLock::new(|| {
     (0..4096).map(|step| 255.0 * encode(step as f32 / 4095.0)).collect()
 });
 
-/// Draws a layout, `width` pixels wide, in light of its own. Rows are shared among threads.
-pub fn render(layout: &Layout, width: u32, random: &mut Random) -> RgbImage {
+/// Draws a layout in light of its own. Rows are shared among threads.
+pub fn render(layout: &Layout, width: u32, height: u32, random: &mut Random) -> RgbImage {
     let tracer = Tracer { layout, lighting: Lighting::random(random) };
     let seed = random.next_u64();
-    let mut image = RgbImage::new(width, World::Clevr.height_for(width));
+    let mut image = RgbImage::new(width, height);
     let pixel = 1.0 / width as f32;
     image.par_chunks_mut(3 * width.max(1) as usize).enumerate().with_min_len(16).for_each(|(row, channels)| {
         let mut random = Random::seed_from_u64(seed.wrapping_add(row as u64));

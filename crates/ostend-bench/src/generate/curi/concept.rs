@@ -20,7 +20,7 @@ pub(super) const INTEGER: usize = 4;
 /// The constants of each sort, in the order of their values.
 pub(super) static CONSTANTS: LazyLock<Vec<Vec<String>>> = LazyLock::new(|| {
     let sizes = vec!["0.35".to_owned(), "0.7".to_owned()];
-    let named = clevr::schema().attributes.into_iter().skip(1).map(|attribute| attribute.values);
+    let named = clevr::schema().objects.attributes.into_iter().skip(1).map(|attribute| attribute.values);
     [sizes].into_iter().chain(named).chain([(0..=10).map(|number| number.to_string()).collect()]).collect()
 });
 
@@ -148,10 +148,9 @@ impl FromStr for Concept {
         }
         let mut stack = Vec::new();
         for (index, token) in body.iter().enumerate() {
-            let item = apply(token, &mut stack);
-            stack.push(
-                item.ok_or_else(|| format!("token {}, `{token}`, is unknown or has wrong arguments", index + 1))?,
-            );
+            let fault = || format!("token {}, `{token}`, is unknown or has wrong arguments", index + 1);
+            let item = apply(token, &mut stack).ok_or_else(fault)?;
+            stack.push(item);
         }
         match (stack.pop(), stack.is_empty()) {
             (Some(Item::Body(body)), true) => Ok(Self { text: tokens.join(" "), binder, body }),
@@ -222,14 +221,8 @@ pub fn traits_of(scene: &ostend_scene::Scene) -> Vec<Traits> {
     let traits = |object: &ostend_scene::Object| {
         let [size, color, shape, material] = [0, 1, 2, 3].map(|at| object.value(at).as_f32() as u8);
         let edges = object.bounds;
-        [
-            size,
-            color,
-            shape,
-            material,
-            cell([edges.x0, edges.x1], scene.width),
-            cell([edges.y0, edges.y1], scene.height),
-        ]
+        let (column, row) = (cell([edges.x0, edges.x1], scene.width), cell([edges.y0, edges.y1], scene.height));
+        [size, color, shape, material, column, row]
     };
     scene.objects.iter().map(traits).collect()
 }

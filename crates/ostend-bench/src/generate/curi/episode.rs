@@ -2,8 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::pool::Draw;
-use super::{Concept, Curi};
+use super::concept::Concept;
+use super::pool::{Draw, Pool};
 use crate::generate::{Example, Random, Sizes};
 
 /// A concept that gives too few scenes in this many draws for each is left out.
@@ -13,14 +13,16 @@ const TRIES_A_NEAR_MISS: usize = 2_000;
 
 /// One concept's scenes, no two of which share a layout.
 pub(super) struct Episode<'a> {
-    curi: &'a Curi,
+    pool: &'a Pool,
+    /// Every concept of the list: those that fit the positives are rivals.
+    listed: &'a [Concept],
     concept: &'a Concept,
     used: HashSet<u16>,
 }
 
 impl<'a> Episode<'a> {
-    pub fn new(curi: &'a Curi, concept: &'a Concept) -> Self {
-        Self { curi, concept, used: HashSet::new() }
+    pub fn new(pool: &'a Pool, listed: &'a [Concept], concept: &'a Concept) -> Self {
+        Self { pool, listed, concept, used: HashSet::new() }
     }
 
     /// Positives, each passed through `confound`, and negatives that fit a rival concept.
@@ -30,11 +32,11 @@ impl<'a> Episode<'a> {
         confound: impl Fn(Draw) -> Draw,
         random: &mut Random,
     ) -> Option<Vec<Example>> {
-        let (curi, concept) = (self.curi, self.concept);
+        let (pool, concept) = (self.pool, self.concept);
         let positives = self.scenes(positives, true, random)?;
         let fits = |rival: &&Concept| positives.iter().all(|scene| rival.holds(scene.objects()));
-        let rivals: Vec<_> = curi.concepts.iter().filter(fits).collect();
-        let draws = (0..negatives.saturating_mul(TRIES_A_NEAR_MISS)).map(|_| curi.pool.any(random));
+        let rivals: Vec<_> = self.listed.iter().filter(fits).collect();
+        let draws = (0..negatives.saturating_mul(TRIES_A_NEAR_MISS)).map(|_| pool.any(random));
         let misses = draws
             .filter(|scene| !concept.holds(scene.objects()) && rivals.iter().any(|rival| rival.holds(scene.objects())));
         let mut misses: Vec<_> = misses.filter(|scene| self.used.insert(scene.layout)).take(negatives).collect();
@@ -49,7 +51,7 @@ impl<'a> Episode<'a> {
     }
 
     fn scenes(&mut self, count: usize, label: bool, random: &mut Random) -> Option<Vec<Draw>> {
-        let (pool, concept) = (&self.curi.pool, self.concept);
+        let (pool, concept) = (self.pool, self.concept);
         let draws = (0..count.saturating_mul(TRIES_A_SCENE))
             .map(|tries| if !label && tries < 2 * count { pool.common(random) } else { pool.any(random) });
         let fitting = draws.filter(|scene| concept.holds(scene.objects()) == label && self.used.insert(scene.layout));
@@ -58,6 +60,6 @@ impl<'a> Episode<'a> {
 
     fn examples(&self, positives: impl Iterator<Item = Draw>, negatives: Vec<Draw>) -> Vec<Example> {
         let labelled = positives.map(|scene| (scene, true)).chain(negatives.into_iter().map(|scene| (scene, false)));
-        labelled.map(|(scene, label)| self.curi.pool.example(scene, label)).collect()
+        labelled.map(|(scene, label)| self.pool.example(scene, label)).collect()
     }
 }

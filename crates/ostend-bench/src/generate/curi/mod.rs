@@ -38,8 +38,10 @@ impl Curi {
         Self { seed, concepts: grammar::sample(SAMPLED_CONCEPTS, &pool, seed), listed: Vec::new(), pool }
     }
 
-    /// The concepts of a file, one a line. A splits file says which of them a split uses; else its rule does.
-    pub fn read(concepts: &Path, splits: Option<&Path>, seed: u64) -> Result<Self> {
+    /// The concepts of a file, one a line, or else sampled ones. A splits file says which of them a split uses;
+    /// else its rule does.
+    pub fn new(concepts: Option<&Path>, splits: Option<&Path>, seed: u64) -> Result<Self> {
+        let Some(concepts) = concepts else { return Ok(Self::sampled(seed)) };
         let concepts = listing::read_concepts(concepts)?;
         let listed = splits.map(|path| listing::read_splits(path, concepts.len())).transpose()?.unwrap_or_default();
         Ok(Self { seed, concepts, listed, pool: Pool::new(seed) })
@@ -87,7 +89,7 @@ impl Curi {
         confound: impl Fn(Draw) -> Draw,
     ) -> Option<Task> {
         let purpose = format!("{part} {name}");
-        let mut episode = Episode::new(self, concept);
+        let mut episode = Episode::new(&self.pool, &self.concepts, concept);
         // The query comes first, so that another support set leaves it as it was.
         let query = episode.query(recipe.query, &mut random_for(self.seed, &purpose, 0))?;
         let support = episode.support(recipe.support, confound, &mut recipe.support_random(self.seed, &purpose))?;

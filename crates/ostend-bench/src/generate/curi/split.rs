@@ -1,7 +1,5 @@
 //! CURI's nine ways to part concepts into those for training and those for testing.
 
-use std::fmt;
-
 use super::concept::Concept;
 
 /// What a split's test concepts have that its training concepts lack.
@@ -100,11 +98,5 @@ impl Split {
             Self::BindingShape => any(&["cylinder"]),
             Self::Complexity => concept.tokens().count() >= 10,
         })
-    }
-}
-
-impl fmt::Display for Split {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.name())
     }
 }

@@ -48,7 +48,8 @@ impl Curi {
             let more = some.map(|some| format!(" {} and", clause(some, "exists="))).unwrap_or_default();
             let concept: Concept = format!("{}{more} lambda S.", clause(every, "for-all=")).parse().ok()?;
             let mut random = recipe.support_random(self.seed, name);
-            let support = Episode::new(self, &concept).support(recipe.support, |scene| scene, &mut random)?;
+            let mut episode = Episode::new(&self.pool, &self.concepts, &concept);
+            let support = episode.support(recipe.support, |scene| scene, &mut random)?;
 
             let mut random = random_for(self.seed, "enlarged", index);
             let Sizes { positives, negatives } = recipe.query;

@@ -6,8 +6,10 @@ mod revision;
 mod suites;
 mod vision;
 
+use ostend_core::Vocabulary;
+
 use super::data::{DataSet, Part};
-use super::trial::{Detector, Learning, Training, Words, measure};
+use super::trial::{Detector, Learning, Training, measure};
 use super::{Plan, Suite, Trial};
 use crate::baseline::Pooling;
 use crate::generate::curi::Split;
@@ -110,7 +112,7 @@ impl Cell {
 
 const IID: DataSet = DataSet::Curi(Split::Iid);
 const COUNTING: DataSet = DataSet::Curi(Split::Counting);
-const BOTH: [Words; 2] = [Words::Relational, Words::Pix2Code];
+const BOTH: [Vocabulary; 2] = [Vocabulary::Relational, Vocabulary::Pix2Code];
 
 const SCORES: &str = "`relational` is scored by balanced accuracy; `pix2code` by Acc@all, as in the paper.";
 const BEST_POOLING: &str = "CURI-B has the pooling that does best on the test tasks, which favours it.";
@@ -118,20 +120,20 @@ const OTHER_SCENES: &str =
     "The paper's scenes are not these, so a figure stands beside a published one and is not the same test.";
 
 /// The figure by which a vocabulary is judged.
-fn score_of(words: Words) -> &'static str {
-    if words == Words::Pix2Code { measure::ACC_ALL } else { measure::ACCURACY }
+fn score_of(words: Vocabulary) -> &'static str {
+    if words == Vocabulary::Pix2Code { measure::ACC_ALL } else { measure::ACCURACY }
 }
 
-fn training(words: Words, suite: &Suite) -> Training {
+fn training(words: Vocabulary, suite: &Suite) -> Training {
     Training { words, suite: suite.clone(), learning: Learning::Network, change: None }
 }
 
-fn rules(words: Words, model: Option<Training>, test: &Suite) -> Trial {
+fn rules(words: Vocabulary, model: Option<Training>, test: &Suite) -> Trial {
     let detector = test.part.is_images().then_some(Detector::Bundled(test.data.world()));
     Trial::Rules { words, model, test: test.clone(), detector }
 }
 
-fn trained(words: Words, train: &Suite, test: &Suite) -> Trial {
+fn trained(words: Vocabulary, train: &Suite, test: &Suite) -> Trial {
     rules(words, Some(training(words, train)), test)
 }
 

@@ -1,8 +1,10 @@
 //! Generalisation, confounders, and what a person's revision does.
 
+use ostend_core::Vocabulary;
+
 use super::{
     BEST_POOLING, BOTH, COUNTING, Cell, DataSet, Design, IID, OTHER_SCENES, Part, Plan, Row, SCORES, Suite, Training,
-    Words, measure, rules, score_of, train_and_test, trained, training,
+    measure, rules, score_of, train_and_test, trained, training,
 };
 use crate::reproduce::trial::Change;
 
@@ -18,9 +20,9 @@ pub(super) fn enlarged(plan: &Plan) -> Design {
     let row = |concept: &str, objects: usize, (pix2code, baseline): (f64, f64)| {
         let task = format!("{concept}-{objects:02}");
         let cells = [
-            Cell::new(rules(Words::Relational, None, &test), &task),
-            Cell::new(trained(Words::Relational, &train, &test), &task),
-            Cell::new(trained(Words::Pix2Code, &train, &test), &task).beside(pix2code),
+            Cell::new(rules(Vocabulary::Relational, None, &test), &task),
+            Cell::new(trained(Vocabulary::Relational, &train, &test), &task),
+            Cell::new(trained(Vocabulary::Pix2Code, &train, &test), &task).beside(pix2code),
             Cell::baseline(&train, &test, None, &task).beside(baseline),
         ];
         Row::new(format!("{concept}, {objects} objects"), cells)
@@ -39,7 +41,7 @@ pub(super) fn confounded(plan: &Plan) -> Design {
     let row = |name, removed: Option<&'static str>| {
         let cell = |words| {
             let model = Training { change: removed.map(Change::Remove), ..training(words, &train) };
-            let published = removed.filter(|_| words == Words::Pix2Code).map(|_| 100.0);
+            let published = removed.filter(|_| words == Vocabulary::Pix2Code).map(|_| 100.0);
             Cell::new(rules(words, Some(model), &test), measure::ACCURACY).beside(published)
         };
         Row::new(name, BOTH.map(cell).into_iter().chain([Cell::baseline(&train, &test, removed, measure::ACCURACY)]))
@@ -56,11 +58,11 @@ pub(super) fn counting(plan: &Plan) -> Design {
         Cell::new(rules(words, Some(Training { change, ..training(words, &train) }), &test), score_of(words))
     };
     let rows = vec![
-        Row::new("trained", [cell(Words::Relational, None), cell(Words::Pix2Code, None).beside(56.0)]),
+        Row::new("trained", [cell(Vocabulary::Relational, None), cell(Vocabulary::Pix2Code, None).beside(56.0)]),
         Row::new("one more round", BOTH.map(|words| cell(words, Some(Change::Round)))),
         Row::new(
             "counts added, one more round",
-            [Cell::default(), cell(Words::Pix2Code, Some(Change::AddCounts)).beside(90.0)],
+            [Cell::default(), cell(Vocabulary::Pix2Code, Some(Change::AddCounts)).beside(90.0)],
         ),
     ];
     let note = "The revision adds \"how many objects have this value\" for each attribute, at log weight -0.3. \

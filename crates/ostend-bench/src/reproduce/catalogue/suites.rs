@@ -1,9 +1,11 @@
 //! Tables with a row for RelKP and for each of CURI's splits.
 
+use ostend_core::Vocabulary;
+
 use super::published::Published;
 use super::{
     BEST_POOLING, BOTH, COUNTING, Cell, DataSet, Design, IID, Learning, OTHER_SCENES, Part, Plan, Pooling, Row, SCORES,
-    Split, Suite, Training, Trial, Words, measure, rules, score_of, train_and_test, trained, training,
+    Split, Suite, Training, Trial, measure, rules, score_of, train_and_test, trained, training,
 };
 use crate::reproduce::trial::pooling_name;
 
@@ -29,9 +31,9 @@ pub(super) fn accuracy(plan: &Plan, pixels: bool) -> Design {
     let rows = rows(plan, |data, published| {
         let [train, shown, test] = suites(plan, data, pixels);
         vec![
-            Cell::new(rules(Words::Relational, None, &test), measure::ACCURACY),
-            Cell::new(trained(Words::Relational, &train, &test), measure::ACCURACY),
-            Cell::new(trained(Words::Pix2Code, &train, &test), measure::ACC_ALL).beside(published.acc_all[at]),
+            Cell::new(rules(Vocabulary::Relational, None, &test), measure::ACCURACY),
+            Cell::new(trained(Vocabulary::Relational, &train, &test), measure::ACCURACY),
+            Cell::new(trained(Vocabulary::Pix2Code, &train, &test), measure::ACC_ALL).beside(published.acc_all[at]),
             Cell::baseline(&shown, &test, None, measure::ACCURACY).beside(published.baseline[at]),
         ]
     });
@@ -46,7 +48,7 @@ pub(super) fn solved(plan: &Plan, pixels: bool) -> Design {
         let [train, _, test] = suites(plan, data, pixels);
         let figures = [published.acc_all[at], published.acc_solved[at], published.solved()[at]];
         let cell = |words, which: usize| {
-            let published = (words == Words::Pix2Code).then_some(figures[which]);
+            let published = (words == Vocabulary::Pix2Code).then_some(figures[which]);
             Cell::new(trained(words, &train, &test), MEASURES[which]).beside(published)
         };
         BOTH.into_iter().flat_map(|words| [0, 1, 2].map(|which| cell(words, which))).collect()

@@ -1,8 +1,10 @@
 //! Extractors, photos and times.
 
+use ostend_core::Vocabulary;
+
 use super::{
-    BOTH, Cell, DataSet, Design, Detector, IID, OTHER_SCENES, Part, Plan, Pooling, Row, SCORES, Suite, Trial, Words,
-    measure, score_of, train_and_test, trained, training,
+    BOTH, Cell, DataSet, Design, Detector, IID, OTHER_SCENES, Part, Plan, Pooling, Row, SCORES, Suite, Trial, measure,
+    score_of, train_and_test, trained, training,
 };
 use crate::generate::World;
 
@@ -30,7 +32,7 @@ pub(super) fn pipeline(plan: &Plan) -> Design {
     let row = |detector: Detector| {
         let cell = |words| {
             let model = Some(training(words, &train));
-            let is_papers = matches!((words, detector), (Words::Pix2Code, Detector::Pix2Seq(_)));
+            let is_papers = matches!((words, detector), (Vocabulary::Pix2Code, Detector::Pix2Seq(_)));
             Cell::new(Trial::Rules { words, model, test: test.clone(), detector: Some(detector) }, score_of(words))
                 .beside(is_papers.then_some(90.1))
         };
@@ -77,8 +79,8 @@ pub(super) fn times(plan: &Plan) -> Design {
     let baseline =
         Trial::Baseline { train: train.clone(), test: test.clone(), pooling: Pooling::Transformer, hidden: None };
     let rows = vec![
-        row("relational", trained(Words::Relational, &train, &test), [None; 2]),
-        row("pix2code", trained(Words::Pix2Code, &train, &test), [Some(31_328.0), None]),
+        row("relational", trained(Vocabulary::Relational, &train, &test), [None; 2]),
+        row("pix2code", trained(Vocabulary::Pix2Code, &train, &test), [Some(31_328.0), None]),
         row("CURI-B, transformer", baseline, [Some(1_094.0), None]),
         row("extractor, dense", Trial::Extractor(Detector::Dense(World::Clevr)), [None; 2]),
         row("extractor, Pix2Seq", Trial::Extractor(Detector::Pix2Seq(World::Clevr)), [Some(17_247.0), None]),

@@ -6,6 +6,7 @@ use ostend::alien::{self, CompareOptions, Model};
 
 use super::options::{DataArgs, NetworkArgs};
 use crate::console::Console;
+use crate::given::Given;
 use crate::output::{print, print_json};
 
 const EXAMPLES: &str = "Examples:
@@ -29,21 +30,8 @@ pub struct Args {
     #[command(flatten)]
     network: NetworkArgs,
 
-    /// Fit each model to these conditions first, and hold out the others [default: score the models as given]
-    #[arg(long, value_name = "CONDITIONS", value_delimiter = ',')]
-    fit_on: Vec<String>,
-
-    /// Cross-validate over this many folds of the trials of --fit-on, or of all trials
-    #[arg(long, value_name = "N")]
-    folds: Option<usize>,
-
-    /// Starting points for each fit
-    #[arg(long, value_name = "N", default_value_t = CompareOptions::default().restarts)]
-    restarts: usize,
-
-    /// The same seed gives the same fits and noise ceilings
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    seed: u64,
+    #[command(flatten)]
+    given: Given<CompareOptions>,
 
     /// Write scatter.svg, trials.svg and items.csv into this folder
     #[arg(long, value_name = "DIR")]
@@ -66,13 +54,11 @@ impl Args {
         let encoder = self.network.encoder(console);
         let load = |source| Ok(Model::load(source)?.with_encoder(&encoder));
         let models = self.model.iter().map(load).collect::<alien::Result<Vec<_>>>()?;
-        let mut options = CompareOptions::default();
-        (options.fit_on, options.folds) = (self.fit_on, self.folds);
-        (options.restarts, options.seed) = (self.restarts, self.seed);
+        let options = self.given.options()?;
         console.listener().progress("comparing", 0, None);
         let comparison = experiment.compare(&models, &options)?;
         console.clear();
-        super::warn(console, &comparison.warnings);
+        console.warn(&comparison.warnings);
         if let Some(folder) = &self.out {
             comparison.save(folder)?;
         }

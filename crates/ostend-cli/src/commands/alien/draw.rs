@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use ostend::alien::Style;
 
 use super::options::TrialArgs;
+use crate::given::Given;
 use crate::output::print;
 
 const EXAMPLES: &str = "Examples:
@@ -30,26 +31,16 @@ pub struct Args {
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
 
-    /// Black outlines on white, as people saw them
-    #[arg(long)]
-    plain: bool,
-
-    /// Write each figure's token under it (SVG only)
-    #[arg(long)]
-    captions: bool,
-
-    /// Pixels for each cell
-    #[arg(long, value_name = "N", default_value_t = Style::default().scale)]
-    scale: u32,
+    #[command(flatten)]
+    style: Given<Style>,
 }
 
 impl Args {
     pub fn run(self) -> anyhow::Result<()> {
         let universe = self.trial.universe()?;
         let tokens = self.program.map_or(Ok(self.tokens), |program| universe.extension(&program))?;
-        let mut style = Style::default();
-        (style.plain, style.captions, style.scale) = (self.plain, self.captions, self.scale);
-        let picture = universe.draw(&tokens, &style)?;
+
+        let picture = universe.draw(&tokens, &self.style.options()?)?;
         match self.out {
             Some(path) => picture.save(path)?,
             None => print(picture.svg().trim_end())?,

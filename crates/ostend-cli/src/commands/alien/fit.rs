@@ -6,6 +6,7 @@ use ostend::alien::{Fit, FitOptions};
 
 use super::options::{DataArgs, ModelArgs, NetworkArgs};
 use crate::console::Console;
+use crate::given::Given;
 use crate::output::{print, print_json};
 
 const EXAMPLES: &str = "Examples:
@@ -33,29 +34,8 @@ pub struct Args {
     #[arg(long, value_name = "X")]
     shrinkage: Option<f64>,
 
-    /// Starting points for maximum likelihood
-    #[arg(long, conflicts_with = "mcmc", value_name = "N", default_value_t = FitOptions::default().restarts)]
-    restarts: usize,
-
-    /// Skip the profile intervals, which take longer than the fit
-    #[arg(long, conflicts_with = "mcmc")]
-    no_intervals: bool,
-
-    /// Sample the parameters' posterior and keep its mode, as the paper did
-    #[arg(long)]
-    mcmc: bool,
-
-    /// Chains to run
-    #[arg(long, requires = "mcmc", value_name = "N", default_value_t = FitOptions::default().chains)]
-    chains: usize,
-
-    /// Passes over the parameters for each chain
-    #[arg(long, requires = "mcmc", value_name = "N", default_value_t = FitOptions::default().sweeps)]
-    sweeps: usize,
-
-    /// The same seed gives the same fit
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    seed: u64,
+    #[command(flatten)]
+    given: Given<FitOptions>,
 
     /// Write the fitted model to this file, for --model
     #[arg(long, value_name = "FILE")]
@@ -69,10 +49,8 @@ pub struct Args {
 impl Args {
     pub fn run(self, console: &Console) -> anyhow::Result<()> {
         if let Some(path) = &self.out {
-            ostend::check_output(
-                path,
-                self.data.files().chain(self.model.model.exists().then(|| self.model.model.clone())),
-            )?;
+            let model_file = self.model.model.exists().then(|| self.model.model.clone());
+            ostend::check_output(path, self.data.files().chain(model_file))?;
         }
         let mut model = self.model.load()?.with_encoder(&self.network.encoder(console));
         if let Some(free) = &self.free {
@@ -84,14 +62,12 @@ impl Args {
         if let Some(stem) = self.out.as_ref().and_then(|path| path.file_stem()) {
             model = model.named(&stem.to_string_lossy());
         }
-        let mut options = FitOptions::default();
-        (options.restarts, options.intervals, options.seed) = (self.restarts, !self.no_intervals, self.seed);
-        (options.mcmc, options.chains, options.sweeps) = (self.mcmc, self.chains, self.sweeps);
+        let options = self.given.options()?;
         let experiment = self.data.read(console)?;
         console.listener().progress("fitting", 0, None);
         let fit = experiment.fit(&model, &options)?;
         console.clear();
-        super::warn(console, &fit.warnings);
+        console.warn(&fit.warnings);
         if let Some(path) = &self.out {
             fit.model.save(path)?;
         }

@@ -9,7 +9,6 @@ mod options;
 mod predict;
 mod sample;
 
-use crate::Exit;
 use crate::console::Console;
 
 const EXAMPLES: &str = "Examples:
@@ -20,15 +19,9 @@ const EXAMPLES: &str = "Examples:
 The token AB1+90 is B joined to A by attachment 1, counted from 0, all turned 90 degrees anticlockwise.";
 
 /// Model how people generalise from a few figures built of parts
-#[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
-pub struct Args {
-    #[command(subcommand)]
-    command: Command,
-}
-
 #[derive(clap::Subcommand)]
-enum Command {
+#[command(after_help = EXAMPLES)]
+pub enum Command {
     Predict(predict::Args),
     Draw(draw::Args),
     Sample(sample::Args),
@@ -38,21 +31,16 @@ enum Command {
     Count(count::Args),
 }
 
-impl Args {
-    pub fn run(self, console: &Console) -> anyhow::Result<Exit> {
-        match self.command {
-            Command::Predict(args) => args.run(console),
-            Command::Draw(args) => args.run(),
-            Command::Sample(args) => args.run(console),
-            Command::Fit(args) => args.run(console),
-            Command::Compare(args) => args.run(console),
-            Command::Models(args) => args.run(),
-            Command::Count(args) => args.run(),
-        }?;
-        Ok(Exit::Success)
+impl Command {
+    pub fn run(self, console: &Console) -> anyhow::Result<()> {
+        match self {
+            Self::Predict(args) => args.run(console),
+            Self::Draw(args) => args.run(),
+            Self::Sample(args) => args.run(console),
+            Self::Fit(args) => args.run(console),
+            Self::Compare(args) => args.run(console),
+            Self::Models(args) => args.run(),
+            Self::Count(args) => args.run(),
+        }
     }
-}
-
-fn warn(console: &Console, warnings: &[String]) {
-    warnings.iter().for_each(|warning| console.say(format_args!("warning: {warning}")));
 }

@@ -1,10 +1,11 @@
 //! The options that several of the alien commands share.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use ostend::alien::{self, DataOptions, Encoder, Experiment, Model, Primitives, Universe};
 
 use crate::console::Console;
+use crate::given::Given;
 
 #[derive(clap::Args)]
 pub struct TrialArgs {
@@ -19,7 +20,8 @@ pub struct TrialArgs {
 
 impl TrialArgs {
     pub fn universe(&self) -> alien::Result<Universe> {
-        Universe::new(&catalogue(self.catalogue.as_deref())?, &self.primitives)
+        let catalogue = self.catalogue.as_ref().map_or_else(|| Ok(Primitives::default()), Primitives::read)?;
+        Universe::new(&catalogue, &self.primitives)
     }
 }
 
@@ -58,25 +60,8 @@ pub struct DataArgs {
     /// A CSV of answers (primitives, examples, test, response) or of drawings (primitives, examples, drawing)
     data: PathBuf,
 
-    /// A file of your own primitives [default: the paper's nine]
-    #[arg(long, value_name = "FILE")]
-    catalogue: Option<PathBuf>,
-
-    /// Define a condition by its trials, such as E1=20-30,35 [default: the `condition` column]
-    #[arg(long, value_name = "NAME=TRIALS")]
-    condition: Vec<String>,
-
-    /// The conditions whose attachment numbers count from 1; a file with no conditions has one, `all`
-    #[arg(long, value_name = "CONDITIONS", value_delimiter = ',')]
-    count_from_one: Vec<String>,
-
-    /// For drawings with no `examples` column: the CSV of answers that describes their trials
-    #[arg(long, value_name = "CSV")]
-    trials: Option<PathBuf>,
-
-    /// DATA is Zhou, Feinman and Lake's categorization.csv or generation.csv, with conditions E1, E2-3 and E2-6
-    #[arg(long, conflicts_with_all = ["condition", "count_from_one"])]
-    published: bool,
+    #[command(flatten)]
+    given: Given<DataOptions>,
 
     /// Use only these conditions
     #[arg(long, value_name = "CONDITIONS", value_delimiter = ',')]
@@ -86,23 +71,15 @@ pub struct DataArgs {
 impl DataArgs {
     /// The files that these options name.
     pub fn files(&self) -> impl Iterator<Item = PathBuf> {
-        let beside = self.published.then(|| self.data.with_file_name("categorization.csv"));
-        [Some(self.data.clone()), self.catalogue.clone(), self.trials.clone(), beside].into_iter().flatten()
+        let beside = self.given.get("published").map(|_| self.data.with_file_name("categorization.csv"));
+        self.given.paths().chain([self.data.clone()]).chain(beside)
     }
 
-    pub fn read(&self, console: &Console) -> alien::Result<Experiment> {
-        let mut options = DataOptions::default();
-        options.catalogue = catalogue(self.catalogue.as_deref())?;
-        (options.conditions, options.count_from_one) = (self.condition.clone(), self.count_from_one.clone());
-        (options.trials, options.published) = (self.trials.clone(), self.published);
-        let experiment = Experiment::read(&self.data, &options)?;
-        super::warn(console, experiment.warnings());
-        experiment.select(&self.only)
+    pub fn read(&self, console: &Console) -> ostend::Result<Experiment> {
+        let experiment = Experiment::read(&self.data, &self.given.options()?)?;
+        console.warn(experiment.warnings());
+        Ok(experiment.select(&self.only)?)
     }
-}
-
-fn catalogue(path: Option<&Path>) -> alien::Result<Primitives> {
-    path.map_or_else(|| Ok(Primitives::default()), Primitives::read)
 }
 
 fn number(text: &str) -> Result<usize, &'static str> {

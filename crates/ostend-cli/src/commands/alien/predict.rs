@@ -6,6 +6,7 @@ use ostend::alien::{PredictOptions, Prediction, Sampler};
 
 use super::options::{ModelArgs, NetworkArgs, TrialArgs};
 use crate::console::Console;
+use crate::given::Given;
 use crate::output::{print, print_json};
 
 const EXAMPLES: &str = "Examples:
@@ -33,29 +34,15 @@ pub struct Args {
     #[command(flatten)]
     network: NetworkArgs,
 
-    /// How many of the most probable programs to show
-    #[arg(long, value_name = "N", default_value_t = PredictOptions::default().programs)]
-    programs: usize,
+    #[command(flatten)]
+    given: Given<PredictOptions>,
 
     /// Sample programs by Metropolis-Hastings, as the paper did, rather than enumerate them exactly
     #[arg(long)]
     mcmc: bool,
 
-    /// Chains to run
-    #[arg(long, requires = "mcmc", value_name = "N", default_value_t = Sampler::default().chains)]
-    chains: usize,
-
-    /// Steps for each chain
-    #[arg(long, requires = "mcmc", value_name = "N", default_value_t = Sampler::default().steps)]
-    steps: usize,
-
-    /// Weigh the best N programs found by their scores, rather than all programs by their visits
-    #[arg(long, requires = "mcmc", value_name = "N")]
-    top_set: Option<usize>,
-
-    /// The sampler's seed
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    seed: u64,
+    #[command(flatten)]
+    sampler: Given<Sampler>,
 
     /// Print one JSON object that maps each test token to its probability
     #[arg(long)]
@@ -68,15 +55,12 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, console: &Console) -> anyhow::Result<()> {
-        let mut sampler = Sampler::default();
-        (sampler.chains, sampler.steps) = (self.chains, self.steps);
-        (sampler.top_set, sampler.seed) = (self.top_set, self.seed);
-        let mut options = PredictOptions::default();
+        let mut options = self.given.options()?;
         options.model = self.model.load()?.with_encoder(&self.network.encoder(console));
-        (options.sampler, options.programs) = (self.mcmc.then_some(sampler), self.programs);
+        options.sampler = self.mcmc.then_some(self.sampler.options()?);
         let prediction = self.trial.universe()?.predict(&self.examples, &self.tests, &options)?;
         console.clear();
-        super::warn(console, &prediction.warnings);
+        console.warn(&prediction.warnings);
         if self.json {
             print_json(&prediction.probabilities.into_iter().collect::<BTreeMap<_, _>>())?;
         } else if self.json_full {

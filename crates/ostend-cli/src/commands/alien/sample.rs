@@ -6,6 +6,7 @@ use ostend::alien::{SampleOptions, Style};
 
 use super::options::{ModelArgs, TrialArgs};
 use crate::console::Console;
+use crate::given::Given;
 use crate::output::{print, print_json};
 
 const EXAMPLES: &str = "Examples:
@@ -30,17 +31,8 @@ pub struct Args {
     #[command(flatten)]
     model: ModelArgs,
 
-    /// How many figures
-    #[arg(long, value_name = "N", default_value_t = SampleOptions::default().count)]
-    count: usize,
-
-    /// Sample independently, so that a figure may repeat or be an example
-    #[arg(long)]
-    repeats: bool,
-
-    /// The same seed gives the same figures
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    seed: u64,
+    #[command(flatten)]
+    given: Given<SampleOptions>,
 
     /// Also draw them in this .svg or .png file
     #[arg(long, value_name = "FILE")]
@@ -53,15 +45,15 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, console: &Console) -> anyhow::Result<()> {
-        let mut options = SampleOptions::default();
+        let mut options = self.given.options()?;
         options.model = self.model.load()?;
-        (options.count, options.repeats, options.seed) = (self.count, self.repeats, self.seed);
+
         let universe = self.trial.universe()?;
         let sample = match &self.program {
             Some(program) => universe.sample_program(program, &options)?,
             None => universe.sample(&self.examples, &options)?,
         };
-        super::warn(console, &sample.warnings);
+        console.warn(&sample.warnings);
         if let Some(path) = self.out {
             let tokens: Vec<_> = sample.figures.iter().map(|(token, _)| token).collect();
             let mut style = Style::default();

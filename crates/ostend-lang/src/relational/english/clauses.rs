@@ -2,9 +2,9 @@
 
 use super::nouns::{Determiner, Noun};
 use super::phrase::{Phrase, degree, how_many};
-use super::verbs::{constant, is_compound, oriented, property};
+use super::verbs::{constant, is_compound, oriented};
 use super::{Writer, conjuncts, restricted};
-use crate::relational::{Comparison, Formula, LINE_TOLERANCE, Quantifier, Quantity, Range, variable_name};
+use crate::relational::{Comparison, Feature, Formula, Quantifier, Quantity, Range, variable_name};
 
 impl Writer<'_> {
     /// The formula, or its opposite, as a statement. Each object in scope has a letter.
@@ -30,20 +30,23 @@ impl Writer<'_> {
                 let premise = self.operand(premise, false, false);
                 Phrase::open(format!("if {premise}, then {}", self.operand(conclusion, false, true)))
             }
+            Formula::Compare(Comparison::Equal, left @ Quantity::Of(_, objects), Quantity::Value(value))
+                if objects.is_empty() =>
+            {
+                Phrase::closed(format!("{} is {value}", self.quantity(left).text))
+            }
             Formula::Compare(comparison, left, right) => self.counting(formula).unwrap_or_else(|| {
                 self.quantity(right).after(&format!("{} is {}", self.quantity(left).sealed(), degree(*comparison)))
             }),
             Formula::Pairs(bodies) => self.pairs(bodies),
-            Formula::Relation(..) | Formula::Call(_) => {
-                Phrase::closed(format!("{} holds", formula.display_under(self.next())))
-            }
+            Formula::Holds(..) => Phrase::closed(format!("{} holds", formula.display_under(self.next()))),
         }
     }
 
     /// "x is a cube and overlaps y"
     fn about_one(&self, formula: &Formula, negated: bool) -> Option<Phrase> {
-        let mut subjects =
-            formula.objects().into_iter().chain((0..self.next()).rev()).filter(|&at| formula.mentions(at));
+        let objects = formula.objects();
+        let mut subjects = objects.iter().copied().chain((0..self.next()).rev()).filter(|&at| formula.mentions(at));
         subjects
             .find_map(|subject| Some(self.predicate(formula, subject, negated, false)?.after(self.reference(subject)?)))
     }
@@ -61,11 +64,8 @@ impl Writer<'_> {
     }
 
     fn there_is(&self, determiner: &Determiner, range: Range, body: &Formula) -> Phrase {
-        self.described(determiner, range, &conjuncts(body)).after(if determiner.is_plural() {
-            "there are"
-        } else {
-            "there is"
-        })
+        let start = if determiner.is_plural() { "there are" } else { "there is" };
+        self.described(determiner, range, &conjuncts(body)).after(start)
     }
 
     fn every(&self, range: Range, body: &Formula, negated: bool) -> Phrase {
@@ -87,7 +87,7 @@ impl Writer<'_> {
         })
     }
 
-    /// A count or a line against a number, or two counts.
+    /// A count or a group against a number, or two counts.
     fn counting(&self, formula: &Formula) -> Option<Phrase> {
         let (comparison, left, right) = oriented(formula, self.next())?;
         match (left, right) {
@@ -105,12 +105,12 @@ impl Writer<'_> {
             (Quantity::Count(range, body), _) => {
                 Some(self.there_is(&Determiner::counting(comparison, &constant(right)?), *range, body))
             }
-            (Quantity::Line(tolerance, body), _) => {
+            (Quantity::Group(feature, body), _) => {
                 let (many, objects) = (how_many(comparison, &constant(right)?), self.all(Range::All, body).sealed());
                 Some(Phrase::closed(match comparison {
-                    Comparison::Equal => format!("the fullest {} has {many} {objects}", line(*tolerance)),
-                    Comparison::Less | Comparison::AtMost => format!("every {} has {many} {objects}", line(*tolerance)),
-                    _ => format!("{many} {objects} stand on one {}", line(*tolerance)),
+                    Comparison::Equal => format!("the fullest {} has {many} {objects}", group(feature)),
+                    Comparison::Less | Comparison::AtMost => format!("every {} has {many} {objects}", group(feature)),
+                    _ => format!("{many} {objects} stand on one {}", group(feature)),
                 }))
             }
             _ => None,
@@ -124,14 +124,15 @@ impl Writer<'_> {
 
     fn quantity(&self, quantity: &Quantity) -> Phrase {
         let letter = |level| variable_name(usize::from(level));
-        match (quantity, property(quantity)) {
-            (_, Some((name, object))) => Phrase::closed(format!("the {name} of {}", letter(object))),
-            (Quantity::Distance(a, b), _) => {
-                Phrase::closed(format!("the distance from {} to {}", letter(*a), letter(*b)))
-            }
-            (Quantity::Count(range, body), _) => self.all(*range, body).after("the number of"),
-            (Quantity::Line(tolerance, body), _) => {
-                Phrase::closed(format!("the most {} on one {}", self.all(Range::All, body).sealed(), line(*tolerance)))
+        match quantity {
+            Quantity::Of(feature, objects) => Phrase::closed(match objects[..] {
+                [] => format!("the scene's {}", feature.english),
+                [object] => format!("the {} of {}", feature.english, letter(object)),
+                [a, b, ..] => format!("the {} from {} to {}", feature.english, letter(a), letter(b)),
+            }),
+            Quantity::Count(range, body) => self.all(*range, body).after("the number of"),
+            Quantity::Group(feature, body) => {
+                Phrase::closed(format!("the most {} on one {}", self.all(Range::All, body).sealed(), group(feature)))
             }
             _ => Phrase::closed(constant(quantity).unwrap_or_default()),
         }
@@ -159,6 +160,7 @@ impl Writer<'_> {
     }
 }
 
-fn line(tolerance: f32) -> String {
-    if tolerance == LINE_TOLERANCE { "line".to_owned() } else { format!("line (to within {tolerance})") }
+fn group(feature: &Feature) -> String {
+    let noun = &feature.english;
+    feature.unusual_tolerance().map_or(noun.to_string(), |tolerance| format!("{noun} (to within {tolerance})"))
 }

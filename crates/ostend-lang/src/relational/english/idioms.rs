@@ -4,7 +4,7 @@ use super::nouns::Determiner;
 use super::phrase::{Phrase, Verb};
 use super::verbs::{is_compound, joined, shared};
 use super::{Writer, conjunction, conjuncts, restricted};
-use crate::relational::{Formula, Quantifier, Range, Relation, Variable};
+use crate::relational::{Formula, Quantifier, Range, Swapped, Variable};
 
 impl Writer<'_> {
     pub(super) fn idiom(&self, formula: &Formula, negated: bool) -> Option<Phrase> {
@@ -27,13 +27,14 @@ impl Writer<'_> {
                 let parts = parts.iter().map(|part| Some((self.mutual(part, negated)?, is_compound(part))));
                 return joined(parts.collect::<Option<_>>()?, matches!(formula, Formula::And(_)) != negated);
             }
-            Formula::Relation(relation, x, y) if [(a, b), (b, a)].contains(&(*x, *y)) => match relation {
-                Relation::Overlaps => Verb::Do("overlap", String::new()),
-                Relation::Near => Verb::Be("near each other".to_owned()),
-                _ => return None,
-            },
+            Formula::Holds(feature, objects) if [[a, b], [b, a]].iter().any(|it| **objects == *it) => {
+                match Verb::of(&feature.english).filter(|_| feature.swapped == Swapped::Same)? {
+                    Verb::Be(rest) => Verb::Be(format!("{rest} each other")),
+                    verb => verb,
+                }
+            }
             _ if negated => return Some(Phrase::closed(format!("differ in {}", shared(formula, a, b)?))),
-            _ => Verb::Do("have", format!("the same {}", shared(formula, a, b)?)),
+            _ => Verb::have(format!("the same {}", shared(formula, a, b)?)),
         };
         Some(Phrase::closed(verb.conjugated(negated, true)))
     }
@@ -108,14 +109,9 @@ fn extreme(formula: &Formula) -> Option<(String, Formula)> {
         }
         _ => return None,
     };
-    let Formula::Relation(relation, a, b) = relation else { return None };
-    let ends = match relation {
-        _ if a == b || among.mentions(0) => return None,
-        Relation::LeftOf => ["leftmost", "rightmost"],
-        Relation::Above => ["topmost", "lowest"],
-        Relation::Larger => ["largest", "smallest"],
-        _ => return None,
-    };
+    let Formula::Holds(feature, objects) = relation else { return None };
+    let [a, b] = objects[..] else { return None };
+    let ends = feature.ends.filter(|_| a != b && !among.mentions(0))?;
     // With ties allowed there may be several such objects.
     Some((format!("{} {}", if is_strict { "the" } else { "a" }, ends[usize::from((a == 0) != is_strict)]), among))
 }

@@ -76,7 +76,8 @@ impl<'a> English<'a> {
         let facts: Vec<Formula> = facts.collect();
         let (noun, _) = Writer { style: *self, objects: Vec::new() }.noun(&facts.iter().collect::<Vec<_>>(), 0);
         let (x, y) = object.bounds.centre();
-        format!("the {} at ({x:.0}, {y:.0})", noun.words(false))
+        let place = if object.bounds.is_none() { String::new() } else { format!(" at ({x:.0}, {y:.0})") };
+        format!("the {}{place}", noun.words(false))
     }
 }
 

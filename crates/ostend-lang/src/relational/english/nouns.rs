@@ -47,12 +47,8 @@ impl Determiner {
 
 /// The attribute and the value in `attribute(object) = value`.
 pub(super) fn fact(formula: &Formula, object: Variable) -> Option<(&Name, &Name)> {
-    match formula {
-        Formula::Compare(Comparison::Equal, Quantity::Attribute(name, level), Quantity::Value(value)) => {
-            (*level == object).then_some((name, value))
-        }
-        _ => None,
-    }
+    let Formula::Compare(Comparison::Equal, left, Quantity::Value(value)) = formula else { return None };
+    left.as_attribute().filter(|&(_, level)| level == object).map(|(name, _)| (name, value))
 }
 
 impl Writer<'_> {
@@ -133,12 +129,10 @@ impl Writer<'_> {
         let (noun, rest) = self.noun(conjuncts, self.next());
         let start = format!("{} {}", self.determined(determiner, range, &noun), variable_name(self.objects.len()));
         let inner = self.inside_named(&noun);
-        match rest.is_empty() {
-            true => (Phrase::closed(start), inner),
-            false => {
-                (Phrase::open(format!("{start} such that {}", inner.clause(&conjunction(&rest), false).text)), inner)
-            }
+        if rest.is_empty() {
+            return (Phrase::closed(start), inner);
         }
+        (Phrase::open(format!("{start} such that {}", inner.clause(&conjunction(&rest), false).text)), inner)
     }
 
     /// With no letter if possible.

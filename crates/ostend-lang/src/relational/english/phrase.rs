@@ -90,18 +90,31 @@ pub(super) fn degree(comparison: Comparison) -> &'static str {
 pub(super) enum Verb {
     Be(String),
     /// The bare form of the verb, and the rest.
-    Do(&'static str, String),
+    Do(String, String),
 }
 
 impl Verb {
+    /// From a verb in its bare form and what follows it, such as "be left of"; `None` for no words.
+    pub fn of(words: &str) -> Option<Self> {
+        match words.split_once(' ').unwrap_or((words, "")) {
+            ("", _) => None,
+            ("be", rest) => Some(Self::Be(rest.to_owned())),
+            (verb, rest) => Some(Self::Do(verb.to_owned(), rest.to_owned())),
+        }
+    }
+
+    pub fn have(rest: String) -> Self {
+        Self::Do("have".to_owned(), rest)
+    }
+
     pub fn conjugated(&self, negated: bool, is_plural: bool) -> String {
         let (verb, rest) = match (self, negated, is_plural) {
             (Self::Be(rest), ..) => {
                 (format!("{}{}", if is_plural { "are" } else { "is" }, if negated { " not" } else { "" }), rest)
             }
             (Self::Do(verb, rest), true, _) => (format!("{} not {verb}", if is_plural { "do" } else { "does" }), rest),
-            (Self::Do(verb, rest), false, true) => ((*verb).to_owned(), rest),
-            (Self::Do("have", rest), false, false) => ("has".to_owned(), rest),
+            (Self::Do(verb, rest), false, true) => (verb.clone(), rest),
+            (Self::Do(verb, rest), false, false) if verb == "have" => ("has".to_owned(), rest),
             (Self::Do(verb, rest), false, false) => (plural(verb), rest),
         };
         format!("{verb} {rest}").trim_end().to_owned()

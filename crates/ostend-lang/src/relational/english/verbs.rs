@@ -3,17 +3,12 @@
 use super::nouns::{Determiner, fact};
 use super::phrase::{Phrase, Verb, degree, indefinite, list, plural};
 use super::{Writer, conjuncts, restricted};
-use crate::relational::{Argument, Comparison, Formula, Measure, Quantifier, Quantity, Range, Relation, Variable};
+use crate::relational::{Comparison, Formula, Quantifier, Quantity, Range, Swapped, Values, Variable};
 
 /// The name of what a quantity reads from one object, and that object.
 pub(super) fn property(quantity: &Quantity) -> Option<(&str, Variable)> {
-    match quantity {
-        Quantity::Attribute(name, object) => Some((name, *object)),
-        Quantity::Measure(Measure::X, object) => Some(("horizontal position", *object)),
-        Quantity::Measure(Measure::Y, object) => Some(("vertical position", *object)),
-        Quantity::Measure(measure, object) => Some((measure.name(), *object)),
-        _ => None,
-    }
+    let (Some(feature), &[object]) = (quantity.feature(), quantity.objects()) else { return None };
+    Some((&feature.english, object))
 }
 
 /// A number or a named value.
@@ -36,55 +31,45 @@ pub(super) fn oriented(formula: &Formula, subject: Variable) -> Option<(Comparis
 }
 
 fn is_cell(quantity: &Quantity) -> bool {
-    matches!(quantity, Quantity::Measure(Measure::Column | Measure::Row, _))
+    quantity.feature().is_some_and(|feature| feature.values == Values::Cell)
 }
 
 /// The verb that leads from the subject to another object, if the formula is about just those two.
 fn link(formula: &Formula, subject: Variable, object: Variable) -> Option<Verb> {
     let is_forward =
         |a, b| if (a, b) == (subject, object) { Some(true) } else { ((b, a) == (subject, object)).then_some(false) };
-    let be = |rest: &str| Verb::Be(rest.to_owned());
+
     match formula {
         _ if subject == object => None,
-        Formula::Relation(relation, a, b) => Some(match (relation, is_forward(*a, *b)?) {
-            (Relation::LeftOf, true) => be("left of"),
-            (Relation::LeftOf, false) => be("right of"),
-            (Relation::Above, true) => be("above"),
-            (Relation::Above, false) => be("below"),
-            (Relation::Larger, true) => be("larger than"),
-            (Relation::Larger, false) => be("smaller than"),
-            (Relation::Inside, true) => be("inside"),
-            (Relation::Inside, false) => Verb::Do("contain", String::new()),
-            (Relation::Overlaps, _) => Verb::Do("overlap", String::new()),
-            (Relation::Near, _) => be("near"),
-        }),
+        Formula::Holds(feature, objects) => {
+            match (<[Variable; 2]>::try_from(&**objects).ok().and_then(|[a, b]| is_forward(a, b))?, feature.swapped) {
+                (true, _) | (_, Swapped::Same) => Verb::of(&feature.english),
+                (_, Swapped::Converse(_, english)) => Verb::of(english),
+                (_, Swapped::Unnamed) => None,
+            }
+        }
         Formula::Not(inner) => {
             let name = shared(inner, subject, object)?;
-            Some(Verb::Do("differ", format!("in {name} from")))
+            Verb::of(&format!("differ in {name} from"))
         }
-        Formula::Call(call) => match call.arguments[..] {
-            [Argument::Object(a), Argument::Object(b)] if is_forward(a, b)? => {
-                Some(Verb::Be(format!("in the relation {} to", call.definition.name)))
-            }
-            _ => None,
-        },
+
         _ => {
             let (comparison, left, right) = oriented(formula, subject)?;
-            if let Quantity::Distance(a, b) = left {
-                let amount = is_forward(*a, *b).and(constant(right))?;
-                return Some(Verb::Be(format!("at a distance {} from", measuring(comparison, &amount))));
+            if let (Some(feature), &[a, b]) = (left.feature(), left.objects()) {
+                let amount =
+                    is_forward(a, b).filter(|&it| it || feature.swapped == Swapped::Same).and(constant(right))?;
+                let (measure, amount) = (indefinite(&feature.english), measuring(comparison, &amount));
+                return Some(Verb::Be(format!("at {measure} {amount} from")));
             }
             let ((name, a), (other, b)) = (property(left)?, property(right)?);
             is_forward(a, b).map(|_| match comparison {
-                _ if name != other => {
-                    Verb::Do("have", format!("{} {} the {other} of", indefinite(name), degree(comparison)))
-                }
+                _ if name != other => Verb::have(format!("{} {} the {other} of", indefinite(name), degree(comparison))),
                 Comparison::Equal if is_cell(left) => Verb::Be(format!("in the same {name} as")),
-                Comparison::Equal => Verb::Do("have", format!("the same {name} as")),
-                Comparison::Less => Verb::Do("have", format!("a lower {name} than")),
-                Comparison::Greater => Verb::Do("have", format!("a greater {name} than")),
-                Comparison::AtMost => Verb::Do("have", format!("at most the {name} of")),
-                Comparison::AtLeast => Verb::Do("have", format!("at least the {name} of")),
+                Comparison::Equal => Verb::have(format!("the same {name} as")),
+                Comparison::Less => Verb::have(format!("a lower {name} than")),
+                Comparison::Greater => Verb::have(format!("a greater {name} than")),
+                Comparison::AtMost => Verb::have(format!("at most the {name} of")),
+                Comparison::AtLeast => Verb::have(format!("at least the {name} of")),
             })
         }
     }
@@ -111,7 +96,7 @@ pub(super) fn joined(mut parts: Vec<(Phrase, bool)>, is_conjunction: bool) -> Op
     for (part, _) in parts.iter_mut().filter(|(_, is_compound)| *is_compound) {
         *part = Phrase::closed(format!("({})", part.text));
     }
-    parts.sort_by_key(|(part, _)| part.open);
+    ostend_base::sort_by_key(&mut parts, |(part, _)| part.open);
     let open = parts.iter().filter(|(part, _)| part.open).count();
     let texts: Vec<String> = parts.into_iter().map(|(part, _)| part.text).collect();
     (open < 2).then(|| Phrase { text: list(&texts, if is_conjunction { "and" } else { "or" }), open: open > 0 })
@@ -184,12 +169,10 @@ impl Writer<'_> {
         let verb = match (atom, fact(atom, subject)) {
             (_, Some((attribute, value))) => match Self::flag(attribute, value) {
                 Some(adjective) => Verb::Be(adjective),
-                None if !self.is_noun(attribute, value) => Verb::Do("have", format!("the {attribute} {value}")),
+                None if !self.is_noun(attribute, value) => Verb::have(format!("the {attribute} {value}")),
                 None => Verb::Be(if is_plural { plural(value) } else { indefinite(value) }),
             },
-            (Formula::Call(call), _) if call.arguments == [Argument::Object(subject)] => {
-                Verb::Do("satisfy", call.definition.name.to_string())
-            }
+            (Formula::Holds(feature, objects), _) if **objects == [subject] => Verb::of(&feature.english)?,
             _ => own_comparison(atom, subject, is_plural)?,
         };
         Some(verb.conjugated(negated, is_plural))
@@ -203,11 +186,11 @@ fn own_comparison(atom: &Formula, subject: Variable, is_plural: bool) -> Option<
     let Some(amount) = constant(right) else {
         let (other, _) = property(right).filter(|&(_, object)| object == subject)?;
         let own = if is_plural { "their own" } else { "its own" };
-        return Some(Verb::Do("have", format!("{} {} {own} {other}", indefinite(name), degree(comparison))));
+        return Some(Verb::have(format!("{} {} {own} {other}", indefinite(name), degree(comparison))));
     };
-    let (before, after) = if name == "column" { ("left of", "right of") } else { ("above", "below") };
+    let [before, after] = left.feature()?.ends.unwrap_or(["before", "after"]);
     Some(match comparison {
-        _ if !is_cell(left) => Verb::Do("have", format!("{} {}", indefinite(name), measuring(comparison, &amount))),
+        _ if !is_cell(left) => Verb::have(format!("{} {}", indefinite(name), measuring(comparison, &amount))),
         Comparison::Equal => Verb::Be(format!("in {name} {amount}")),
         Comparison::Less => Verb::Be(format!("{before} {name} {amount}")),
         Comparison::AtMost => Verb::Be(format!("in or {before} {name} {amount}")),
@@ -218,5 +201,5 @@ fn own_comparison(atom: &Formula, subject: Variable, is_plural: bool) -> Option<
 
 /// The object besides the subject that an atom is about; the subject if there is none.
 fn other(atom: &Formula, subject: Variable) -> Variable {
-    atom.objects().into_iter().find(|&level| level != subject).unwrap_or(subject)
+    atom.objects().iter().copied().find(|&level| level != subject).unwrap_or(subject)
 }

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use super::lexer::Kind;
 use super::names::Side;
 use super::{Parsed, Parser, Role};
-use crate::relational::words::{CONVERSES, is_keyword};
+use crate::relational::words::is_keyword;
 use crate::relational::{
-    Argument, Comparison, Definition, Formula, LINE_TOLERANCE, Measure, Parameter, Quantity, Range, Relation, Variable,
+    Argument, Comparison, Definition, Feature, Formula, Parameter, Quantity, Range, Values, Variable, Variables,
 };
 
 const SIGNS: &[&str] = &["=", "!=", "<", "<=", ">", ">=", "is"];
@@ -20,10 +20,12 @@ impl Parser<'_> {
             let truth = self.is(0, &["true"]);
             self.at += 1;
             Ok(Formula::Constant(truth))
-        } else if let Some((relation, swapped)) = self.word(0).and_then(relation).filter(|_| !is_compared) {
+        } else if let Some((feature, swapped)) =
+            self.built_in().filter(|(it, _)| it.values == Values::Truth && !is_compared)
+        {
             self.at += 1;
-            let [a, b] = self.object_list()?;
-            Ok(if swapped { Formula::Relation(relation, b, a) } else { Formula::Relation(relation, a, b) })
+            let objects = self.object_list(feature.objects)?;
+            Ok(Formula::Holds(feature.clone(), if swapped { objects.iter().rev().copied().collect() } else { objects }))
         } else if let Some(definition) = self.called().filter(|_| !is_compared) {
             self.call(&definition)
         } else if let Some(shorthand) = self.shorthand()? {
@@ -58,14 +60,13 @@ impl Parser<'_> {
         Ok(level as Variable)
     }
 
-    pub(super) fn object_list<const N: usize>(&mut self) -> Parsed<[Variable; N]> {
-        let mut levels = [0; N];
-        for (position, level) in levels.iter_mut().enumerate() {
-            self.expect(if position == 0 { "(" } else { "," })?;
-            *level = self.object()?;
-        }
+    pub(super) fn object_list(&mut self, count: Variable) -> Parsed<Variables> {
+        self.expect("(")?;
+        let object =
+            |position| if position == 0 { self.object() } else { self.expect(",").and_then(|()| self.object()) };
+        let objects = (0..count).map(object).collect::<Parsed<_>>()?;
         self.expect(")")?;
-        Ok(levels)
+        Ok(objects)
     }
 
     fn call(&mut self, definition: &Arc<Definition>) -> Parsed<Formula> {
@@ -145,54 +146,56 @@ impl Parser<'_> {
     fn quantity(&mut self, wanted: &str) -> Parsed<Quantity> {
         self.offer_quantities();
         // A bracket on the next line starts the next statement.
-        let is_applied = self.is(1, &["("]) && !self.text[self.span().end..self.peek(1).span.start].contains('\n');
+        let is_applied = self.is(1, &["("]) && self.line_goes_on();
         if let Kind::Number(number) = self.peek(0).kind {
             self.at += 1;
             Ok(Quantity::Number(number))
-        } else if self.is(0, &["count", "line"]) && is_applied {
-            self.aggregate()
-        } else if self.is(0, &["distance"]) && is_applied {
+        } else if self.is(0, &["count"]) && is_applied {
+            self.aggregate(None)
+        } else if let Some((feature, _)) = self.built_in().filter(|(it, _)| it.values != Values::Truth && is_applied) {
+            if feature.tolerance().is_some() {
+                return self.aggregate(Some(feature));
+            }
             self.at += 1;
-            self.object_list().map(|[a, b]| Quantity::Distance(a, b))
-        } else if let Some(measure) = self.word(0).and_then(Measure::named).filter(|_| is_applied) {
-            self.at += 1;
-            self.object_list().map(|[object]| Quantity::Measure(measure, object))
+            Ok(Quantity::Of(feature.clone(), self.object_list(feature.objects)?))
+        } else if let Some(attribute) = self.scene_attribute()? {
+            Ok(Quantity::of(&attribute, &[]))
         } else if self.name(0).is_none() || self.is(0, &["and", "or", "implies"]) {
             Err(self.unexpected(wanted))
         } else if is_applied {
             let name = self.attribute_name()?;
-            self.object_list().map(|[object]| Quantity::Attribute(name, object))
+            Ok(Quantity::attribute(&name, self.object_list(1)?[0]))
         } else {
             self.value_name().map(Quantity::Value)
         }
     }
 
-    fn aggregate(&mut self) -> Parsed<Quantity> {
-        let is_count = self.is(0, &["count"]);
+    /// The size of a group, or with no feature a count.
+    fn aggregate(&mut self, group: Option<&Feature>) -> Parsed<Quantity> {
         self.at += 2;
-        let range = if is_count { self.binder()? } else { self.bind().map(|()| Range::All)? };
+        let range = if group.is_none() { self.binder()? } else { self.bind().map(|()| Range::All)? };
         let body = if self.is(0, &[")", ","]) {
             self.objects.pop();
             Formula::Constant(true)
         } else {
             self.body(1)?
         };
-        let quantity = match is_count {
-            true => Quantity::Count(range, Arc::new(body)),
-            false => Quantity::Line(self.tolerance()?, Arc::new(body)),
+        let quantity = match group {
+            None => Quantity::Count(range, Arc::new(body)),
+            Some(feature) => Quantity::Group(self.with_tolerance(feature)?, Arc::new(body)),
         };
         self.expect(")")?;
         Ok(quantity)
     }
 
-    fn tolerance(&mut self) -> Parsed<f32> {
+    fn with_tolerance(&mut self, feature: &Feature) -> Parsed<Feature> {
         if !self.take(&[","]) {
-            return Ok(LINE_TOLERANCE);
+            return Ok(feature.clone());
         }
         match self.peek(0).kind {
             Kind::Number(tolerance) if tolerance >= 0.0 => {
                 self.at += 1;
-                Ok(tolerance)
+                Ok(feature.with_tolerance(tolerance))
             }
             _ => Err(self.unexpected("a tolerance, such as `0.02`")),
         }
@@ -217,10 +220,4 @@ impl Parser<'_> {
         self.at += 1;
         Ok(name)
     }
-}
-
-/// The relation that a word names, and whether it takes its objects the other way round.
-fn relation(word: &str) -> Option<(Relation, bool)> {
-    let converse = CONVERSES.iter().find(|(name, _)| name.eq_ignore_ascii_case(word));
-    Relation::named(word).map(|relation| (relation, false)).or(converse.map(|&(_, relation)| (relation, true)))
 }

@@ -1,38 +1,10 @@
 //! What an editor can offer at the cursor: whatever the parser looks for when the text ends there.
 
-use super::Parser;
 use super::lexer::{self, Kind};
+use super::{Candidate, Parser, Role};
 use crate::relational::words::{is_keyword, is_reserved, spelled};
-use crate::relational::{Environment, Measure, Parameter, Quantity, Relation};
+use crate::relational::{Environment, Feature, Parameter, Quantity, Values};
 use crate::text;
-
-/// What a candidate is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Role {
-    /// A named value.
-    Value,
-    /// A bound object, or a name for a new one.
-    Object,
-    /// An attribute.
-    Attribute,
-    /// A keyword or a sign.
-    Keyword,
-    /// A library entry or a user's predicate.
-    Definition,
-    /// A relation between boxes.
-    Relation,
-    /// A measure, a distance, a count or a line.
-    Measure,
-}
-
-/// Something that may be typed next.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Candidate {
-    /// The text to insert, in quotes if it needs them.
-    pub text: String,
-    /// What it is.
-    pub role: Role,
-}
 
 /// The candidates at a cursor.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -43,27 +15,31 @@ pub struct Completions {
     pub candidates: Vec<Candidate>,
 }
 
-pub(in crate::relational) fn complete(text: &str, cursor: usize, environment: Environment) -> Completions {
-    let before = &text[..text.floor_char_boundary(cursor)];
-    let start = match lexer::tokens(before) {
-        Ok(tokens) => {
-            let typing = tokens.iter().find(|token| token.kind == Kind::Word && token.span.end == before.len());
-            typing.map_or(before.len(), |token| token.span.start)
-        }
-        // An open quote is a name being typed.
-        Err(error) => error.span.start,
-    };
-    let Ok(mut parser) = Parser::new(&before[..start], environment) else { return Completions::default() };
-    parser.candidates = Some(Vec::new());
-    // The text is unfinished, so a failure is expected; what was looked for on the way is the answer.
-    let _ = parser.rule();
-    let plain = |text: &str| text.trim_start_matches(text::is_quote).to_lowercase();
-    let typed = plain(&before[start..]);
-    let mut seen = rustc_hash::FxHashSet::default();
-    let mut candidates = parser.candidates.unwrap_or_default();
-    candidates.retain(|candidate| plain(&candidate.text).starts_with(&typed) && seen.insert(candidate.text.clone()));
-    candidates.sort_by_key(|candidate| candidate.role);
-    Completions { start, candidates }
+impl Environment<'_> {
+    /// What could be typed at this byte of a readable text.
+    pub fn complete(&self, text: &str, cursor: usize) -> Completions {
+        let before = &text[..text.floor_char_boundary(cursor)];
+        let start = match lexer::tokens(before) {
+            Ok(tokens) => {
+                let typing = tokens.iter().find(|token| token.kind == Kind::Word && token.span.end == before.len());
+                typing.map_or(before.len(), |token| token.span.start)
+            }
+            // An open quote is a name being typed.
+            Err(error) => error.span.start,
+        };
+        let Ok(mut parser) = Parser::new(&before[..start], *self) else { return Completions::default() };
+        parser.candidates = Some(Vec::new());
+        // The text is unfinished, so a failure is expected; what was looked for on the way is the answer.
+        let _ = parser.rule();
+        let plain = |text: &str| text.trim_start_matches(text::is_quote).to_lowercase();
+        let typed = plain(&before[start..]);
+        let mut seen = rustc_hash::FxHashSet::default();
+        let mut candidates = parser.candidates.unwrap_or_default();
+        candidates
+            .retain(|candidate| plain(&candidate.text).starts_with(&typed) && seen.insert(candidate.text.clone()));
+        ostend_base::sort_by_key(&mut candidates, |candidate| candidate.role);
+        Completions { start, candidates }
+    }
 }
 
 impl Parser<'_> {
@@ -78,9 +54,15 @@ impl Parser<'_> {
         self.offer(Role::Definition, |parser| {
             parser.all_definitions().map(|known| spelled(&known.name, is_reserved(&known.name))).collect()
         });
-        if !self.objects.is_empty() {
-            self.offer(Role::Relation, |_| Relation::ALL.map(|relation| relation.name().to_owned()).into());
-        }
+        self.offer_built_in(Role::Relation, |feature| feature.values == Values::Truth);
+    }
+
+    fn offer_built_in(&mut self, role: Role, fits: fn(&Feature) -> bool) {
+        self.offer(role, |parser| {
+            let is_hidden = |it: &Feature| parser.environment.schema.is_some_and(|schema| it.is_hidden(schema));
+            let usable = |it: &&Feature| fits(it) && (it.objects == 0 || !parser.objects.is_empty()) && !is_hidden(it);
+            Feature::built_in().iter().filter(usable).map(|it| it.name.to_string()).collect()
+        });
     }
 
     fn offer_attributes(&mut self) {
@@ -94,11 +76,14 @@ impl Parser<'_> {
         if self.candidates.iter().flatten().any(|candidate| candidate.role == Role::Value) {
             return;
         }
-        self.offer(Role::Measure, |_| vec!["count".to_owned(), "line".to_owned()]);
+        self.offer(Role::Measure, |_| vec!["count".to_owned()]);
+        self.offer_built_in(Role::Measure, |feature| feature.tolerance().is_some());
+        self.offer_built_in(Role::Measure, |feature| feature.values != Values::Truth);
+        if self.environment.schema.is_some_and(|schema| !schema.scene.attributes.is_empty()) {
+            self.offer(Role::Keyword, |_| vec!["scene".to_owned()]);
+        }
         if !self.objects.is_empty() {
             self.offer_attributes();
-            let measures = Measure::ALL.map(Measure::name).into_iter().chain(["distance"]);
-            self.offer(Role::Measure, |_| measures.map(str::to_owned).collect());
         }
     }
 

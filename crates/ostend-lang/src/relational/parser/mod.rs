@@ -2,6 +2,7 @@
 //! what may be typed there.
 
 mod atoms;
+mod candidate;
 mod completion;
 mod lexer;
 mod names;
@@ -10,32 +11,44 @@ mod statements;
 use std::ops::Range;
 use std::sync::Arc;
 
-pub(super) use completion::complete;
-pub use completion::{Candidate, Completions, Role};
+pub use candidate::{Candidate, Role};
+pub use completion::Completions;
 use lexer::{Kind, Token};
 
 use super::words::is_reserved;
-use super::{Definition, Environment, Formula, MAX_LEVELS, Parameter, limits};
-use crate::ParseError;
+use super::{Definition, Environment, Formula, MAX_LEVELS, Parameter, limits, vocabulary};
+use crate::{ParseError, sexpr};
 
 type Parsed<T> = Result<T, ParseError>;
 
 /// How many definitions one text may hold.
 const MAX_DEFINITIONS: usize = 1000;
 
-pub(super) fn rule(text: &str, environment: Environment) -> Parsed<Formula> {
-    Parser::new(text, environment)?.rule()
-}
+impl Environment<'_> {
+    /// Parses a rule in the readable form, perhaps after definitions of its own, or as an s-expression.
+    pub fn parse(&self, text: &str) -> Result<Formula, ParseError> {
+        if !sexpr::looks_like(text) {
+            return Parser::new(text, *self)?.rule();
+        }
+        let term = vocabulary(self.definitions).parse(text)?;
+        let whole = |message: String| ParseError::new(text, 0..text.len(), message);
+        let rule = self.formula(&term).map_err(|error| error.located(text))?;
+        self.check(&rule).map_err(whole)?;
+        Ok(rule)
+    }
 
-pub(super) fn definitions(text: &str, environment: Environment) -> Parsed<Vec<Arc<Definition>>> {
-    let mut parser = Parser::new(text, environment)?;
-    parser.definitions()?;
-    match parser.defined.is_empty() || parser.peek(0).kind != Kind::End {
-        true => Err(parser.unexpected("a definition such as `beside(x, y) = near(x, y) and row(x) = row(y)`")),
-        false => Ok(parser.defined),
+    /// Parses one or more definitions, `name(x, y) = ...`; each may call those before it.
+    pub fn parse_definitions(&self, text: &str) -> Result<Vec<Arc<Definition>>, ParseError> {
+        let mut parser = Parser::new(text, *self)?;
+        parser.definitions()?;
+        match parser.defined.is_empty() || parser.peek(0).kind != Kind::End {
+            true => Err(parser.unexpected("a definition such as `beside(x, y) = near(x, y) and row(x) = row(y)`")),
+            false => Ok(parser.defined),
+        }
     }
 }
 
+#[derive(Default)]
 struct Parser<'a> {
     text: &'a str,
     tokens: Vec<Token>,
@@ -57,19 +70,7 @@ struct Parser<'a> {
 
 impl<'a> Parser<'a> {
     fn new(text: &'a str, environment: Environment<'a>) -> Parsed<Self> {
-        Ok(Self {
-            text,
-            tokens: lexer::tokens(text)?,
-            at: 0,
-            environment,
-            defined: Vec::new(),
-            defining: None,
-            parameters: Vec::new(),
-            objects: Vec::new(),
-            bracket: 0,
-            nesting: 0,
-            candidates: None,
-        })
+        Ok(Self { text, tokens: lexer::tokens(text)?, environment, ..Self::default() })
     }
 
     fn peek(&self, ahead: usize) -> &Token {
@@ -88,6 +89,11 @@ impl<'a> Parser<'a> {
     fn word(&self, ahead: usize) -> Option<&'a str> {
         let token = self.peek(ahead);
         (token.kind == Kind::Word).then(|| &self.text[token.span.clone()])
+    }
+
+    /// Whether the token after the next is on the same line.
+    fn line_goes_on(&self) -> bool {
+        !self.text[self.span().end..self.peek(1).span.start].contains('\n')
     }
 
     /// A word or a quoted name.

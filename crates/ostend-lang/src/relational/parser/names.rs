@@ -3,11 +3,12 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use ostend_base::words::some_of;
 use ostend_scene::{Attribute, Kind};
 
-use super::{Parsed, Parser};
-use crate::relational::words::{CONVERSES, KEYWORDS, is_reserved, spelled};
-use crate::relational::{Comparison, Definition, Formula, Measure, Name, Parameter, Quantity, Relation};
+use super::{Parsed, Parser, Role};
+use crate::relational::words::{KEYWORDS, is_keyword, is_reserved, spelled};
+use crate::relational::{Comparison, Definition, Feature, Formula, Name, Parameter, Quantity, Swapped, Values};
 use crate::{ParseError, text};
 
 /// One side of a comparison, and where it is written.
@@ -26,10 +27,12 @@ fn matching<'a>(name: &str, known: impl Iterator<Item = &'a String> + Clone) -> 
     known.clone().find(|known| *known == name).or_else(|| alike.next().filter(|_| alike.next().is_none()))
 }
 
+fn converse(feature: &Feature) -> Option<&'static str> {
+    if let Swapped::Converse(word, _) = feature.swapped { Some(word) } else { None }
+}
+
 fn listed<'a>(names: impl ExactSizeIterator<Item = &'a String>) -> String {
-    let more = if names.len() > LISTED { format!(" and {} more", names.len() - LISTED) } else { String::new() };
-    let shown: Vec<_> = names.take(LISTED).map(|name| spelled(name, false)).collect();
-    if shown.is_empty() { "none".to_owned() } else { shown.join(", ") + &more }
+    if names.len() == 0 { "none".to_owned() } else { some_of(names.map(|name| spelled(name, false)), LISTED) }
 }
 
 impl<'a> Parser<'a> {
@@ -47,8 +50,53 @@ impl<'a> Parser<'a> {
 
     /// The schema's attribute that a quantity reads.
     pub(super) fn attribute_of(&self, quantity: &Quantity) -> Option<&'a Attribute> {
-        let Quantity::Attribute(name, _) = quantity else { return None };
-        self.environment.schema?.attribute(name)
+        Some(quantity.feature()?.listed(self.environment.schema?)?.1)
+    }
+
+    /// The built-in feature that the next word names, and whether it takes its objects the other way round.
+    pub(super) fn built_in(&self) -> Option<(&'static Feature, bool)> {
+        let word = self.word(0)?;
+        let is_converse = |it: &&Feature| converse(it).is_some_and(|name| name.eq_ignore_ascii_case(word));
+        let swapped = || Feature::built_in().iter().find(is_converse).map(|feature| (feature, true));
+        let is_users = || {
+            let is_value = self.attributes().iter().any(|it| it.position(word).is_some()) && !self.sign_follows_call();
+            let is_attribute = match self.environment.schema {
+                Some(schema) => schema.attributes.iter().any(|it| it.name.eq_ignore_ascii_case(word)),
+                None => Feature::stand_in(word).is_some(),
+            };
+            let is_called = self.definition_named(word).is_some() && !self.sign_follows_call();
+            is_attribute
+                || is_called
+                || (is_value && self.is(3, &[")"]))
+                || self.placeholder(&[Parameter::Attribute]).is_some()
+        };
+        let found = Feature::named(word).map(|feature| (feature, false)).or_else(swapped);
+        found.filter(|_| is_reserved(word) || !is_users())
+    }
+
+    /// Takes `scene name`, if that comes next.
+    pub(super) fn scene_attribute(&mut self) -> Parsed<Option<Feature>> {
+        let known = self.environment.schema.map(|schema| schema.scene.attributes.iter().map(|it| &it.name));
+        if !self.is(0, &["scene"]) || !self.line_goes_on() || self.word(1).is_some_and(is_keyword) {
+            return Ok(None);
+        }
+        self.at += 1;
+        self.offer(Role::Attribute, |_| {
+            known.clone().into_iter().flatten().map(|it| spelled(it, is_keyword(it))).collect()
+        });
+        let Some(name) = self.name(0) else {
+            self.at -= 1;
+            return Ok(None);
+        };
+        let lacking = |known| {
+            self.error(self.span(), format!("scenes have no attribute `{name}`; theirs are: {}", listed(known)))
+        };
+        let name = known.map_or(Ok(name), |known| {
+            matching(name, known.clone()).map(String::as_str).ok_or_else(|| lacking(known))
+        })?;
+        let attribute = Feature::attribute(name, 0);
+        self.at += 1;
+        Ok(Some(attribute))
     }
 
     /// The placeholder for the next word, if that is a parameter of one of these kinds.
@@ -76,8 +124,9 @@ impl<'a> Parser<'a> {
             return self.error(span, format!("`{name}` cannot call itself"));
         }
         let own = self.attributes().iter().map(|a| a.name.as_str()).chain(self.all_definitions().map(|d| &*d.name));
-        let built_in = Relation::ALL.map(Relation::name).into_iter().chain(Measure::ALL.map(Measure::name));
-        let built_in = built_in.chain(CONVERSES.map(|(name, _)| name)).chain(KEYWORDS);
+        let built_in =
+            Feature::built_in().iter().flat_map(|it| [Some(&*it.name), converse(it)]).flatten().chain(KEYWORDS);
+        let built_in = built_in.map(|word| -> &str { word });
         let hint = match text::nearest(name, own.clone().chain(built_in)) {
             Some(near) => {
                 format!("; did you mean `{}`?", spelled(near, is_reserved(near) && { own }.any(|n| n == near)))
@@ -101,15 +150,15 @@ impl<'a> Parser<'a> {
             _ => return Ok(None),
         };
         self.at += 1;
-        self.object_list().map(|[object]| Some(Formula::has(&attribute.name, object, value)))
+        Ok(Some(Formula::has(&attribute.name, self.object_list(1)?[0], value)))
     }
 
     /// The error for a quantity that stands alone.
     pub(super) fn not_compared(&self, side: &Side) -> ParseError {
         match &side.quantity {
             Quantity::Value(_) => self.unknown(&self.text[side.span.clone()], side.span.clone()),
-            Quantity::Attribute(name, _) if self.defining.as_deref() == Some(name) => {
-                self.unknown(name, side.span.clone())
+            Quantity::Of(feature, _) if self.defining.as_deref() == Some(&feature.name) => {
+                self.unknown(&feature.name, side.span.clone())
             }
             _ => self.unexpected("a comparison, such as `=` or `<`"),
         }
@@ -137,8 +186,8 @@ impl<'a> Parser<'a> {
             false => (comparison, left, right),
         };
         let is_open = |side: &Side| match &side.quantity {
-            Quantity::Attribute(name, _) | Quantity::Value(name) => Parameter::position_of(name).is_some(),
-            _ => false,
+            Quantity::Value(name) => Parameter::position_of(name).is_some(),
+            other => other.feature().is_some_and(|it| Parameter::position_of(&it.name).is_some()),
         };
         if is_value(&right, &left) {
             right.quantity = Quantity::Value(self.value_of(&left, &right)?);
@@ -163,11 +212,11 @@ impl<'a> Parser<'a> {
             Err(self.error(value.span.clone(), format!("`{written}` is a number, and `{shown}` is not{cure}")))
         };
         let attribute = match (&owner.quantity, self.attribute_of(&owner.quantity)) {
-            (Quantity::Attribute(..), Some(attribute)) if attribute.kind == Kind::Numeric => return not_a_number(""),
-            (Quantity::Attribute(..), Some(attribute)) if Parameter::position_of(&name).is_none() => attribute,
-            (Quantity::Attribute(..), _) => return Ok(name),
-            (Quantity::Measure(measure, _), _) => {
-                return not_a_number(&format!("; an attribute of that name goes in quotes: \"{}\"", measure.name()));
+            (_, Some(attribute)) if attribute.kind == Kind::Numeric => return not_a_number(""),
+            (_, Some(attribute)) if Parameter::position_of(&name).is_none() => attribute,
+            (Quantity::Of(feature, _), _) if feature.values == Values::Attribute => return Ok(name),
+            (Quantity::Of(feature, _), _) if feature.objects == 1 => {
+                return not_a_number(&format!("; an attribute of that name goes in quotes: \"{}\"", feature.name));
             }
             (Quantity::Value(_), _) => {
                 let message = format!("an attribute needs an object, as in `some x: {written}(x) = {shown}`");

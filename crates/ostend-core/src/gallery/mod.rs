@@ -1,0 +1,217 @@
+//! What an interactive front end needs: images that are listed at once and read by degrees, and labels kept on disk.
+
+mod labels;
+
+use std::collections::HashSet;
+use std::path::{Component, Path, PathBuf};
+
+use ostend_scene::{Content, Error as FileError, ImageFile, Label};
+
+pub use labels::LabelFile;
+
+use crate::{Control, Dataset, Error, ErrorKind, Loader, Result};
+
+/// How many images are looked at to choose an extractor.
+const SAMPLE: usize = 5;
+
+/// The images of a folder, before their objects are known. It opens no image outside the folder, even through a link.
+#[derive(Debug)]
+pub struct Gallery {
+    folder: PathBuf,
+    ids: Vec<String>,
+    /// The positions whose id a label file could not tell from another's, or could not hold.
+    misnamed: HashSet<usize>,
+    source: Source,
+}
+
+#[derive(Debug)]
+enum Source {
+    Images(Vec<ImageFile>),
+    Scenes(Dataset),
+}
+
+/// Some of a gallery's scenes.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct GalleryPart {
+    /// The scenes that could be read, with the gallery's ids and no labels.
+    pub scenes: Dataset,
+    /// Where each of them stands in the gallery.
+    pub positions: Vec<usize>,
+    /// The positions that could not be read, and why.
+    pub faults: Vec<(usize, Error)>,
+}
+
+impl Gallery {
+    /// The folder that was listed, or that holds the file that was.
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    /// Each image's path from the folder, with `/` between the parts; for a scene with no image there, its own id.
+    pub fn ids(&self) -> &[String] {
+        &self.ids
+    }
+
+    /// The label that the input itself gives at this position, as class folders do.
+    pub fn label(&self, position: usize) -> Option<&Label> {
+        match &self.source {
+            Source::Images(images) => images.get(position)?.label.as_ref(),
+            Source::Scenes(scenes) => scenes.labels().get(position)?.as_ref(),
+        }
+    }
+
+    /// Whether reading takes an extractor's time.
+    pub fn needs_extraction(&self) -> bool {
+        matches!(self.source, Source::Images(_))
+    }
+
+    /// The image file at this position, if there is one in the folder.
+    pub fn image(&self, position: usize) -> Option<PathBuf> {
+        self.file(position).ok()
+    }
+
+    /// A JPEG copy of the image at this position, whose longer side is at most `side` pixels.
+    pub fn thumbnail(&self, position: usize, side: u32) -> Result<Vec<u8>> {
+        ostend_vision::thumbnail(&self.file(position)?, side)
+    }
+
+    fn file(&self, position: usize) -> Result<PathBuf> {
+        let path = self.source.path(position).ok_or_else(|| Error::input(format!("scene {position} has no image")))?;
+        let real = path.canonicalize().map_err(|error| FileError::reading(&path, &error))?;
+        if real.starts_with(&self.folder) {
+            return Ok(real);
+        }
+        Err(FileError::new(&path, "lies outside the folder").cure("copy it in, or open a folder that holds it").into())
+    }
+
+    fn check_name(&self, position: usize) -> Result<()> {
+        if !self.misnamed.contains(&position) {
+            return Ok(());
+        }
+        let cause = "has the name of another image, or one that a label file cannot hold";
+        Err(FileError::new(Path::new(&self.ids[position]), cause).cure("rename it").into())
+    }
+}
+
+impl Source {
+    fn path(&self, position: usize) -> Option<PathBuf> {
+        match self {
+            Self::Images(images) => Some(images.get(position)?.path.clone()),
+            Self::Scenes(scenes) => scenes.image(position),
+        }
+    }
+}
+
+impl Loader {
+    /// Lists any input that [`Self::read`] takes, and decodes no image.
+    pub fn gallery(&self, path: impl AsRef<Path>) -> Result<Gallery> {
+        let path = path.as_ref().canonicalize().map_err(|error| FileError::reading(path.as_ref(), &error))?;
+        let folder = path.parent().filter(|_| !path.is_dir()).unwrap_or(&path).to_owned();
+        let input = self.reader.read(&path)?;
+        let (source, names): (_, Vec<String>) = if let Content::Images(images) = input.content {
+            self.warn(&input.warnings);
+            let names = images.iter().map(|image| image.id.clone()).collect();
+            (Source::Images(images), names)
+        } else {
+            let scenes = self.dataset(&path, input)?;
+            let names = scenes.detailed_scenes().iter().map(|scene| scene.id.clone()).collect();
+            (Source::Scenes(scenes), names)
+        };
+        let id = |(position, name)| source.path(position).and_then(|path| relative(&path, &folder)).unwrap_or(name);
+        let ids: Vec<String> = names.into_iter().enumerate().map(id).collect();
+        let mut seen = HashSet::new();
+        let misnamed = (0..ids.len()).filter(|&at| !seen.insert(&ids[at]) || !labels::can_hold(&ids[at])).collect();
+        Ok(Gallery { folder, ids, misnamed, source })
+    }
+
+    /// Reads the scenes at these positions. An image that cannot be read is one fault, and the rest go on.
+    ///
+    /// # Panics
+    /// If a position is past the end.
+    pub fn read_gallery(&self, gallery: &Gallery, positions: &[usize]) -> Result<GalleryPart> {
+        let mut part = GalleryPart::default();
+        let mut sound = Vec::new();
+        for &position in positions {
+            let opens = || if gallery.needs_extraction() { gallery.file(position).map(drop) } else { Ok(()) };
+            match gallery.check_name(position).and_then(|()| opens()) {
+                Ok(()) => sound.push(position),
+                Err(fault) => part.faults.push((position, fault)),
+            }
+        }
+        match &gallery.source {
+            Source::Images(images) => self.extract_around_faults(gallery, images, &sound, &mut part)?,
+            Source::Scenes(scenes) => {
+                let files = sound.iter().map(|&position| gallery.file(position).ok()).collect();
+                part.scenes = scenes.select(&sound).with_images(files)?;
+                part.positions = sound;
+            }
+        }
+        part.scenes.set_mut().labels.fill(None);
+        for (scene, &position) in part.scenes.set_mut().scenes.iter_mut().zip(&part.positions) {
+            scene.id.clone_from(&gallery.ids[position]);
+        }
+        Ok(part)
+    }
+
+    /// This loader, telling another control of its progress.
+    #[must_use]
+    pub fn with_control(mut self, control: &Control) -> Self {
+        self.control = control.clone();
+        self
+    }
+
+    /// Halves a batch that fails until the images at fault stand alone.
+    fn extract_around_faults(
+        &self,
+        gallery: &Gallery,
+        images: &[ImageFile],
+        positions: &[usize],
+        part: &mut GalleryPart,
+    ) -> Result<()> {
+        if positions.is_empty() {
+            return Ok(());
+        }
+        self.choose_extractor(|| {
+            ostend_vision::default_for(
+                &readable_sample(gallery).iter().map(|it| ostend_vision::Input::File(it)).collect::<Vec<_>>(),
+            )
+        })?;
+        let batch: Vec<_> = positions.iter().map(|&position| images[position].clone()).collect();
+        match self.extract(Some(&gallery.folder), &batch, 0..batch.len()) {
+            Ok(scenes) => {
+                part.scenes.append(scenes);
+                part.positions.extend(positions);
+            }
+            Err(error) if !matches!(error.kind(), ErrorKind::Input | ErrorKind::Io(_)) => return Err(error),
+            // An image that opens was not the cause, and every other would fail as it did.
+            Err(error) if positions.len() == 1 && ostend_vision::load_image(&batch[0].path).is_ok() => {
+                return Err(error);
+            }
+            Err(error) if positions.len() == 1 => part.faults.push((positions[0], error)),
+            Err(_) => {
+                for half in positions.chunks(positions.len().div_ceil(2)) {
+                    self.extract_around_faults(gallery, images, half, part)?;
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A few images from across the gallery that decode.
+fn readable_sample(gallery: &Gallery) -> Vec<PathBuf> {
+    let positions: Vec<usize> = (0..gallery.ids.len()).collect();
+    let readable = |&position: &usize| gallery.file(position).ok().filter(|it| ostend_vision::load_image(it).is_ok());
+    positions.chunks(positions.len().div_ceil(SAMPLE)).filter_map(|stretch| stretch.iter().find_map(readable)).collect()
+}
+
+/// The way from `folder` down to `path`, if it leads only down.
+fn relative(path: &Path, folder: &Path) -> Option<String> {
+    let path = std::path::absolute(path).ok()?;
+    let parts = path.strip_prefix(folder).ok()?.components().map(|part| match part {
+        Component::Normal(name) => Some(name.to_string_lossy()),
+        _ => None,
+    });
+    Some(parts.collect::<Option<Vec<_>>>()?.join("/"))
+}

@@ -1,0 +1,214 @@
+//! Reading a path of any kind into a [`Dataset`].
+
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+
+use ostend_base::options::{opened, path, switch};
+use ostend_scene::{
+    Attributes, Conformer, Content, ImageFile, Input, ReadOptions, Reader, SceneSet, SchemaFile, Suite, Warnings,
+};
+use ostend_vision::{Batch, Cache, Identity, Input as Picture};
+
+use super::dataset::Images;
+use crate::{Control, Dataset, Error, Extractor, Image, Result};
+
+ostend_base::options! {
+    /// Where the objects of an input come from, besides the input itself.
+    #[derive(Clone, Debug, Default)]
+    #[non_exhaustive]
+    pub struct LoadOptions {
+        /// How to find objects in images [default: the rule's, or shapes for flat drawings].
+        pub extractor: Option<Extractor> = opened("E", |name| Extractor::open(&name.to_string_lossy())),
+        /// Take the images' objects from this annotation file or folder.
+        pub annotations: Option<PathBuf> = path("A"),
+        /// A schema file, which names a task file's integers; other scenes are restated in it, by name.
+        pub schema: Option<PathBuf> = path("F"),
+        /// Neither read nor write the cache of what is found in images.
+        pub no_cache: bool = switch(),
+    }
+}
+
+/// Reads images, class folders, label CSVs, task files, scene files and annotations.
+///
+/// It reads its schema and annotations once, however many inputs follow.
+#[derive(Debug)]
+pub struct Loader {
+    pub(crate) reader: Reader,
+    /// Set at the first images, if the options named none.
+    extractor: OnceLock<Extractor>,
+    remembered: Option<Identity>,
+    /// One that is open already, with its weights loaded.
+    spare: Option<Extractor>,
+    cache: Option<Cache>,
+    pub(crate) control: Control,
+}
+
+impl Loader {
+    /// A loader that tells `control` of its progress and warnings.
+    pub fn new(options: &LoadOptions, control: &Control) -> Result<Self> {
+        Self::knowing(options, None, None, control)
+    }
+
+    /// A loader that falls back on the schema and extractor of a rule or model.
+    pub(crate) fn knowing(
+        options: &LoadOptions,
+        known: Option<SchemaFile>,
+        remembered: Option<Identity>,
+        control: &Control,
+    ) -> Result<Self> {
+        let LoadOptions { schema, annotations, extractor, no_cache } = options.clone();
+        let reader = Reader::new(&ReadOptions { schema, annotations, known })?.prefer_images(extractor.is_some());
+        let extractor = extractor.map_or_else(OnceLock::new, OnceLock::from);
+        let cache = Cache::open().ok().filter(|_| !no_cache);
+        let loader = Self { reader, extractor, remembered, spare: None, cache, control: control.clone() };
+        loader.warn(loader.reader.warnings());
+        Ok(loader)
+    }
+
+    /// This loader, using an extractor that is open already if it is the rule's, so that its weights load once.
+    #[must_use]
+    pub fn reusing(self, extractor: Option<Extractor>) -> Self {
+        let spare = extractor.filter(|it| self.remembered.is_some() && it.identity() == self.remembered.as_ref());
+        Self { spare, ..self }
+    }
+
+    /// Reads scenes, with labels if they have any.
+    pub fn read(&self, path: impl AsRef<Path>) -> Result<Dataset> {
+        self.dataset(path.as_ref(), self.reader.read(path.as_ref())?)
+    }
+
+    /// Reads examples to learn from: each is labelled, no class is empty, and no image is in two classes.
+    pub fn read_examples(&self, path: impl AsRef<Path>) -> Result<Dataset> {
+        self.dataset(path.as_ref(), self.reader.read_examples(path.as_ref())?)
+    }
+
+    /// Like [`Self::read`], but a suite, or its `support/` folder, gives the support scenes of all its tasks.
+    pub fn read_pool(&self, path: impl AsRef<Path>) -> Result<Dataset> {
+        let path = path.as_ref();
+        let root = path.parent().filter(|_| path.ends_with("support")).unwrap_or(path);
+        let root = if root.as_os_str().is_empty() { Path::new(".") } else { root };
+        if !root.join("support").is_dir() {
+            return self.read(path);
+        }
+        let mut pool = Dataset::default();
+        for task in Suite::open(root)?.tasks {
+            self.control.check()?;
+            let mut scenes = self.read(&task.support)?;
+            if scenes.image(0).is_none() {
+                scenes.set_mut().scenes.iter_mut().for_each(|scene| scene.id = format!("{}/{}", task.name, scene.id));
+            }
+            pool.append(scenes);
+        }
+        pool.origin = Some(path.to_owned());
+        Ok(pool)
+    }
+
+    /// The image files of an input with their labels, unopened; `None` if the input gives its objects itself.
+    pub fn list_images(&self, path: impl AsRef<Path>) -> Result<Option<Vec<ImageFile>>> {
+        let input = Reader::default().prefer_images(true).read(path.as_ref())?;
+        let Content::Images(images) = input.content else { return Ok(None) };
+        self.warn(&input.warnings);
+        Ok(Some(images))
+    }
+
+    /// Finds the objects of image files, each given with the id of its scene. The scenes have no labels.
+    pub fn read_files(&self, files: impl IntoIterator<Item = (String, PathBuf)>) -> Result<Dataset> {
+        let images: Vec<_> = files.into_iter().map(|(id, path)| ImageFile { id, path, label: None }).collect();
+        self.extract(None, &images, 0..images.len())
+    }
+
+    /// Finds the objects of images that are in memory. The scenes have no labels, and are not cached.
+    pub fn read_images(&self, images: &[Image]) -> Result<Dataset> {
+        if images.is_empty() {
+            return Ok(Dataset::default());
+        }
+        let pictures: Vec<_> = images.iter().map(Picture::Memory).collect();
+        let extractor = self.choose_extractor(|| ostend_vision::default_for(&pictures))?;
+        Ok(Dataset::of(self.found(extractor, &pictures, (0, 0))?, Images::None, Some(extractor), None))
+    }
+
+    /// The schema of the scenes that the options will give, if they settle it.
+    pub(crate) fn schema(&self) -> Option<SchemaFile> {
+        let found = || self.reader.annotation_schema().cloned().or_else(|| Some(self.extractor()?.decoder().schema()));
+        self.reader.schema().cloned().or_else(|| Some(SchemaFile { schema: found()?, size: None }))
+    }
+
+    pub(crate) fn extractor(&self) -> Option<&Extractor> {
+        self.extractor.get()
+    }
+
+    pub(crate) fn warn(&self, warnings: &Warnings) {
+        warnings.iter().for_each(|warning| self.control.warn(warning));
+    }
+
+    pub(crate) fn dataset(&self, path: &Path, input: Input) -> Result<Dataset> {
+        self.warn(&input.warnings);
+        match input.content {
+            Content::Images(images) => self.extract(Some(path), &images, 0..images.len()),
+            Content::Scenes { set, images } => {
+                // Scenes that `extract` wrote, given with their extractor, make a rule that runs on images.
+                let is_source = |extractor: &&Extractor| shares_an_attribute(extractor.schema(), &set.schema);
+                let extractor = self.extractor().filter(is_source);
+                Ok(Dataset::of(set, Images::Listed(images), extractor, Some(path)))
+            }
+        }
+    }
+
+    /// The scenes of one part of `all`.
+    pub(crate) fn extract(&self, origin: Option<&Path>, all: &[ImageFile], part: Range<usize>) -> Result<Dataset> {
+        fn pictures(images: &[ImageFile]) -> Vec<Picture<'_>> {
+            images.iter().map(|image| Picture::File(&image.path)).collect()
+        }
+        let extractor = self.choose_extractor(|| ostend_vision::default_for(&pictures(all)))?;
+        let images = &all[part.clone()];
+        let mut set = self.found(extractor, &pictures(images), (part.start, all.len() - part.end))?;
+        set.scenes.iter_mut().zip(images).for_each(|(scene, image)| scene.id.clone_from(&image.id));
+        set.labels = images.iter().map(|image| image.label.clone()).collect();
+        let files = Images::Listed(images.iter().map(|image| Some(image.path.clone())).collect());
+        Ok(Dataset::of(set, files, Some(extractor), origin))
+    }
+
+    /// What an extractor finds, stated in the options' schema if they have one.
+    fn found(&self, extractor: &Extractor, images: &[Picture<'_>], around: (usize, usize)) -> Result<SceneSet> {
+        let batch = Batch { cache: self.cache.as_ref(), control: self.control.clone(), around };
+        let set = batch.extract(extractor, images)?.set;
+        let Some(SchemaFile { schema, .. }) = self.reader.schema() else { return Ok(set) };
+        let name = extractor.name();
+        if !shares_an_attribute(&set.schema, schema) {
+            let known: Vec<_> = set.schema.attributes.iter().map(|attribute| &attribute.name).collect();
+            return Err(Error::input(format!(
+                "the schema names none of the attributes that the `{name}` extractor finds, which are {known:?}; \
+                 give a schema with those names, or none"
+            )));
+        }
+        for attribute in Conformer::new(&set.schema, schema).missing_attributes() {
+            self.control.warn(format_args!("the `{name}` extractor does not find the schema's `{attribute}`"));
+        }
+        let mut schema = schema.clone();
+        schema.scene.clone_from(&set.schema.scene);
+        Ok(set.conform(&schema))
+    }
+
+    /// The one given, else the rule's, else the one that the images suggest.
+    pub(crate) fn choose_extractor(&self, by_looking: impl FnOnce() -> Result<Extractor>) -> Result<&Extractor> {
+        if let Some(extractor) = self.extractor() {
+            return Ok(extractor);
+        }
+        let chosen = if let Some(spare) = &self.spare {
+            spare.clone()
+        } else if let Some(identity) = &self.remembered {
+            ostend_vision::reopen(identity, &self.control)?
+        } else {
+            let extractor = by_looking()?;
+            let name = extractor.name();
+            self.control.note(format_args!("these look like flat drawings, so the `{name}` extractor is used"));
+            extractor
+        };
+        Ok(self.extractor.get_or_init(|| chosen))
+    }
+}
+
+fn shares_an_attribute(a: &Attributes, b: &Attributes) -> bool {
+    a.attributes.iter().any(|attribute| b.position(&attribute.name).is_some())
+}

@@ -1,0 +1,12 @@
+//! From files to scenes.
+
+mod batches;
+mod dataset;
+mod loader;
+mod memory;
+mod named;
+
+pub use batches::Batches;
+pub use dataset::Dataset;
+pub use loader::{LoadOptions, Loader};
+pub use named::{NamedObject, NamedValue};

@@ -1,0 +1,177 @@
+//! Examples and a pool, checked and stated in one schema.
+
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+
+use ostend_base::words::some_of;
+use ostend_bayes::rules::{self, Inference, Noise, Settings};
+use ostend_lang::Program;
+use ostend_scene::{Conformer, Label, Scene, Schema, believed};
+use ostend_search::{Examples, Limits};
+
+use crate::rule::{Concept, Diagnosis, Example, Hypothesis, Separating, Sketch, Suspect, style};
+use crate::{Control, Dataset, Error, LearnOptions, Negatives, Result};
+
+/// The most classes that one rule may tell apart. Each is a search of its own.
+const MOST_CLASSES: usize = 1000;
+
+/// Learns concepts of one task in one vocabulary.
+pub(super) trait Learner {
+    /// The rules for the examples whose entry in `labels` is true.
+    fn learn(&self, labels: &[bool], limits: &Limits) -> Result<Concept>;
+}
+
+pub(super) struct Task<'a> {
+    /// The examples' schema, with any further values of the pool.
+    pub schema: Schema,
+    pub scenes: Cow<'a, [Scene]>,
+    pub pool: Cow<'a, [Scene]>,
+    /// `true` alone, or the classes in order of name.
+    pub classes: Vec<Label>,
+    /// The usual score threshold, if boxes have scores and the user set none.
+    pub usual_threshold: Option<f32>,
+    is_extracted: bool,
+}
+
+impl<'a> Task<'a> {
+    pub fn new(examples: &'a Dataset, options: &'a LearnOptions, control: &Control) -> Result<Self> {
+        let classes = classes(examples).map_err(|cause| Error::input(format!("{}: {cause}", examples.name())))?;
+        let (schema, scenes) = (examples.detailed_schema(), examples.detailed_scenes());
+        let (schema, pool) = match (&options.pool, &options.model) {
+            (Some(pool), _) => restated_pool(examples, pool, control)?,
+            (None, Some(model)) => (schema.clone(), model.0.background(schema, scenes).into()),
+            (None, None) => (schema.clone(), Vec::new().into()),
+        };
+        let threshold = options.score_threshold;
+        let has_scores = || examples.objects().any(|object| object.score < 1.0);
+        let usual_threshold = (threshold.is_none() && has_scores()).then(|| examples.usual_threshold());
+        // A detector's pool may come with annotated examples, which give no threshold to infer.
+        let of_pool = options.pool.as_ref().filter(|_| usual_threshold.is_none()).map(Dataset::usual_threshold);
+        Ok(Self {
+            schema,
+            scenes: believed(scenes.into(), threshold.unwrap_or(0.0)),
+            pool: believed(pool, threshold.or(of_pool).unwrap_or(0.0)),
+            classes,
+            usual_threshold,
+            is_extracted: examples.extractor().is_some(),
+        })
+    }
+
+    pub fn examples<'b>(&'b self, labels: &'b [bool]) -> Examples<'b> {
+        Examples { schema: &self.schema, scenes: &self.scenes, labels }
+    }
+
+    /// What an inference assumes, in either vocabulary.
+    pub fn settings(&self, options: &LearnOptions) -> Settings<'_> {
+        Settings {
+            pool: &self.pool,
+            negatives: match (options.negatives, &options.model) {
+                (Some(Negatives::Random), _) => rules::Negatives::Random,
+                (Some(Negatives::NearMisses), _) => rules::Negatives::NearMisses,
+                (None, Some(model)) => rules::Negatives::Worth(model.0.k().into()),
+                (None, None) => rules::Negatives::Estimated,
+            },
+            noise: options.noise.map_or(Noise::Estimated, Noise::Rate),
+            seed: options.seed,
+            cheapest: options.cheapest,
+            ..Settings::default()
+        }
+    }
+
+    /// What a posterior says, in the terms of a rule file.
+    pub fn concept<P>(
+        &self,
+        found: Inference<P>,
+        score_threshold: Option<f32>,
+        program: impl Fn(P) -> Result<Program>,
+    ) -> Result<Concept> {
+        let example = |position: usize| Example { position, id: self.scenes[position].id.clone() };
+        let suspect = |each: rules::Suspect| Suspect { example: example(each.example), probability: each.probability };
+        let is_empty = |scene: &&Scene| {
+            scene.objects.iter().all(|object| object.score < score_threshold.unwrap_or(0.0))
+                && scene.values.iter().all(|value| value.is_missing())
+        };
+        let diagnosis = Diagnosis {
+            trusted: found.trusted,
+            // JSON has no infinity.
+            evidence: found.evidence.clamp(f64::MIN, f64::MAX),
+            noise: found.noise,
+            stop: found.stop,
+            work: found.work,
+            empty_scenes: self.scenes.iter().filter(is_empty).count(),
+            misses: found.misses.into_iter().map(example).collect(),
+            suspects: found.suspects.into_iter().map(suspect).collect(),
+            indistinguishable: found.indistinguishable.into_iter().map(|(a, b)| (example(a), example(b))).collect(),
+        };
+        let hypothesis = |found: rules::Hypothesis<P>| {
+            Ok(Hypothesis {
+                program: program(found.rule)?,
+                probability: found.probability,
+                confusion: Some(found.confusion),
+                shortcut: found.shortcut.iter().map(ToString::to_string).collect(),
+                separating: found.separating.map(|scene| self.separating(scene)),
+            })
+        };
+        let hypotheses = found.hypotheses.into_iter().map(hypothesis).collect::<Result<_>>()?;
+        Ok(Concept { class: None, score_threshold, hypotheses, diagnosis: Some(diagnosis) })
+    }
+
+    fn separating(&self, rules::Separating { scene, made_up, shown }: rules::Separating) -> Separating {
+        let sketch = Sketch::of(&scene, &self.schema, &style(Some(&self.schema), self.is_extracted));
+        Separating { scene: sketch, id: (!made_up).then_some(scene.id), shown }
+    }
+}
+
+pub(crate) fn classes(examples: &Dataset) -> Result<Vec<Label>, String> {
+    if let Some(position) = examples.labels().iter().position(Option::is_none) {
+        return Err(format!("example {position} has no label; label it or remove it"));
+    }
+    let found: BTreeSet<&Label> = examples.labels().iter().flatten().collect();
+    let truths = found.iter().filter(|label| matches!(label, Label::Truth(_))).count();
+    match (found.len(), truths) {
+        (0, _) => Err("there are no examples".to_owned()),
+        (all, _) if all == truths && found.contains(&Label::Truth(true)) => Ok(vec![Label::Truth(true)]),
+        (1, 1) => Err("the class `true` is empty; add at least one positive example".to_owned()),
+        (_, 1..) => Err("some labels are truths and some are class names; use one kind".to_owned()),
+        (1, _) => Err("every example is of one class; add another, or label them true".to_owned()),
+        (all, _) if all > MOST_CLASSES => {
+            Err(format!("there are {all} classes, past the limit of {MOST_CLASSES}; check which column is the label"))
+        }
+        _ => Ok(found.into_iter().cloned().collect()),
+    }
+}
+
+fn restated_pool<'a>(examples: &Dataset, pool: &'a Dataset, control: &Control) -> Result<(Schema, Cow<'a, [Scene]>)> {
+    let refuse = |cause: String| Err(Error::input(format!("{}: {cause}", pool.name())));
+    if pool.objects().next().is_none() && pool.detailed_schema().scene.attributes.is_empty() {
+        return refuse("the pool holds no objects; give scenes like those that the rule will meet, or no pool".into());
+    }
+    if pool.detailed_schema() == examples.detailed_schema() {
+        return Ok((pool.detailed_schema().clone(), pool.detailed_scenes().into()));
+    }
+    let names = |schema: &Schema| some_of(schema.attributes.iter().map(|it| format!("`{}`", it.name)), 8);
+    let used = examples.detailed_schema().attributes.iter().filter(|attribute| examples.has_values_of(&attribute.name));
+    let (shared, lacking): (Vec<_>, Vec<_>) = used.partition(|attribute| pool.has_values_of(&attribute.name));
+    if shared.is_empty() && !lacking.is_empty() {
+        return refuse(format!(
+            "the pool has another schema ({}) than the examples ({}); read both the same way",
+            names(pool.detailed_schema()),
+            names(examples.detailed_schema())
+        ));
+    }
+    let warn = |doubt: String| control.warn(format_args!("{}: the pool {doubt}", pool.name()));
+    let own = examples.detailed_schema().scene.attributes.iter();
+    for attribute in lacking.into_iter().chain(own.filter(|it| !pool.has_own_values_of(&it.name))) {
+        warn(format!("lacks `{}`, so rules about it will seem more telling than they are", attribute.name));
+    }
+    for attribute in shared.iter().filter(|attribute| !attribute.values.is_empty()) {
+        let mut of_pool = pool.detailed_schema().attribute(&attribute.name).into_iter().flat_map(|it| &it.values);
+        if of_pool.all(|value| attribute.position(value).is_none()) {
+            warn(format!("has none of the examples' values of `{}`; is it the right pool?", attribute.name));
+        }
+    }
+    let conformer = Conformer::new(pool.detailed_schema(), examples.detailed_schema());
+    let mut scenes = pool.detailed_scenes().to_vec();
+    scenes.iter_mut().for_each(|scene| conformer.apply(scene));
+    Ok((conformer.schema().clone(), scenes.into()))
+}

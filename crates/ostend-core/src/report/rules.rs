@@ -1,0 +1,67 @@
+//! The part of a report about the rules.
+
+use std::path::Path;
+
+use maud::{Markup, html};
+use ostend_base::words::percent;
+use ostend_scene::is_image;
+
+use super::figure::{self, Role};
+use crate::rule::fit;
+use crate::{ConceptSummary, Reading};
+
+/// How many rivals a page shows.
+const MOST_RIVALS: usize = 12;
+/// How many of them are in view at first: one row, so that the misses are not far down.
+const OPEN_RIVALS: usize = 4;
+
+pub(super) fn concept(concept: &ConceptSummary) -> Markup {
+    let ConceptSummary { class, shown, rivals, score_threshold, diagnosis, doubts } = concept;
+    html! {
+        section {
+            h1 { @if let Some(class) = class { (class) ": " } (shown.english) }
+            pre { @for definition in &shown.definitions { (definition) ";\n" } (shown.rule) }
+            p {
+                @if let Some(counts) = &shown.confusion { "Examples: " (fit(counts)) ". " }
+                @if diagnosis.is_some() { "Probability: " (percent(shown.probability)) ". " }
+                @if let Some(score) = score_threshold { "Boxes count from a score of " (score) "." }
+            }
+            @for doubt in doubts { p.doubt { (with_code(&doubt.message)) } }
+            @if !rivals.is_empty() {
+                h2 { "Rivals" }
+                div.cards { @for each in rivals.iter().take(OPEN_RIVALS) { (rival(each)) } }
+                @if rivals.len() > OPEN_RIVALS {
+                    details {
+                        summary { "Less probable rivals" }
+                        div.cards { @for each in rivals.iter().take(MOST_RIVALS).skip(OPEN_RIVALS) { (rival(each)) } }
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// A message with what it has in backticks set as code.
+fn with_code(message: &str) -> Markup {
+    html! { @for (index, part) in message.split('`').enumerate() { @if index % 2 == 1 { code { (part) } } @else { (part) } } }
+}
+
+fn rival(rival: &Reading) -> Markup {
+    html! {
+        figure {
+            @if let Some(apart) = &rival.separating {
+                (figure::draw(&apart.scene, |_| Role::Other, apart.id.as_deref().map(Path::new).filter(|it| is_image(it))))
+            }
+            figcaption {
+                b { (percent(rival.probability)) } " " (rival.english)
+                p { code { (rival.rule) } }
+                @if let Some(apart) = &rival.separating {
+                    small {
+                        "On " (apart.id.as_deref().unwrap_or("this made-up scene"))
+                        " it says " (!apart.shown) ", and the rule says " (apart.shown) "."
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,184 @@
+//! The RULE file.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use ostend_lang::Program;
+use ostend_lang::relational::{Definition, Environment};
+use ostend_scene::{Error as FileError, Schema, read_text, write_atomic};
+use ostend_vision::Identity;
+use serde::{Deserialize, Serialize};
+
+use super::{Concept, Hypothesis, Rule};
+
+use crate::{Definitions, Error, ErrorKind, Result, Vocabulary};
+
+const FORMAT: &str = "ostend-rule";
+const VERSION: u64 = 1;
+/// Over the largest file that `learn` writes, and far under what would fill the memory.
+const MOST_BYTES: u64 = 256 << 20;
+
+#[derive(Deserialize)]
+struct Header {
+    format: String,
+    version: u64,
+}
+
+#[derive(Serialize, Deserialize)]
+struct File {
+    format: String,
+    version: u64,
+    vocabulary: Vocabulary,
+    concepts: Vec<Concept<String>>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    predicates: Vec<Signature>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    score_threshold: Option<f32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    extractor: Option<Identity>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    image_size: Option<(f32, f32)>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    schema: Option<Schema>,
+}
+
+/// A predicate that the user's code computes.
+#[derive(PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+struct Signature {
+    name: String,
+    objects: u8,
+}
+
+impl Rule {
+    /// Writes the rule file, whole or not at all.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        Ok(write_atomic(path, self.to_json()?)?)
+    }
+
+    /// Reads a rule file.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        Self::load_with(path, &Definitions::default())
+    }
+
+    /// Reads a rule file that may use the computed predicates of `definitions`.
+    pub fn load_with(path: impl AsRef<Path>, definitions: &Definitions) -> Result<Self> {
+        let path = path.as_ref();
+        if path.metadata().is_ok_and(|found| found.is_dir() || found.len() > MOST_BYTES) {
+            return Err(not_a_rule(path).into());
+        }
+        parse(path, &read_text(path)?, definitions)
+    }
+
+    /// The text of the rule file.
+    pub fn to_json(&self) -> Result<String> {
+        let formulas = self.concepts.iter().flat_map(|it| &it.hypotheses).filter_map(|it| it.program.as_formula());
+        let mut predicates: Vec<_> = (formulas.flat_map(|formula| formula.definitions()))
+            .filter(|definition| definition.predicate().is_some())
+            .map(|definition| Signature { name: definition.name.to_string(), objects: definition.objects })
+            .collect();
+        predicates.sort();
+        predicates.dedup();
+        let concepts = self.concepts.iter().map(|concept| concept.clone().map(|program| Ok(program.source())));
+        let file = File {
+            format: FORMAT.to_owned(),
+            version: VERSION,
+            vocabulary: self.vocabulary(),
+            concepts: concepts.collect::<Result<_>>()?,
+            predicates,
+            score_threshold: self.score_threshold,
+            extractor: self.extractor.clone(),
+            image_size: self.image_size,
+            schema: self.schema.clone(),
+        };
+        Ok(serde_json::to_string_pretty(&file).map_err(|error| Error::new(ErrorKind::Rule, error))? + "\n")
+    }
+
+    /// Reads the text of a rule file, which may use the computed predicates of `definitions`.
+    pub fn from_json(text: &str, definitions: &Definitions) -> Result<Self> {
+        parse(Path::new("the rule"), text, definitions)
+    }
+}
+
+impl<P> Concept<P> {
+    fn map<Q>(self, convert: impl Fn(P) -> Result<Q>) -> Result<Concept<Q>> {
+        let Self { class, score_threshold, hypotheses, diagnosis } = self;
+        let each = |Hypothesis { program, probability, confusion, shortcut, separating }| {
+            Ok(Hypothesis { program: convert(program)?, probability, confusion, shortcut, separating })
+        };
+        let hypotheses = hypotheses.into_iter().map(each).collect::<Result<_>>()?;
+        Ok(Concept { class, score_threshold, hypotheses, diagnosis })
+    }
+}
+
+fn not_a_rule(path: &Path) -> FileError {
+    FileError::new(path, "this is not a rule file").cure("give a file that `ostend learn` or `ostend rule` wrote")
+}
+
+fn parse(path: &Path, text: &str, definitions: &Definitions) -> Result<Rule> {
+    let damaged = |error| FileError::json(path, &error).cure("mend it, or learn the rule again");
+    let header = match serde_json::from_str::<Header>(text) {
+        Ok(header) if header.format == FORMAT => header,
+        Err(error) if text.contains(FORMAT) => return Err(damaged(error).into()),
+        _ => return Err(not_a_rule(path).into()),
+    };
+    if header.version > VERSION {
+        return Err(FileError::newer_version(path, header.version, VERSION).into());
+    }
+    let file: File = serde_json::from_str(text).map_err(damaged)?;
+    file.check().map_err(|cause| FileError::new(path, cause).cure("mend it, or learn the rule again"))?;
+
+    let computed = file.predicates.iter().map(|signature| signature.find(path, definitions));
+    let computed = computed.collect::<Result<Vec<_>>>()?;
+    let vocabulary = file.vocabulary;
+    let program = |source: String| {
+        let parse = |schema| Program::parse(vocabulary, &source, Environment { schema, definitions: &computed });
+        // A library entry may name values that the examples lacked. Classifying reports names that the input lacks.
+        let on_trust = |error| if file.vocabulary == Vocabulary::Relational { parse(None) } else { Err(error) };
+        parse(file.schema.as_ref()).or_else(on_trust).map_err(|error| {
+            Error::new(ErrorKind::Rule, format!("{}: a program does not parse: {error}", path.display()))
+        })
+    };
+    let concepts = file.concepts.into_iter().map(|concept| concept.map(program)).collect::<Result<_>>()?;
+    let File { schema, image_size, extractor, score_threshold, .. } = file;
+    Ok(Rule { concepts, schema, image_size, extractor, definitions: definitions.clone(), score_threshold })
+}
+
+impl Signature {
+    fn find(&self, path: &Path, definitions: &Definitions) -> Result<Arc<Definition>> {
+        let Self { name, objects } = self;
+        let found = definitions.computed(name).filter(|definition| definition.objects == *objects);
+        found.cloned().ok_or_else(|| {
+            let cause =
+                format!("needs the predicate `{name}` on {}", ostend_base::words::counted((*objects).into(), "object"));
+            let cure = "your own code computes it, so load the rule from Python or Rust and pass that predicate";
+            Error::new(ErrorKind::Rule, FileError::new(path, cause).cure(cure))
+        })
+    }
+}
+
+impl File {
+    fn check(&self) -> Result<(), String> {
+        let ensure = |holds: bool, fault: &str| if holds { Ok(()) } else { Err(fault.to_owned()) };
+        let is_share = |number: f64| (0.0..=1.0 + 1e-6).contains(&number);
+        let mut classes: Vec<_> = self.concepts.iter().filter_map(|concept| concept.class.as_ref()).collect();
+        classes.sort();
+        classes.dedup();
+        let expected = if self.concepts.len() == 1 { 0 } else { self.concepts.len() };
+        ensure(!self.concepts.is_empty(), "`concepts` is empty")?;
+        ensure(classes.len() == expected, "a lone concept has no `class`, and each of several has its own")?;
+        for Concept { hypotheses, score_threshold, .. } in &self.concepts {
+            ensure(!hypotheses.is_empty(), "a concept has no `rules`")?;
+            ensure(hypotheses.iter().all(|rule| is_share(rule.probability)), "a probability is not from 0 to 1")?;
+            ensure(hypotheses.iter().any(|rule| rule.probability > 0.0), "every probability is 0")?;
+            let counts = hypotheses.iter().filter_map(|rule| rule.confusion);
+            let mut counts =
+                counts.flat_map(|it| [it.true_positives, it.false_positives, it.false_negatives, it.true_negatives]);
+            ensure(counts.all(|count| count < 1 << 30), "a count of examples is too large")?;
+            let mut scores = score_threshold.iter().chain(&self.score_threshold);
+            ensure(scores.all(|&score| is_share(score.into())), "`score_threshold` is not from 0 to 1")?;
+        }
+        let is_size = |(width, height): (f32, f32)| width > 0.0 && height > 0.0 && (width * height).is_finite();
+        ensure(self.image_size.is_none_or(is_size), "`image_size` is not a width and a height in pixels")?;
+        self.schema.as_ref().map_or(Ok(()), Schema::check)
+    }
+}

@@ -1,0 +1,168 @@
+//! A rule in words, for showing.
+
+use std::fmt;
+
+use ostend_base::words::percent;
+use ostend_lang::relational::English;
+use ostend_search::Confusion;
+use serde::Serialize;
+
+use super::{Concept, Diagnosis, Doubt, Hypothesis, Rule, Separating};
+use crate::Vocabulary;
+
+/// How many rivals the text of a summary lists, unless it is printed with `{:#}`.
+const FEW_RIVALS: usize = 3;
+
+/// All that there is to say about a rule. It serialises as `ostend explain --json` prints it, and displays as text:
+/// with `{:#}`, in full.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Summary {
+    /// The readable form; with several classes, a line for each.
+    pub rule: String,
+    /// The same in English.
+    pub english: String,
+    /// The vocabulary.
+    pub vocabulary: Vocabulary,
+    /// The extractor's name or path.
+    pub extractor: Option<String>,
+    /// One, or one for each class.
+    pub concepts: Vec<ConceptSummary>,
+}
+
+/// The rule for one class, and its rivals.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct ConceptSummary {
+    /// The class, if there are several.
+    pub class: Option<String>,
+    /// The rule that gives the labels.
+    #[serde(flatten)]
+    pub shown: Reading,
+    /// The other rules, from the most probable down.
+    pub rivals: Vec<Reading>,
+    /// The score under which a box is ignored, if one was inferred or set.
+    pub score_threshold: Option<f32>,
+    /// What learning found; `None` for a rule that a person typed.
+    pub diagnosis: Option<Diagnosis>,
+    /// The reasons not to take the rule as it stands, the gravest first.
+    pub doubts: Vec<Doubt>,
+}
+
+/// One rule in each of its faces, and how it stands.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Reading {
+    /// The readable form.
+    pub rule: String,
+    /// The definitions that it calls, in the readable form.
+    pub definitions: Vec<String>,
+    /// Exact English, with the definitions spelled out.
+    pub english: String,
+    /// The s-expression.
+    pub program: String,
+    /// Its posterior probability.
+    pub probability: f64,
+    /// Its answers on the examples.
+    pub confusion: Option<Confusion>,
+    /// For a rival, a scene on which it and the shown rule disagree.
+    pub separating: Option<Separating>,
+    /// For a rival that fits as well as the shown rule, the attributes that it uses in place of that rule's.
+    pub shortcut: Vec<String>,
+}
+
+impl Rule {
+    /// The rule in each of its faces, with its rivals and the doubts about it.
+    pub fn summary(&self) -> Summary {
+        let style = self.style();
+        let concept = |concept: &Concept| ConceptSummary {
+            class: concept.class.clone(),
+            shown: Reading::of(concept.shown(), &style),
+            rivals: concept.hypotheses[1..].iter().map(|rival| Reading::of(rival, &style)).collect(),
+            score_threshold: self.score_threshold.or(concept.score_threshold),
+            diagnosis: concept.diagnosis.clone(),
+            doubts: concept.doubts(),
+        };
+        Summary {
+            rule: self.to_string(),
+            english: self.english(),
+            vocabulary: self.vocabulary(),
+            extractor: self.extractor().map(str::to_owned),
+            concepts: self.concepts.iter().map(concept).collect(),
+        }
+    }
+}
+
+impl Reading {
+    fn of(hypothesis: &Hypothesis, style: &English<'_>) -> Self {
+        let Hypothesis { program, probability, confusion, shortcut, separating } = hypothesis.clone();
+        let called = program.as_formula().map(|formula| formula.definitions()).unwrap_or_default();
+        Self {
+            rule: program.to_string(),
+            definitions: called.iter().map(ToString::to_string).collect(),
+            english: program.english(style),
+            program: program.to_term().to_string(),
+            probability,
+            confusion,
+            separating,
+            shortcut,
+        }
+    }
+}
+
+/// Such as "24 of 25 right (5 true positives, 1 false positive, ...)".
+pub(crate) fn fit(counts: &Confusion) -> String {
+    let Confusion { true_positives, false_positives, false_negatives, true_negatives } = counts;
+    let all = counts.positives() + counts.negatives();
+    format!(
+        "{} of {all} right (true positives {true_positives}, false positives {false_positives}, false negatives \
+         {false_negatives}, true negatives {true_negatives})",
+        all - counts.errors()
+    )
+}
+
+impl fmt::Display for Summary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut lines = Vec::new();
+        for concept in &self.concepts {
+            if !lines.is_empty() {
+                lines.push(String::new());
+            }
+            lines.extend(concept.lines(f.alternate()));
+        }
+        lines.extend(self.extractor.iter().map(|name| field("Extractor", name)));
+        f.write_str(&lines.join("\n"))
+    }
+}
+
+impl ConceptSummary {
+    fn lines(&self, in_full: bool) -> Vec<String> {
+        let Reading { rule, definitions, english, program, probability, confusion, .. } = &self.shown;
+        let mut lines: Vec<_> = self.class.iter().map(|class| field("Class", class)).collect();
+        lines.push(field("Rule", rule));
+        lines.extend(definitions.iter().map(|definition| field("  where", definition)));
+        lines.push(field("English", english));
+        lines.extend(in_full.then(|| field("Program", program)));
+        lines.extend(confusion.map(|counts| field("Examples", fit(&counts))));
+        lines.extend(self.diagnosis.as_ref().map(|_| field("Probability", percent(*probability))));
+        lines.extend(self.score_threshold.map(|score| field("Boxes", format!("with a score of at least {score}"))));
+
+        let listed = if in_full { self.rivals.len() } else { FEW_RIVALS };
+        for (index, rival) in self.rivals.iter().take(listed).enumerate() {
+            let heading = if index == 0 { "Rivals" } else { "" };
+            lines.push(field(heading, format!("{:>4}  {}", percent(rival.probability), rival.rule)));
+            if let Some(scene) = rival.separating.as_ref().filter(|scene| in_full || scene.id.is_some()) {
+                lines.push(field("", format!("      says {} of {scene}", !scene.shown)));
+            }
+        }
+        if self.rivals.len() > listed {
+            lines.push(field("", format!("and {} more; `ostend explain` lists them", self.rivals.len() - listed)));
+        }
+        lines.extend(self.doubts.iter().map(|doubt| field("Doubt", &doubt.message)));
+        lines
+    }
+}
+
+fn field(name: &str, value: impl fmt::Display) -> String {
+    format!("{name:<13}{value}")
+}
