@@ -14,6 +14,7 @@ pub const GRID: u8 = 8;
 const CELL: Family = Family { name: "cell", cost: 0.0 };
 const POSITION: Family = Family { name: "position", cost: 0.0 };
 const EXTENT: Family = Family { name: "extent", cost: 0.0 };
+const PROPORTION: Family = Family { name: "proportion", cost: 2.25 };
 const DIRECTION: Family = Family { name: "direction", cost: 2.25 };
 const SIZE: Family = Family { name: "size", cost: 2.25 };
 const CONTACT: Family = Family { name: "contact", cost: 2.25 };
@@ -42,6 +43,8 @@ pub(super) fn rows() -> Vec<Row> {
             .means("the box's height, as a share of the image's"),
         measure("area", EXTENT, |it, scene| it.bounds.area() / (scene.width * scene.height))
             .means("the box's area, as a share of the image's"),
+        measure("aspect", PROPORTION, |it, _| it.bounds.width() / it.bounds.height())
+            .means("the box's width over its height, in pixels"),
         of_two("distance", Values::Number, POSITION, distance)
             .symmetric()
             .means("between the centres, as a share of the image's longer side"),
