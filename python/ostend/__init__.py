@@ -17,7 +17,7 @@ from ._model import Entry, Model, Revised, Round
 from ._ostend import VERSION
 from ._predicates import Box, Object, predicate
 from ._read import ReadOptions, read
-from ._rule import Concept, Doubt, Prediction, Reading, Report, Rule, Suggestion, Why, load
+from ._rule import Concept, Doubt, Expected, Prediction, Reading, Report, Rule, Suggestion, Why, load
 from ._scenes import Label, Scenes
 from ._stages import Stage
 from .errors import (
@@ -43,6 +43,7 @@ __all__ = [
     "Doubt",
     "Entry",
     "Evaluation",
+    "Expected",
     "ExtractorError",
     "FileError",
     "InputError",

@@ -25,7 +25,9 @@ class LearnOptions(ReadOptions, total=False):
     """What learning assumes, and what may stop it. Each may be `None` for its default."""
 
     pool: Any
-    """Unlabelled data like that which the rule will meet. With none, scenes are made up."""
+    """Unlabelled data like that which the rule will meet. By default the annotations' other images, or made up."""
+    no_pool: bool | None
+    """Do not take the annotations' other images as the pool."""
     model: Model | PathLike | None
     """What `train` learnt, or its folder."""
     predicates: Predicate | Iterable[Predicate] | None

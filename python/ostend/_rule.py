@@ -80,6 +80,15 @@ class Concept:
 
 
 @dataclass(frozen=True)
+class Expected:
+    """The balanced accuracy to expect on new scenes, from 0 to 100, with a 90% interval."""
+
+    accuracy: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
 class Suggestion:
     """A scene whose label would tell `bits`, and the most probable rule that each label would leave standing.
 
@@ -200,6 +209,13 @@ class Rule:
             )
             for each in json.loads(self._native.summary())["concepts"]
         ]
+
+    @property
+    def expected(self) -> Expected | None:
+        """How well it should do on new scenes; `None` for a rule that was typed, or stored by release 1."""
+        summary = json.loads(self._native.summary())
+        figures = [summary.get(f"expected_{name}") for name in ("accuracy", "low", "high")]
+        return None if None in figures else Expected(*figures)
 
     @property
     def rivals(self) -> list[Reading]:

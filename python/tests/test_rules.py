@@ -90,6 +90,13 @@ def test_why_points_at_the_deciding_object() -> None:
     assert ostend.Rule.parse("some x: class(x) = cat").why(scene)[0].objects == [1]
 
 
+def test_a_learnt_rule_says_how_well_it_will_do() -> None:
+    examples = scenes(30)
+    expected = ostend.learn(examples, [has(scene, "cat") for scene in examples]).expected
+    assert expected is not None and 80 < expected.low <= expected.accuracy <= expected.high <= 100
+    assert ostend.Rule.parse("some x: class(x) = cat").expected is None
+
+
 def test_jupyter_shows_the_evidence_and_keeps_names_as_text() -> None:
     examples = scenes(30)
     for each in (each for scene in examples for each in scene["objects"] if each["attributes"]["class"] == "cat"):

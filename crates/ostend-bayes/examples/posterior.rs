@@ -76,7 +76,7 @@ fn main() -> Result<()> {
         let (schema, scenes, labels) = read(task.query()?, false)?;
         let programs: Vec<_> = found.hypotheses.iter().map(|it| Program::Relational(it.rule.clone())).collect();
         let rules = programs.iter().zip(found.hypotheses.iter().map(|it| it.probability)).collect();
-        let answers = Posterior { rules }.predict(&schema, &scenes).into_iter().zip(labels);
+        let answers = Posterior { rules, hedge: found.hedge.clone() }.predict(&schema, &scenes).into_iter().zip(labels);
         let answers: Vec<_> = answers.filter_map(|(answer, label)| Some((answer.ok()?, label))).collect();
         accuracy += 100.0 * Confusion::of(answers.iter().map(|(it, label)| (it.label, *label))).balanced_accuracy();
         answered += answers.len();

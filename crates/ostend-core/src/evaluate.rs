@@ -1,5 +1,6 @@
 //! Scoring the learner on a suite.
 
+use std::borrow::Cow;
 use std::path::Path;
 
 use cpu_time::ProcessTime;
@@ -104,7 +105,7 @@ impl Evaluation {
     }
 }
 
-/// Learns one task from `examples`, and scores its rule on `query`.
+/// Learns one task from `examples`, and scores its rule on `query`, which is never part of a default pool.
 pub fn evaluate_task(
     name: &str,
     examples: &Dataset,
@@ -112,8 +113,12 @@ pub fn evaluate_task(
     options: &LearnOptions,
     control: &Control,
 ) -> Result<TaskOutcome> {
+    let mut examples = Cow::Borrowed(examples);
+    if let Some(source) = examples.source.clone() {
+        examples.to_mut().source = Some(source.without(query).into());
+    }
     let start = ProcessTime::try_now()?;
-    let rule = learn(examples, options, control)?;
+    let rule = learn(&examples, options, control)?;
     let cpu_seconds = start.try_elapsed()?.as_secs_f64();
     control.check()?;
 

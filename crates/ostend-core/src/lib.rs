@@ -43,7 +43,7 @@ pub use paraphrase::{LanguageModel, Paraphrase};
 pub use predicate::{ObjectView, Predicate, PredicateError};
 pub use report::Report;
 pub use rule::{
-    Completion, ConceptSummary, Diagnosis, Doubt, DoubtKind, Example, Prediction, Reading, Rule, RuleOptions,
+    Completion, ConceptSummary, Diagnosis, Doubt, DoubtKind, Example, Expected, Prediction, Reading, Rule, RuleOptions,
     Separating, Sketch, SketchedObject, Suggestion, Summary, Suspect, Why,
 };
 pub use run::{Outputs, write_predictions};

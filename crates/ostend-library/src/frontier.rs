@@ -24,7 +24,7 @@ pub(crate) struct Labelling {
 impl Labelling {
     pub fn settings(self) -> Settings<'static> {
         let noise = self.noise.map_or(Noise::Estimated, Noise::Rate);
-        Settings { negatives: Negatives::Worth(self.k.into()), noise, ..Settings::default() }
+        Settings { negatives: Negatives::Worth(self.k.into()), noise, crisp: true, ..Settings::default() }
     }
 }
 

@@ -100,6 +100,14 @@ impl Reader {
         self.annotations.as_ref().map(|annotations| &annotations.schema)
     }
 
+    /// The path of the annotations that the options named, and up to `most` of their scenes.
+    pub fn annotated(&self, most: usize) -> Option<(&Path, SceneSet)> {
+        let annotations = self.annotations.as_ref()?;
+        let set = annotations.sample(most);
+        let restated = self.schema().map(|file| Schema { scene: set.schema.scene.clone(), ..file.schema.clone() });
+        Some((&annotations.path, if let Some(schema) = restated { set.conform(&schema) } else { set }))
+    }
+
     /// The warnings about the annotations that the options named.
     pub fn warnings(&self) -> &Warnings {
         &self.warnings

@@ -37,6 +37,11 @@ pub struct Confusion {
 }
 
 impl Confusion {
+    /// That of a rule which gives each of these labels.
+    pub fn perfect(labels: &[bool]) -> Self {
+        Self::of(labels.iter().map(|&label| (label, label)))
+    }
+
     /// Counts pairs of (answer, label).
     pub fn of(answers: impl IntoIterator<Item = (bool, bool)>) -> Self {
         let mut counts = Self::default();

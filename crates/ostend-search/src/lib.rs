@@ -6,7 +6,10 @@
 pub mod columnar;
 mod engine;
 mod limits;
+pub mod named;
 pub mod typed;
+mod world;
 
 pub use engine::{Candidate, Confusion, Examples, Outcome};
 pub use limits::{Limits, Meter, StopReason};
+pub use world::World;

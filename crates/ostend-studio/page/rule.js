@@ -17,6 +17,7 @@ const ADVICE = {
   open: "Other rules are still likely. Answer the questions to settle it.",
   misses: "No rule fits every label. “Needs a look” shows the misses.",
   shortcut: "A rival fits as well by way of other attributes. Label its image, or forbid the attribute.",
+  weak_cues: "No short rule explains the labels, so this one adds up weak cues. More labels will sharpen it.",
   no_objects: "Most labelled images hold no object. Open one to see what was found.",
   unfinished: "The search stopped early, so this is only the best rule found so far.",
 };
@@ -47,7 +48,14 @@ function ruleText() {
         ? h("span", {}, "Typed by you")
         : h("span", {}, bar(rule.probability), `${percent(rule.probability)} likely`),
     ),
+    ...expected(rule).map((text) => h("p", { class: "facts", id: "expected" }, text)),
   ];
+}
+
+/** @param {Rule} rule */
+function expected({ expected_accuracy: accuracy, expected_low: low, expected_high: high }) {
+  if (accuracy === undefined) return [];
+  return [`Expect about ${Math.min(Math.round(accuracy), 99)}% right on new images (${low} to ${high})`];
 }
 
 function doubts() {
@@ -112,7 +120,7 @@ export function drawRule() {
   const { rule, attributes, forbidden } = state;
   const rivals = rule?.rivals ?? [];
   find("small", "rule-state").textContent = state.searching && (rule || state.labels.includes("y")) ? "Searching…" : "";
-  const shown = rule && [rule.rule, rule.english, rule.probability, rule.typed, record(rule)];
+  const shown = rule && [rule.rule, rule.english, rule.probability, rule.typed, record(rule), expected(rule)];
   refill(find("div", "rule-text"), [shown, state.error, state.labels.includes("y")], ruleText);
   const hint = !(rule && rule.probability > 0.5) && !state.typed && folder.hint;
   refill(find("div", "doubts"), [doubts(), hint], () => [

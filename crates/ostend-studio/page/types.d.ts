@@ -42,6 +42,9 @@ export interface Question {
 
 export interface Rule extends Reading {
   typed: boolean;
+  expected_accuracy?: number;
+  expected_low?: number;
+  expected_high?: number;
   rivals: Reading[];
   doubts: { kind: string; message: string }[];
   heard: string;

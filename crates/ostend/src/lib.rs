@@ -45,9 +45,9 @@ pub use ostend_bench::reproduce::{ReproduceOptions, Table, TableCell, TableRow, 
 #[doc(inline)]
 pub use ostend_core::{
     Batches, Cache, CacheUsage, Completion, ConceptSummary, Confusion, Control, Dataset, Definitions, Demo, Diagnosis,
-    Doubt, DoubtKind, EntrySummary, Error, ErrorKind, Evaluation, Event, Example, Extractor, Gallery, GalleryPart,
-    Image, ImageFile, Label, LabelFile, LanguageModel, LearnOptions, LibrarySummary, LoadOptions, Loader, Model,
-    NamedObject, NamedValue, Negatives, ObjectView, Outputs, Paraphrase, Predicate, PredicateError, Prediction,
+    Doubt, DoubtKind, EntrySummary, Error, ErrorKind, Evaluation, Event, Example, Expected, Extractor, Gallery,
+    GalleryPart, Image, ImageFile, Label, LabelFile, LanguageModel, LearnOptions, LibrarySummary, LoadOptions, Loader,
+    Model, NamedObject, NamedValue, Negatives, ObjectView, Outputs, Paraphrase, Predicate, PredicateError, Prediction,
     Progress, Reading, Report, Result, Revised, Revision, Round, Rule, RuleOptions, Searcher, Separating, Sketch,
     SketchedObject, StopReason, Suggestion, SuiteTask, Summary, Suspect, Tally, TaskOutcome, TaskScore, TrainOptions,
     Vocabulary, WeightSummary, Why, WorkerError, Workers, alien, check_output, evaluate, evaluate_task, extractors,

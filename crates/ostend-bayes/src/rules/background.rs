@@ -2,10 +2,12 @@
 
 use ostend_base::evenly;
 use ostend_scene::Scene;
-use ostend_search::Examples;
 use ostend_search::columnar::{Remix, in_canonical_order};
-use rand::SeedableRng;
+use ostend_search::{Examples, World};
+use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64Mcg;
+
+use super::company::Company;
 
 /// A pool of this many scenes stands alone, since made-up ones beside it would drown what it says of the domain.
 const AMPLE_POOL: usize = 100;
@@ -25,7 +27,7 @@ pub(super) struct Background<'a> {
 }
 
 impl<'a> Background<'a> {
-    pub fn new(examples: &Examples<'_>, pool: &'a [Scene], seed: u64) -> Self {
+    pub fn new(examples: &Examples<'_>, world: &World, pool: &'a [Scene], seed: u64) -> Self {
         let donors: Vec<Scene> = evenly(examples.scenes, MOST_DONORS).map(in_canonical_order).collect();
         let pairs = donors.iter().map(|scene| scene.objects.len().pow(2)).sum::<usize>() / donors.len().max(1);
         let affordable = (MOST_PAIRS / pairs.max(1)).max(256);
@@ -33,7 +35,13 @@ impl<'a> Background<'a> {
         let wanted = if pool.len() >= AMPLE_POOL { 0 } else { FILLED.min(affordable) };
         let (remix, mut random) = (Remix::new(examples.schema, &donors), Pcg64Mcg::seed_from_u64(seed));
         let frames = donors.iter().cycle().take(wanted.saturating_sub(pooled.len()));
-        let made_up = frames.map(|frame| remix.scene(frame, &mut random)).collect();
+        // The company of positives alone is the concept's, and would make it look common.
+        let company = world.noun.filter(|_| examples.labels.contains(&false)).map(|noun| Company::new(&donors, noun));
+        let scene = |frame| match &company {
+            Some(company) if random.random::<f32>() < world.natural => company.scene(frame, &mut random),
+            _ => remix.scene(frame, &mut random),
+        };
+        let made_up = frames.map(scene).collect();
         Self { pooled, made_up }
     }
 

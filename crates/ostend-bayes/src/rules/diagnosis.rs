@@ -6,57 +6,64 @@ use ostend_search::Examples;
 use ostend_search::columnar::Panel;
 use rustc_hash::FxHashMap;
 
-use super::score::{Likelihood, chance};
+use super::noise::Misses;
 use super::weighing::Weighed;
 use super::{Program, Suspect};
-use crate::weights::log_sum_exp;
 
-/// With fewer negatives than this the labels say next to nothing, and the rule's narrowness is the evidence.
-const FEW_NEGATIVES: u32 = 3;
 /// A rival less probable than this raises no warning of a shortcut.
 const PLAUSIBLE: f64 = 0.02;
 /// A label this likely to be wrong is worth a look. Rivals that each excuse one example keep it under a half.
-const SUSPECT: f64 = 0.2;
+const SUSPECT: f64 = 0.15;
 /// How many pairs of indistinguishable examples are listed.
 const MOST_PAIRS: usize = 100;
 
-/// The log of how much better the rules explain the examples than chance does.
-pub(super) fn evidence<P>(rules: &[Weighed<P>], likelihood: &Likelihood) -> f64 {
-    let support = |rule: &Weighed<P>| match rule.confusion.negatives() < FEW_NEGATIVES {
-        true => rule.score,
-        false => likelihood.labels(&rule.confusion) - f64::from(rule.cost) - chance(&rule.confusion),
-    };
-    log_sum_exp(&rules.iter().map(support).collect::<Vec<_>>())
+/// The examples that a rule gets wrong.
+pub(super) fn misses<P: Program>(examples: &Examples<'_>, rule: &Weighed<P>) -> Vec<usize> {
+    let mut misses = wrong_answers(examples, std::slice::from_ref(rule)).remove(0);
+    misses.sort_unstable();
+    misses
 }
 
-/// The examples that the first rule gets wrong, and those whose labels the posterior doubts.
-pub(super) fn misses_and_suspects<P: Program>(
+/// For each example, the probability of the rules that hold on it; and the examples whose labels are doubted.
+pub(super) fn votes_and_suspects<P: Program>(
     examples: &Examples<'_>,
     rules: &[Weighed<P>],
-) -> (Vec<usize>, Vec<Suspect>) {
-    let heard =
-        |(at, rule): &(usize, &Weighed<P>)| rule.confusion.errors() > 0 && (*at == 0 || rule.probability >= 1e-3);
-    let erring: Vec<(usize, &Weighed<P>)> = rules.iter().enumerate().filter(heard).collect();
-    if erring.is_empty() {
-        return Default::default();
-    }
-    let panel = Panel::new(examples.schema, examples.scenes);
-    let positives = panel.select(|at| examples.labels[at]);
-    let answers = P::answers(&panel, &erring.iter().map(|(_, each)| &each.rule).collect::<Vec<_>>());
-    let (mut misses, mut doubts) = (Vec::new(), vec![0.0; examples.scenes.len()]);
-    for ((at, rule), answers) in erring.into_iter().zip(answers) {
-        let wrong: Vec<usize> = panel.members(&answers.holds.difference(&positives)).collect();
-        wrong.iter().for_each(|&example| doubts[example] += rule.probability);
-        if at == 0 {
-            misses = wrong;
+    misses: &[Misses],
+) -> (Vec<f64>, Vec<Suspect>) {
+    let total: f64 = rules.iter().map(|rule| rule.probability).sum();
+    let (mut against, mut doubts) = (vec![0.0; examples.labels.len()], vec![0.0; examples.labels.len()]);
+    for ((rule, misses), wrong) in rules.iter().zip(misses).zip(wrong_answers(examples, rules)) {
+        // A weak box may be all that is wrong.
+        let unexcused = f64::from(rule.unexcused.errors()) / f64::from(rule.confusion.errors().max(1));
+        for example in wrong {
+            against[example] += rule.probability;
+            doubts[example] += rule.probability * misses.blame * unexcused;
         }
     }
-    misses.sort_unstable();
     let suspect =
         |(example, doubt): (usize, f64)| (doubt > SUSPECT).then(|| Suspect { example, probability: doubt.min(1.0) });
     let mut suspects: Vec<Suspect> = doubts.into_iter().enumerate().filter_map(suspect).collect();
     ostend_base::sort_by(&mut suspects, |a, b| b.probability.total_cmp(&a.probability));
-    (misses, suspects)
+    (
+        against.into_iter().zip(examples.labels).map(|(it, &label)| if label { total - it } else { it }).collect(),
+        suspects,
+    )
+}
+
+/// The examples that each rule gets wrong; none for a rule that fits, or for a rival too improbable to be worth running.
+fn wrong_answers<P: Program>(examples: &Examples<'_>, rules: &[Weighed<P>]) -> Vec<Vec<usize>> {
+    let is_run = |&at: &usize| rules[at].confusion.errors() > 0 && (at == 0 || rules[at].probability >= 1e-3);
+    let (run, mut wrong): (Vec<usize>, _) = ((0..rules.len()).filter(is_run).collect(), vec![Vec::new(); rules.len()]);
+    if !run.is_empty() {
+        let panel = Panel::new(examples.schema, examples.scenes);
+        let positives = panel.select(|at| examples.labels[at]);
+        for (&at, answers) in
+            run.iter().zip(P::answers(&panel, &run.iter().map(|&at| &rules[at].rule).collect::<Vec<_>>()))
+        {
+            wrong[at] = panel.members(&answers.holds.difference(&positives)).collect();
+        }
+    }
+    wrong
 }
 
 /// What a rival uses instead of something that the shown rule needs, if it is plausible and fits as well.

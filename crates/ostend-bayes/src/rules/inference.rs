@@ -4,6 +4,8 @@ use ostend_lang::relational::Name;
 use ostend_scene::Scene;
 use ostend_search::{Confusion, StopReason};
 
+use super::{Expectation, Hedge};
+
 /// A rule and how it stands.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Hypothesis<P> {
@@ -47,8 +49,16 @@ pub struct Suspect {
 /// The result of [`super::weigh`].
 #[derive(Clone, Debug, PartialEq)]
 pub struct Inference<P> {
-    /// The rule to show, then its rivals from the most probable down. Never empty; the probabilities sum to 1.
+    /// The rule to show, then its rivals from the most probable down. Never empty.
     pub hypotheses: Vec<Hypothesis<P>>,
+    /// What else may be true. Its probabilities and the hypotheses' sum to 1, if a card that is shown counts once.
+    pub hedge: Hedge,
+    /// How well the rule shown will do on new scenes.
+    pub expectation: Expectation,
+    /// For each example, the probability of `true`, with the cues' part worked out from the other examples.
+    pub held_out: Vec<f64>,
+    /// The expected balanced error that comes of showing the wrong crisp rule, which no example reveals.
+    pub unseen_errors: f64,
     /// Why the search ended. Unless it settled, more budget or time may find a better rule.
     pub stop: StopReason,
     /// The work spent, in the units of the budget.
@@ -61,6 +71,8 @@ pub struct Inference<P> {
     pub suspects: Vec<Suspect>,
     /// The log of how much better rules explain the labels than chance does, in nats.
     pub evidence: f64,
+    /// The same for the crisp rules, from the labels alone if both occur. It compares across readings of the scenes.
+    pub plain_evidence: f64,
     /// Whether the evidence is enough for the rule to be worth trusting.
     pub trusted: bool,
     /// Pairs of a positive and a negative example whose objects are the same, so that no rule can fit both.

@@ -37,6 +37,11 @@ pub trait Program: Clone + PartialEq + Send + Sync {
     /// Runs many at once.
     fn answers(panel: &Panel<'_>, programs: &[&Self]) -> Vec<Answers>;
 
+    /// A score card as one of these, if the vocabulary has them.
+    fn card(_card: &Formula) -> Option<Self> {
+        None
+    }
+
     /// The first whose quick answers the reference interpreter does not confirm.
     fn refuted<'p>(_examples: &Examples<'_>, _programs: &[&'p Self]) -> Option<&'p Self> {
         None
@@ -53,6 +58,10 @@ impl Program for Formula {
 
     fn answers(panel: &Panel<'_>, rules: &[&Self]) -> Vec<Answers> {
         panel.extensions(rules).into_iter().map(|holds| Answers { holds, fails: None }).collect()
+    }
+
+    fn card(card: &Formula) -> Option<Self> {
+        Some(card.clone())
     }
 
     fn refuted<'p>(examples: &Examples<'_>, rules: &[&'p Self]) -> Option<&'p Self> {

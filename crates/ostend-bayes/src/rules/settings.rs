@@ -1,30 +1,23 @@
 //! What an inference assumes.
 
+use ostend_lang::relational::Feature;
 use ostend_scene::Scene;
 use ostend_search::columnar::Prior;
+
+use super::Noise;
 
 /// How the negative examples were picked, which decides how much they say about a rule's size.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Negatives {
-    /// Unknown: as near misses if they share a rare trait with the positives, else as a few more random ones.
+    /// Unknown: as near misses if they share a rare trait with the positives, else as random ones.
     #[default]
     Estimated,
-    /// To be close to the positives, as people pick them. They count as two random ones.
+    /// To be close to the positives, as people pick them. They say little of how wide a rule is.
     NearMisses,
     /// At random from all scenes that are not examples.
     Random,
     /// They count as this many random ones: the `k` that training fits.
     Worth(f64),
-}
-
-/// How often a label is wrong.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub enum Noise {
-    /// Unknown, and most likely never.
-    #[default]
-    Estimated,
-    /// At this rate, from 0 to under a half. At 0, a rule with fewer misses always wins.
-    Rate(f64),
 }
 
 /// What an inference assumes.
@@ -45,4 +38,8 @@ pub struct Settings<'a> {
     pub seed: u64,
     /// Show the cheapest rule that fits, with no size principle, which is quicker and less accurate.
     pub cheapest: bool,
+    /// Weigh no score cards.
+    pub crisp: bool,
+    /// The user's own entries of the prior. One that fits exactly is what they meant.
+    pub definitions: Vec<Feature>,
 }

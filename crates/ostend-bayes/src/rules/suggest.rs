@@ -27,7 +27,8 @@ pub struct Suggestion {
 /// Up to `count` scenes of the pool on which the rules all run and some disagree, the most telling first.
 pub fn suggest(posterior: &Posterior<'_>, schema: &Schema, pool: &[Scene], count: usize) -> Vec<Suggestion> {
     let rules = &posterior.rules[..posterior.rules.len().min(Rules::BITS as usize)];
-    let weights: Vec<f64> = rules.iter().map(|(_, weight)| *weight).collect();
+    let total: f64 = rules.iter().map(|(_, weight)| weight).sum();
+    let weights: Vec<f64> = rules.iter().map(|(_, weight)| (weight / total).max(1e-12)).collect();
     let panel = Panel::new(schema, pool);
     let (mut holding, mut runs): (Vec<Rules>, _) = (vec![0; pool.len()], vec![true; pool.len()]);
     for (rule, answers) in answers(&panel, rules).iter().enumerate() {

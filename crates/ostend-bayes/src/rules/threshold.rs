@@ -7,16 +7,13 @@ use ostend_scene::{Scene, believed};
 use ostend_search::columnar::DEFAULT_BUDGET;
 use ostend_search::{Examples, Limits, StopReason};
 
-use super::{Inference, Noise, Settings, infer};
+use super::detector::{Detections, THRESHOLDS};
+use super::{Inference, Noise, Settings, Study};
 
-/// The thresholds tried beside the usual one.
-const GRID: [f32; 5] = [0.1, 0.3, 0.5, 0.7, 0.9];
 /// By how many nats another threshold must explain the labels better than the usual one.
 const PREFERENCE: f64 = 1.5;
-/// How often a detector's mistake turns the right rule's answer.
-const DETECTOR_ERROR: f64 = 0.1;
 
-/// As [`infer`], for a detector's scenes: also infers the score under which a box does not count, preferring `usual`.
+/// As [`infer`](super::infer), for a detector's scenes: also infers the score under which a box does not count, preferring `usual`.
 /// Drop the objects that score less than the returned threshold before predicting.
 pub fn infer_with_threshold(
     examples: &Examples<'_>,
@@ -27,21 +24,26 @@ pub fn infer_with_threshold(
     let others = alternatives(examples.scenes, usual);
     // A detector that is unsure of some boxes also misses and misnames objects, which no rule should be bent to fit.
     let is_fallible = settings.noise == Noise::Estimated && !others.is_empty();
-    let settings =
-        &Settings { noise: if is_fallible { Noise::Rate(DETECTOR_ERROR) } else { settings.noise }, ..settings.clone() };
+    let settings = &Settings { noise: if is_fallible { Noise::Detected } else { settings.noise }, ..settings.clone() };
     let mut budget = limits.budget.unwrap_or(DEFAULT_BUDGET);
+    let mut families = None;
     let mut attempt = |threshold: f32, shares: u32| {
         let (scenes, pool) = (believed(examples.scenes.into(), threshold), believed(settings.pool.into(), threshold));
         let now = Instant::now();
         let deadline = limits.deadline.map(|end| now + end.saturating_duration_since(now) / shares);
         let limits = Limits { budget: Some(budget / u64::from(shares)), deadline, ..limits.clone() };
-        let inference =
-            infer(&Examples { scenes: &scenes, ..*examples }, &Settings { pool: &pool, ..settings.clone() }, &limits);
+        let detections = is_fallible.then_some(Detections { scenes: examples.scenes, threshold });
+        let (examples, settings) =
+            (Examples { scenes: &scenes, ..*examples }, Settings { pool: &pool, ..settings.clone() });
+        let mut study = Study::new(&examples, &settings);
+        // Thresholds compare only under one prior.
+        study.families = *families.get_or_insert(study.families);
+        let inference = study.infer_from(&examples, detections, &limits);
         budget = budget.saturating_sub(inference.work);
         inference
     };
     let first = attempt(usual, if others.is_empty() { 1 } else { 2 });
-    let (mut work, mut needed) = (first.work, first.evidence + PREFERENCE);
+    let (mut work, mut needed) = (first.work, first.plain_evidence + PREFERENCE);
     let mut best = (first, usual);
     for (tried, &threshold) in others.iter().enumerate() {
         if limits.interruption().is_some() {
@@ -49,8 +51,8 @@ pub fn infer_with_threshold(
         }
         let inference = attempt(threshold, (others.len() - tried) as u32);
         work += inference.work;
-        if inference.evidence > needed {
-            (needed, best) = (inference.evidence, (inference, threshold));
+        if inference.plain_evidence > needed {
+            (needed, best) = (inference.plain_evidence, (inference, threshold));
         }
     }
     let stop: StopReason = limits.interruption().unwrap_or(best.0.stop);
@@ -60,7 +62,7 @@ pub fn infer_with_threshold(
 /// The thresholds of the grid that each keep other boxes, the nearest to the usual one first.
 fn alternatives(scenes: &[Scene], usual: f32) -> Vec<f32> {
     let kept = |threshold: f32| scenes.iter().flat_map(|scene| &scene.objects).filter(|o| o.score >= threshold).count();
-    let mut grid = GRID.to_vec();
+    let mut grid = THRESHOLDS.to_vec();
     ostend_base::sort_by(&mut grid, |a, b| (a - usual).abs().total_cmp(&(b - usual).abs()));
     let mut seen = std::collections::HashSet::from([kept(usual), 0]);
     grid.retain(|&threshold| seen.insert(kept(threshold)));

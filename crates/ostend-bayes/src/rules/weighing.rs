@@ -1,6 +1,7 @@
 //! Giving the rules that a search found their posterior probabilities, and choosing the one to show.
 
 use ostend_base::evenly;
+use ostend_lang::relational::Formula;
 use ostend_scene::Scene;
 use ostend_search::columnar::{Extension, Panel};
 use ostend_search::{Candidate, Confusion, Examples};
@@ -20,11 +21,12 @@ const MOST_RIVALS: usize = 48;
 const NEGLIGIBLE: f64 = 1e-4;
 const FEWEST_RIVALS: usize = 3;
 /// A rule that is shown is at least this many times as probable as the most probable one.
-const CREDIBLE: f64 = 0.01;
+const CREDIBLE: f64 = 0.25;
 /// The error that a nat of cost is worth, so that of two rules that answer nearly alike the shorter is shown.
-const BREVITY: f64 = 0.002;
+const BREVITY: f64 = 0.001;
 
 /// A rule, standing for all that answer as it does on the background and the examples.
+#[derive(Clone)]
 pub(super) struct Weighed<P> {
     pub rule: P,
     pub cost: f32,
@@ -33,14 +35,23 @@ pub(super) struct Weighed<P> {
     pub probability: f64,
     /// The log of prior times likelihood.
     pub score: f64,
-    answers: Answers,
+    /// The log likelihood of the labels alone.
+    pub labels: f64,
+    /// Its record, with the misses that weak boxes excuse counted as right.
+    pub unexcused: Confusion,
+    pub(super) answers: Answers,
+}
+
+/// The log of the sum of the rules' weights, given the log of each.
+pub(super) fn total<P>(rules: &[Weighed<P>], of: impl Fn(&Weighed<P>) -> f64) -> f64 {
+    log_sum_exp(&rules.iter().map(of).collect::<Vec<_>>())
 }
 
 /// The background and some examples, ready for rules to run on.
 pub(super) struct Scale<'a> {
     made_up: std::ops::Range<usize>,
     /// The background, the positives added to it, then other examples.
-    panel: Panel<'a>,
+    pub panel: Panel<'a>,
     measured: Extension,
 }
 
@@ -56,6 +67,17 @@ impl<'a> Scale<'a> {
         Self { measured: panel.select(|at| at < measured), made_up, panel }
     }
 
+    /// The scenes of the background on which each rule holds.
+    pub fn extensions(&self, rules: &[&Formula]) -> Vec<Extension> {
+        let background = self.panel.select(|at| at < self.made_up.end);
+        self.panel.extensions(rules).iter().map(|it| it.within(&background)).collect()
+    }
+
+    /// How many scenes the background has.
+    pub fn scenes(&self) -> usize {
+        self.made_up.end
+    }
+
     /// The share of the background on which each rule holds.
     pub fn sizes<P: Program>(&self, rules: &[&P]) -> Vec<f64> {
         P::answers(&self.panel, rules).iter().map(|answers| self.size(answers)).collect()
@@ -67,20 +89,22 @@ impl<'a> Scale<'a> {
         share(inside as usize, self.measured.size() as usize)
     }
 
-    /// The rule to show, then its rivals from the most probable down.
-    pub fn weigh<P: Program>(
-        &self,
-        candidates: &[Candidate<P>],
-        likelihood: &Likelihood,
-        cheapest: bool,
-    ) -> Vec<Weighed<P>> {
+    /// The rules with their scores, and no probabilities yet.
+    pub fn weighed<P: Program>(&self, candidates: &[Candidate<P>], likelihood: &Likelihood) -> Vec<Weighed<P>> {
         let answers = P::answers(&self.panel, &candidates.iter().map(|each| &each.program).collect::<Vec<_>>());
         let weighed = |(&Candidate { ref program, cost, confusion }, answers): (&Candidate<P>, Answers)| {
             let size = self.size(&answers);
             let score = likelihood.score(&confusion, size, cost);
-            Weighed { rule: program.clone(), cost, confusion, size, probability: 0.0, score, answers }
+            let (rule, labels) = (program.clone(), likelihood.labels(&confusion));
+            Weighed { rule, cost, confusion, size, probability: 0.0, score, labels, unexcused: confusion, answers }
         };
-        let mut rules = ranked(merge(ranked(candidates.iter().zip(answers).map(weighed).collect())));
+        candidates.iter().zip(answers).map(weighed).collect()
+    }
+
+    /// The rule to show, then its rivals from the most probable down.
+    pub fn rank<P>(&self, rules: Vec<Weighed<P>>, cheapest: bool) -> Vec<Weighed<P>> {
+        let mut rules = ranked(merge(ranked(rules)));
+
         set_probabilities(&mut rules);
         let probable = rules.iter().take_while(|rule| rule.probability >= NEGLIGIBLE).count();
         rules.truncate(probable.clamp(FEWEST_RIVALS + 1, MOST_RIVALS + 1));
@@ -92,18 +116,17 @@ impl<'a> Scale<'a> {
         rules
     }
 
+    /// The balanced accuracy of one rule on the background, were the other the truth.
+    pub fn agreement<P>(&self, shown: &Weighed<P>, truth: &Weighed<P>) -> f64 {
+        let [shown, truth] = [shown, truth].map(|rule| rule.answers.holds.within(&self.measured));
+        Confusion::between(&shown, &truth, self.measured.size() as usize).balanced_accuracy()
+    }
+
     /// The position of the rule with the least expected balanced error, were each rule the truth with its probability.
     fn safest<P>(&self, rules: &[Weighed<P>]) -> usize {
-        let all = f64::from(self.measured.size());
-        let inside: Vec<Extension> = rules.iter().map(|rule| rule.answers.holds.within(&self.measured)).collect();
-        let sizes: Vec<f64> = inside.iter().map(|extension| f64::from(extension.size())).collect();
-        let error = |shown: usize, truth: usize| {
-            let shared = f64::from(inside[shown].shared(&inside[truth]));
-            (sizes[truth] - shared) / sizes[truth].max(1.0) + (sizes[shown] - shared) / (all - sizes[truth]).max(1.0)
-        };
         let risk = |shown: usize| {
-            let expected: f64 = (0..rules.len()).map(|truth| rules[truth].probability * error(shown, truth)).sum();
-            expected + BREVITY * f64::from(rules[shown].cost)
+            let errors = rules.iter().map(|truth| truth.probability * (1.0 - self.agreement(&rules[shown], truth)));
+            errors.sum::<f64>() + BREVITY * f64::from(rules[shown].cost)
         };
         // A rule that the posterior has all but ruled out is no answer, however near the middle it lies.
         let credible = (0..rules.len()).filter(|&at| {

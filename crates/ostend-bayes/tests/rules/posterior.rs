@@ -26,9 +26,9 @@ fn the_posterior_equals_brute_force_on_a_vocabulary_small_enough_to_list() {
         |rule| Confusion::of(task.scenes.iter().map(|scene| holds(rule, &schema, scene)).zip(task.labels.clone()));
     let weight = |rule| {
         let background = pool.iter().chain(&task.scenes[..3]);
-        let size = (background.filter(|scene| holds(rule, &schema, scene)).count() + 1) as f64 / 1205.0;
+        let size = (background.filter(|scene| holds(rule, &schema, scene)).count() + 1) as f64 / 1205.0 + 0.005;
         let fits = confusion(rule).errors() == 0;
-        f64::from(fits) * f64::from(-costs.of(rule)).exp() / size.powi(3) / (1.0 - size).max(0.1).powi(2)
+        f64::from(fits) * f64::from(-costs.of(rule)).exp() / (size.powi(3) * (1.0 - size).max(0.05)).powf(1.1)
     };
     let total: f64 = rules.iter().map(weight).sum();
     assert!(rules.iter().filter(|rule| weight(rule) / total > 0.001).count() > 1);
@@ -36,7 +36,7 @@ fn the_posterior_equals_brute_force_on_a_vocabulary_small_enough_to_list() {
     let listed =
         rules.iter().map(|rule| Candidate { program: rule.clone(), cost: costs.of(rule), confusion: confusion(rule) });
     let settings =
-        Settings { pool: &pool, noise: Noise::Rate(0.0), negatives: Negatives::NearMisses, ..Settings::default() };
+        Settings { pool: &pool, noise: Noise::Rate(0.0), negatives: Negatives::Worth(1.0), ..Settings::default() };
     let weighed = weigh(
         &task.examples(),
         Outcome { candidates: listed.collect(), stop: StopReason::Settled, work: 0 },
@@ -45,7 +45,8 @@ fn the_posterior_equals_brute_force_on_a_vocabulary_small_enough_to_list() {
     let queries = Vec::from_iter(scenes(6).take(200));
     let programs =
         Vec::from_iter(weighed.hypotheses.iter().map(|it| (Program::Relational(it.rule.clone()), it.probability)));
-    let posterior = Posterior { rules: programs.iter().map(|(rule, weight)| (rule, *weight)).collect() };
+    let posterior =
+        Posterior { rules: programs.iter().map(|(rule, weight)| (rule, *weight)).collect(), ..Posterior::default() };
     for (scene, prediction) in queries.iter().zip(posterior.predict(&schema, &queries)) {
         let expected: f64 = rules.iter().filter(|rule| holds(rule, &schema, scene)).map(weight).sum::<f64>() / total;
         let prediction = prediction.unwrap();
@@ -98,7 +99,8 @@ fn degenerate_examples_give_probabilities_that_sum_to_one() {
     empty.scenes.iter_mut().for_each(|scene| scene.objects.clear());
     for task in [Task::new(DARK_DOG, 1, 0), Task::new(DARK_DOG, 1, 1), empty] {
         let inference = task.infer();
-        assert!((inference.hypotheses.iter().map(|each| each.probability).sum::<f64>() - 1.0).abs() < 1e-9);
+        let rules: f64 = inference.hypotheses.iter().map(|each| each.probability).sum();
+        assert!((rules + inference.hedge.unexplained - 1.0).abs() < 1e-9);
         assert!(inference.evidence.is_finite() && !inference.trusted, "{}", inference.evidence);
     }
 }
@@ -108,7 +110,7 @@ fn suggestions_split_the_rules_and_do_not_repeat_a_question() {
     let rules =
         ["some x: class(x) = dog", "some x: tint(x) = dark", "some x: class(x) = cat", "some x: class(x) = hen"];
     let programs = rules.map(|text| Program::Relational(rule(text)));
-    let posterior = Posterior { rules: programs.iter().map(|it| (it, 0.25)).collect() };
+    let posterior = Posterior { rules: programs.iter().map(|it| (it, 0.25)).collect(), ..Posterior::default() };
     let (schema, pool) = (schema(), Vec::from_iter(scenes(2).take(300)));
     let suggestions = suggest(&posterior, &schema, &pool, 3);
     assert_eq!(suggestions.iter().map(|each| each.bits).collect::<Vec<_>>(), [1.0, 1.0, 0.0]);
@@ -116,7 +118,7 @@ fn suggestions_split_the_rules_and_do_not_repeat_a_question() {
         let answers = [each.if_true, each.if_false].map(|at| holds(&rule(rules[at]), &schema, &pool[each.scene]));
         assert_eq!(answers, [true, false]);
     }
-    let certain = Posterior { rules: vec![(&programs[0], 1.0)] };
+    let certain = Posterior { rules: vec![(&programs[0], 1.0)], ..Posterior::default() };
     assert_eq!(suggest(&certain, &schema, &pool, 3), []);
 }
 

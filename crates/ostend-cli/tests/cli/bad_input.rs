@@ -57,7 +57,7 @@ fn unusable_rule_files_are_refused() {
     sandbox.succeeds(&format!("rule '{TAN_DOG}' --out rule.json"));
     let rule = sandbox.read("rule.json");
     for (text, cause) in [
-        (rule.replace("\"version\": 1", "\"version\": 2"), "version 2"),
+        (rule.replace("\"version\": 2", "\"version\": 3"), "version 3"),
         (rule[..rule.len() / 2].to_owned(), "cut off"),
         (rule.replace("1.0", "7.0"), "probability"),
         (rule.replace("some x", "smoe x"), "does not parse"),

@@ -27,7 +27,7 @@ fn a_learnt_rule_is_printed_and_labels_new_scenes() {
     let sandbox = Sandbox::new();
     sandbox.write_lines("examples.jsonl", &examples(1, 20, has_tan_dog));
     let printed = sandbox.succeeds("learn examples.jsonl --out rule.json").out;
-    for part in ["kind(x) = dog", "English", "40 of 40 right", "Time"] {
+    for part in ["kind(x) = dog", "English", "fit: 40 of 40 right", "right on new images", "Time"] {
         assert!(printed.contains(part), "{printed}");
     }
     assert_labels(&sandbox, &examples(2, 50, has_tan_dog));

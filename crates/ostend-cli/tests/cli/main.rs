@@ -5,6 +5,7 @@
 mod alien;
 mod bad_input;
 mod classify;
+mod everyday;
 mod extractor;
 mod images;
 mod learn;

@@ -20,6 +20,18 @@ const BOX_TOLERANCE: f64 = 0.011;
 /// Names that were the user's own in release 1. Once the language has such a word, a rule may show it in quotes.
 const LATER_WORDS: [&str; 4] = ["aspect", "score", "iou", "scene"];
 
+/// English that has been mended since, as release 1 had it and as it is now.
+const REWORDED: [(&str, &str); 5] = [
+    (
+        "an object that has an aspect of 9, and there is a scene object",
+        "a scene object and an object that has an aspect of 9",
+    ),
+    (" object, and there is a", " object and a"),
+    ("Every object does not have the coat pied", "There is no pied object"),
+    ("every object is not in row 6", "there is no object that is in row 6"),
+    ("has an area less than 0.03", "covers less than 3% of the image"),
+];
+
 /// A command line, which must succeed, and what release 1 printed for it.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -49,6 +61,10 @@ fn sandbox() -> Sandbox {
 
 fn unquoted(text: &str) -> String {
     LATER_WORDS.iter().fold(text.to_owned(), |text, word| text.replace(&format!("\"{word}\""), word))
+}
+
+fn reworded(text: &str) -> String {
+    REWORDED.iter().fold(unquoted(text), |text, (old, new)| text.replace(old, new))
 }
 
 fn is_same_box(old: &Value, new: &Value) -> bool {
@@ -84,7 +100,7 @@ fn loss(old: &Value, new: &Value) -> Option<String> {
             let [old, new] = [old, new].map(|number| number.as_f64().unwrap());
             (old - new).abs() <= TOLERANCE * old.abs().max(1.0)
         }
-        (Value::String(old), Value::String(new)) => unquoted(old) == unquoted(new),
+        (Value::String(old), Value::String(new)) => unquoted(old) == unquoted(new) || reworded(old) == unquoted(new),
         _ => old == new,
     };
     (!is_kept).then(|| format!(" was {old}, now {new}"))

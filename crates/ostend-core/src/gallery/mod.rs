@@ -27,7 +27,7 @@ pub struct Gallery {
 #[derive(Debug)]
 enum Source {
     Images(Vec<ImageFile>),
-    Scenes(Dataset),
+    Scenes(Box<Dataset>),
 }
 
 /// Some of a gallery's scenes.
@@ -116,7 +116,7 @@ impl Loader {
         } else {
             let scenes = self.dataset(&path, input)?;
             let names = scenes.detailed_scenes().iter().map(|scene| scene.id.clone()).collect();
-            (Source::Scenes(scenes), names)
+            (Source::Scenes(scenes.into()), names)
         };
         let id = |(position, name)| source.path(position).and_then(|path| relative(&path, &folder)).unwrap_or(name);
         let ids: Vec<String> = names.into_iter().enumerate().map(id).collect();

@@ -23,7 +23,7 @@ pub struct Batches<'a> {
 enum Source {
     Lines(Box<SceneReader>),
     Images(Vec<ImageFile>),
-    One(Dataset),
+    One(Box<Dataset>),
     Spent,
 }
 
@@ -37,7 +37,7 @@ impl Loader {
                 self.warn(&warnings);
                 Source::Images(images)
             }
-            Opened::Whole(input) => Source::One(self.dataset(path, input)?),
+            Opened::Whole(input) => Source::One(self.dataset(path, input)?.into()),
         };
         Ok(Batches::new(self, path, source))
     }
@@ -94,7 +94,7 @@ impl<'a> Batches<'a> {
                 }
                 Ok(Some(batch))
             }
-            Source::One(dataset) => Ok(Some(dataset)),
+            Source::One(dataset) => Ok(Some(*dataset)),
             Source::Spent => Ok(None),
         }
     }

@@ -1,9 +1,10 @@
 //! Scenes with their schema, labels and images.
 
 use std::borrow::Cow;
+use std::collections::HashSet;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use ostend_scene::{Label, Object, Scene, SceneSet, SceneWriter, Schema};
 
@@ -36,6 +37,8 @@ pub struct Dataset {
     pub(crate) extractor: Option<Extractor>,
     /// The file or folder that it was read from.
     pub(crate) origin: Option<PathBuf>,
+    /// Scenes of the annotations that these were looked up in.
+    pub(crate) source: Option<Arc<Dataset>>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -64,7 +67,7 @@ impl Dataset {
 
     pub(crate) fn of(set: SceneSet, images: Images, extractor: Option<&Extractor>, origin: Option<&Path>) -> Self {
         let extractor = extractor.filter(|it| it.identity().is_some()).cloned();
-        Self { set, plain: OnceLock::new(), images, extractor, origin: origin.map(Path::to_owned) }
+        Self { set, plain: OnceLock::new(), images, extractor, origin: origin.map(Path::to_owned), source: None }
     }
 
     /// The only way to change the scenes, so that [`Self::scenes`] never gives old ones.
@@ -118,6 +121,22 @@ impl Dataset {
         };
         let set = SceneSet { schema: self.set.schema.clone(), scenes, labels };
         Self::of(set, images, self.extractor(), self.origin.as_deref())
+    }
+
+    /// These scenes, but for any that has the name of an image of `others`, or the same boxes.
+    pub(crate) fn without(&self, others: &Self) -> Self {
+        let name = |scene: &Scene| Path::new(&scene.id).file_stem().map(ToOwned::to_owned);
+        let boxes = |scene: &Scene| {
+            Vec::from_iter(
+                scene.objects.iter().map(|it| (it.bounds.edges().map(f32::to_bits), it.value(0).as_f32().to_bits())),
+            )
+        };
+        let (names, contents): (HashSet<_>, HashSet<_>) =
+            others.detailed_scenes().iter().map(|it| (name(it), boxes(it))).unzip();
+        let is_new = |scene: &Scene| {
+            !names.contains(&name(scene)) && (scene.objects.is_empty() || !contents.contains(&boxes(scene)))
+        };
+        self.select(&Vec::from_iter((0..self.len()).filter(|&at| is_new(&self.set.scenes[at]))))
     }
 
     /// Adds another's scenes after these, matching attributes and values by name. This schema gains any new values.

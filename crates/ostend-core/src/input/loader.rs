@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use ostend_base::options::{opened, path, switch};
 use ostend_scene::{
@@ -12,6 +12,9 @@ use ostend_vision::{Batch, Cache, Identity, Input as Picture};
 
 use super::dataset::Images;
 use crate::{Control, Dataset, Error, Extractor, Image, Result};
+
+/// How many scenes of an annotation file serve as a pool. More hardly change a rule's size.
+const POOLED: usize = 4096;
 
 ostend_base::options! {
     /// Where the objects of an input come from, besides the input itself.
@@ -40,6 +43,8 @@ pub struct Loader {
     remembered: Option<Identity>,
     /// One that is open already, with its weights loaded.
     spare: Option<Extractor>,
+    /// Scenes from all over the options' annotations, read when examples first are.
+    annotated: OnceLock<Option<Arc<Dataset>>>,
     cache: Option<Cache>,
     pub(crate) control: Control,
 }
@@ -61,7 +66,15 @@ impl Loader {
         let reader = Reader::new(&ReadOptions { schema, annotations, known })?.prefer_images(extractor.is_some());
         let extractor = extractor.map_or_else(OnceLock::new, OnceLock::from);
         let cache = Cache::open().ok().filter(|_| !no_cache);
-        let loader = Self { reader, extractor, remembered, spare: None, cache, control: control.clone() };
+        let loader = Self {
+            reader,
+            extractor,
+            remembered,
+            spare: None,
+            annotated: OnceLock::new(),
+            cache,
+            control: control.clone(),
+        };
         loader.warn(loader.reader.warnings());
         Ok(loader)
     }
@@ -79,8 +92,15 @@ impl Loader {
     }
 
     /// Reads examples to learn from: each is labelled, no class is empty, and no image is in two classes.
+    ///
+    /// If the options' annotations describe further images, [`learn`](crate::learn) takes those as its pool.
     pub fn read_examples(&self, path: impl AsRef<Path>) -> Result<Dataset> {
-        self.dataset(path.as_ref(), self.reader.read_examples(path.as_ref())?)
+        let mut examples = self.dataset(path.as_ref(), self.reader.read_examples(path.as_ref())?)?;
+        let read = || {
+            self.reader.annotated(POOLED).map(|(path, set)| Arc::new(Dataset::of(set, Images::None, None, Some(path))))
+        };
+        examples.source = self.annotated.get_or_init(read).clone().filter(|all| all.schema() == examples.schema());
+        Ok(examples)
     }
 
     /// Like [`Self::read`], but a suite, or its `support/` folder, gives the support scenes of all its tasks.

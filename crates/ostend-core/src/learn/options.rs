@@ -16,9 +16,11 @@ ostend_base::options! {
     #[derive(Clone, Debug, Default)]
     #[non_exhaustive]
     pub struct LearnOptions {
-        /// Unlabelled images or scenes like those that the rule will meet [default: the model's, or made up].
+        /// Unlabelled images or scenes like those that the rule will meet [default: the annotations' other images, the model's, or made up].
         pub pool: Option<Dataset> = opened("P", read_pool),
-        /// What `train` learnt from other tasks.
+        /// Do not take the annotations' other images as the pool.
+pub no_pool: bool = switch(),
+/// What `train` learnt from other tasks.
         pub model: Option<Model> = opened("DIR", |folder| Model::load(folder)),
         /// An attribute, value, definition or word that no rule or rival may use.
         pub forbid: Vec<String> = text("NAME"),

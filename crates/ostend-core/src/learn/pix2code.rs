@@ -8,6 +8,7 @@ use ostend_scene::{Scene, Value, believed};
 use ostend_search::typed::{Grammar, Scenes, Typed};
 use ostend_search::{Examples, Limits, Outcome};
 
+use super::forecast::Forecast;
 use super::{Learner, Task, forbid};
 use crate::rule::Concept;
 use crate::{Error, ErrorKind, LearnOptions, Result};
@@ -65,7 +66,7 @@ impl<'a> Pix2Code<'a> {
 }
 
 impl Learner for Pix2Code<'_> {
-    fn learn(&self, labels: &[bool], limits: &Limits) -> Result<Concept> {
+    fn learn(&self, labels: &[bool], limits: &Limits) -> Result<(Concept, Forecast)> {
         let (examples, threshold) =
             (Examples { scenes: &self.scenes, ..self.task.examples(labels) }, self.task.usual_threshold);
         let pool = believed(self.settings.pool.into(), threshold.unwrap_or(0.0));
@@ -77,6 +78,7 @@ impl Learner for Pix2Code<'_> {
         }
         let found = rules::weigh(&examples, outcome, &Settings { pool: &pool, ..self.settings.clone() });
         let program = |term| pix2code::Program::new(term, &self.task.schema).map(Program::Pix2Code);
-        self.task.concept(found, threshold, |term| program(term).map_err(|error| Error::new(ErrorKind::Rule, error)))
+        self.task
+            .concept(found, labels, threshold, |term| program(term).map_err(|error| Error::new(ErrorKind::Rule, error)))
     }
 }

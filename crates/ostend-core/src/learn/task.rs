@@ -3,14 +3,16 @@
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 
-use ostend_base::words::some_of;
+use ostend_base::words::{counted, some_of};
 use ostend_bayes::rules::{self, Inference, Noise, Settings};
 use ostend_lang::Program;
 use ostend_scene::{Conformer, Label, Scene, Schema, believed};
 use ostend_search::{Examples, Limits};
 
-use crate::rule::{Concept, Diagnosis, Example, Hypothesis, Separating, Sketch, Suspect, style};
-use crate::{Control, Dataset, Error, LearnOptions, Negatives, Result};
+use super::forecast::Forecast;
+use super::order;
+use crate::rule::{Concept, Diagnosis, Example, Hedge, Hypothesis, Separating, Sketch, Suspect, style};
+use crate::{Control, Dataset, Error, LearnOptions, Negatives, Result, Vocabulary};
 
 /// The most classes that one rule may tell apart. Each is a search of its own.
 const MOST_CLASSES: usize = 1000;
@@ -18,12 +20,16 @@ const MOST_CLASSES: usize = 1000;
 /// Learns concepts of one task in one vocabulary.
 pub(super) trait Learner {
     /// The rules for the examples whose entry in `labels` is true.
-    fn learn(&self, labels: &[bool], limits: &Limits) -> Result<Concept>;
+    fn learn(&self, labels: &[bool], limits: &Limits) -> Result<(Concept, Forecast)>;
 }
 
 pub(super) struct Task<'a> {
     /// The examples' schema, with any further values of the pool.
+    pub given_schema: Schema,
+    /// The same as the search has it, and as the scenes here refer to it.
     pub schema: Schema,
+    /// For each of the scenes, its position among the examples as they were given.
+    pub order: Vec<usize>,
     pub scenes: Cow<'a, [Scene]>,
     pub pool: Cow<'a, [Scene]>,
     /// `true` alone, or the classes in order of name.
@@ -34,21 +40,39 @@ pub(super) struct Task<'a> {
 }
 
 impl<'a> Task<'a> {
-    pub fn new(examples: &'a Dataset, options: &'a LearnOptions, control: &Control) -> Result<Self> {
+    pub fn new(
+        examples: &'a Dataset,
+        vocabulary: Vocabulary,
+        options: &'a LearnOptions,
+        control: &Control,
+    ) -> Result<Self> {
         let classes = classes(examples).map_err(|cause| Error::input(format!("{}: {cause}", examples.name())))?;
         let (schema, scenes) = (examples.detailed_schema(), examples.detailed_scenes());
-        let (schema, pool) = match (&options.pool, &options.model) {
+        let others = default_pool(examples, options, control);
+        let (given_schema, mut pool) = match (options.pool.as_ref(), &options.model) {
             (Some(pool), _) => restated_pool(examples, pool, control)?,
+            _ if !others.is_empty() => (schema.clone(), others.into()),
             (None, Some(model)) => (schema.clone(), model.0.background(schema, scenes).into()),
             (None, None) => (schema.clone(), Vec::new().into()),
         };
+        let order = order::canonical(schema, scenes, examples.labels());
+        let mut scenes: Vec<Scene> = order.iter().map(|&at| scenes[at].clone()).collect();
+        // A `pix2code` program knows a value by its position.
+        let schema =
+            if vocabulary == Vocabulary::Pix2Code { given_schema.clone() } else { order::sorted(&given_schema) };
+        if schema != given_schema {
+            let conformer = Conformer::new(&given_schema, &schema);
+            scenes.iter_mut().chain(pool.to_mut()).for_each(|scene| conformer.apply(scene));
+        }
         let threshold = options.score_threshold;
         let has_scores = || examples.objects().any(|object| object.score < 1.0);
         let usual_threshold = (threshold.is_none() && has_scores()).then(|| examples.usual_threshold());
         // A detector's pool may come with annotated examples, which give no threshold to infer.
         let of_pool = options.pool.as_ref().filter(|_| usual_threshold.is_none()).map(Dataset::usual_threshold);
         Ok(Self {
+            given_schema,
             schema,
+            order,
             scenes: believed(scenes.into(), threshold.unwrap_or(0.0)),
             pool: believed(pool, threshold.or(of_pool).unwrap_or(0.0)),
             classes,
@@ -82,16 +106,17 @@ impl<'a> Task<'a> {
     pub fn concept<P>(
         &self,
         found: Inference<P>,
+        labels: &[bool],
         score_threshold: Option<f32>,
         program: impl Fn(P) -> Result<Program>,
-    ) -> Result<Concept> {
-        let example = |position: usize| Example { position, id: self.scenes[position].id.clone() };
+    ) -> Result<(Concept, Forecast)> {
+        let example = |at: usize| Example { position: self.order[at], id: self.scenes[at].id.clone() };
         let suspect = |each: rules::Suspect| Suspect { example: example(each.example), probability: each.probability };
         let is_empty = |scene: &&Scene| {
             scene.objects.iter().all(|object| object.score < score_threshold.unwrap_or(0.0))
                 && scene.values.iter().all(|value| value.is_missing())
         };
-        let diagnosis = Diagnosis {
+        let mut diagnosis = Diagnosis {
             trusted: found.trusted,
             // JSON has no infinity.
             evidence: found.evidence.clamp(f64::MIN, f64::MAX),
@@ -102,7 +127,10 @@ impl<'a> Task<'a> {
             misses: found.misses.into_iter().map(example).collect(),
             suspects: found.suspects.into_iter().map(suspect).collect(),
             indistinguishable: found.indistinguishable.into_iter().map(|(a, b)| (example(a), example(b))).collect(),
+            limits: Vec::new(),
         };
+        ostend_base::sort_by_key(&mut diagnosis.misses, |example| example.position);
+        ostend_base::sort_by_key(&mut diagnosis.indistinguishable, |(_, negative)| negative.position);
         let hypothesis = |found: rules::Hypothesis<P>| {
             Ok(Hypothesis {
                 program: program(found.rule)?,
@@ -113,7 +141,10 @@ impl<'a> Task<'a> {
             })
         };
         let hypotheses = found.hypotheses.into_iter().map(hypothesis).collect::<Result<_>>()?;
-        Ok(Concept { class: None, score_threshold, hypotheses, diagnosis: Some(diagnosis) })
+        let hedge = Some(Hedge::of(found.hedge));
+        let (alone, held_out, unseen_errors) = (found.expectation, found.held_out, found.unseen_errors);
+        let forecast = Forecast { alone, labels: labels.to_vec(), held_out, unseen_errors };
+        Ok((Concept { class: None, score_threshold, hypotheses, diagnosis: Some(diagnosis), hedge }, forecast))
     }
 
     fn separating(&self, rules::Separating { scene, made_up, shown }: rules::Separating) -> Separating {
@@ -139,6 +170,20 @@ pub(crate) fn classes(examples: &Dataset) -> Result<Vec<Label>, String> {
         }
         _ => Ok(found.into_iter().cloned().collect()),
     }
+}
+
+/// The images that the examples' annotations describe besides the examples.
+fn default_pool(examples: &Dataset, options: &LearnOptions, control: &Control) -> Vec<Scene> {
+    let source = examples
+        .source
+        .as_ref()
+        .filter(|it| options.pool.is_none() && !options.no_pool && it.detailed_schema() == examples.detailed_schema());
+    let Some(others) = source.map(|all| all.without(examples)).filter(|it| it.objects().next().is_some()) else {
+        return Vec::new();
+    };
+    let (count, name) = (counted(others.len(), "other image"), others.name());
+    control.note(format_args!("the pool is {count} of {name}; --no-pool leaves them out"));
+    others.detailed_scenes().to_vec()
 }
 
 fn restated_pool<'a>(examples: &Dataset, pool: &'a Dataset, control: &Control) -> Result<(Schema, Cow<'a, [Scene]>)> {

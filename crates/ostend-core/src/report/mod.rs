@@ -98,6 +98,7 @@ impl<'a> Report<'a> {
                     style { (PreEscaped(STYLE)) }
                 }
                 body {
+                    @if let Some(expected) = summary.expected { p { b { "Expect " (expected) "." } } }
                     @for concept in &summary.concepts { (rules::concept(concept)) }
                     @if self.tally.scenes() > 0 { h2 { "Answers" } p.tally { (self.tally) } }
                     @if self.tally.scenes() > cards.len() as u64 {

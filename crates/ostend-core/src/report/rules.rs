@@ -16,14 +16,18 @@ const MOST_RIVALS: usize = 12;
 const OPEN_RIVALS: usize = 4;
 
 pub(super) fn concept(concept: &ConceptSummary) -> Markup {
-    let ConceptSummary { class, shown, rivals, score_threshold, diagnosis, doubts } = concept;
+    let ConceptSummary {
+        class, shown, rivals, score_threshold, diagnosis, doubts, no_short_rule, odds_per_point, ..
+    } = concept;
     html! {
         section {
             h1 { @if let Some(class) = class { (class) ": " } (shown.english) }
             pre { @for definition in &shown.definitions { (definition) ";\n" } (shown.rule) }
             p {
-                @if let Some(counts) = &shown.confusion { "Examples: " (fit(counts)) ". " }
+                @if let Some(counts) = &shown.confusion { "Fit on the examples: " (fit(counts)) ". " }
                 @if diagnosis.is_some() { "Probability: " (percent(shown.probability)) ". " }
+                @if let Some(odds) = odds_per_point { (format!("Each point multiplies the odds by {odds:.1}. ")) }
+                @else if let Some(chance) = no_short_rule { "That no short rule is true: " (percent(*chance)) ". " }
                 @if let Some(score) = score_threshold { "Boxes count from a score of " (score) "." }
             }
             @for doubt in doubts { p.doubt { (with_code(&doubt.message)) } }

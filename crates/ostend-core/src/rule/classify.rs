@@ -6,11 +6,11 @@ use ostend_base::words::some_of;
 use ostend_bayes::rules::{self, Posterior};
 use ostend_lang::RunError;
 use ostend_lang::relational::Feature;
-use ostend_scene::{Attributes, Conformer, Label, Scene, Schema, believed};
+use ostend_scene::{Attributes, Conformer, Label, Scene, Schema};
 use ostend_search::Confusion;
 use rayon::prelude::*;
 
-use super::{Concept, Rule};
+use super::{Concept, Hedge, Rule};
 use crate::{Control, Dataset, Error, Result};
 
 /// How many scenes one thread takes at a time.
@@ -53,9 +53,7 @@ impl Rule {
         let (schema, scenes) = self.restate(dataset.detailed_schema(), dataset.detailed_scenes());
         let predictors: Vec<_> = self.concepts.iter().map(|it| (it.posterior(), self.threshold(it, dataset))).collect();
         let classify = |chunk: &[Scene]| -> Vec<Prediction> {
-            let answer = |(posterior, threshold): &(Posterior<'_>, f32)| {
-                posterior.predict(&schema, &believed(chunk.into(), *threshold))
-            };
+            let answer = |(posterior, threshold): &(Posterior<'_>, f32)| posterior.detected(&schema, chunk, *threshold);
             let answers: Vec<_> = predictors.iter().map(answer).collect();
             (0..chunk.len()).map(|scene| self.decide(answers.iter().map(|of_concept| &of_concept[scene]))).collect()
         };
@@ -94,9 +92,8 @@ impl Rule {
         let mut known = answers.map(|answer| answer.as_ref().map_or((false, 0.5), |it| (it.label, it.probability)));
         let (label, probability) = if self.has_classes() {
             let (holds, shares): (Vec<bool>, Vec<f64>) = known.unzip();
-            let odds = self.concepts.iter().zip(shares).map(|(it, share)| odds(it.shown().confusion, share));
-            let total: f64 = odds.clone().sum();
-            let shares: Vec<f64> = odds.map(|odds| odds / total).collect();
+            let shares =
+                self.sharpness.map_or_else(|| self.by_record(&shares), |it| rules::among_classes(&shares, it.into()));
             // Reversed, because the last of equals is the greatest and the first class should win a tie.
             let best =
                 (0..holds.len()).rev().max_by(|&a, &b| holds[a].cmp(&holds[b]).then(shares[a].total_cmp(&shares[b])));
@@ -108,6 +105,13 @@ impl Rule {
             (Label::Truth(holds), probability)
         };
         Prediction { label: prediction.error.is_none().then_some(label), probability, ..prediction }
+    }
+
+    /// The classes' probabilities where nothing but each rule's record says how far to trust it.
+    fn by_record(&self, shares: &[f64]) -> Vec<f64> {
+        let odds = self.concepts.iter().zip(shares).map(|(it, &share)| odds(it.shown().confusion, share));
+        let total: f64 = odds.clone().sum();
+        odds.map(|odds| odds / total).collect()
     }
 
     /// A name that the input lacks makes every test of it false, which must not pass unnoticed.
@@ -184,9 +188,8 @@ fn odds(record: Option<Confusion>, holds: f64) -> f64 {
 }
 
 impl Concept {
-    /// Its rules and their probabilities, which sum to 1 even in a file that was edited.
     pub(super) fn posterior(&self) -> Posterior<'_> {
-        let total: f64 = self.hypotheses.iter().map(|each| each.probability).sum();
-        Posterior { rules: self.hypotheses.iter().map(|it| (&it.program, it.probability / total)).collect() }
+        let rules = self.hypotheses.iter().map(|it| (&it.program, it.probability)).collect();
+        Posterior { rules, hedge: self.hedge.as_ref().map(Hedge::in_force).unwrap_or_default() }
     }
 }

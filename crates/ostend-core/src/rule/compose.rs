@@ -78,12 +78,20 @@ impl Rule {
         let program = Program::parse(options.vocabulary, text, Environment { schema, definitions: &definitions })?;
         let typed = Hypothesis { program, probability: 1.0, confusion: None, shortcut: Vec::new(), separating: None };
         Ok(Self {
-            concepts: vec![Concept { class: None, score_threshold: None, hypotheses: vec![typed], diagnosis: None }],
+            concepts: vec![Concept {
+                class: None,
+                score_threshold: None,
+                hypotheses: vec![typed],
+                diagnosis: None,
+                hedge: None,
+            }],
             schema: whole,
             image_size: options.image_size,
             extractor: options.extractor.as_ref().and_then(|extractor| extractor.identity().cloned()),
             definitions: options.definitions.clone(),
             score_threshold: None,
+            expected: None,
+            sharpness: None,
         })
     }
 

@@ -27,6 +27,9 @@ pub struct Diagnosis {
     pub suspects: Vec<Suspect>,
     /// Pairs of a positive and a negative example with the same objects, so that no rule can fit both.
     pub indistinguishable: Vec<(Example, Example)>,
+    /// The limits of the search that may have kept it from a better rule, in words.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub limits: Vec<String>,
 }
 
 /// One of the examples.

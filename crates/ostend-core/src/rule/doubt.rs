@@ -13,6 +13,9 @@ const LIKELY: f64 = 0.5;
 /// Under this probability, a rival that does without an attribute is not worth a warning.
 const PLAUSIBLE: f64 = 0.02;
 
+const WEAK_CUES: &str = "No short rule explains these labels, so this one adds up weak cues. The examples that it gets wrong \
+     are no sign of wrong labels. More examples will sharpen it; --forbid card gives the best short rule instead.";
+
 /// A reason not to take a rule as it stands.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
@@ -44,6 +47,10 @@ pub enum DoubtKind {
     Shortcut,
     /// Other rules together are more probable.
     Open,
+    /// No short rule explains the labels, so the rule is a score card.
+    WeakCues,
+    /// The examples are past a limit of the search.
+    Limited,
 }
 
 impl Concept {
@@ -55,11 +62,19 @@ impl Concept {
             (DoubtKind::Untrusted, untrusted(found, examples)),
             (DoubtKind::NoObjects, no_objects(found, examples)),
             (DoubtKind::Indistinguishable, indistinguishable(found)),
-            (DoubtKind::Misses, misses(found, examples, self.shown().program.as_formula().is_some())),
+            (DoubtKind::WeakCues, self.is_card().then(|| WEAK_CUES.to_owned())),
+            (
+                DoubtKind::Misses,
+                misses(found, examples, self.shown().program.as_formula().is_some()).filter(|_| !self.is_card()),
+            ),
             (DoubtKind::WrongLabels, wrong_labels(found)),
             (DoubtKind::Unfinished, unfinished(found)),
-            (DoubtKind::Shortcut, self.shortcut().or_else(|| self.needless_attribute()).filter(|_| found.trusted)),
-            (DoubtKind::Open, self.open().filter(|_| found.trusted)),
+            (DoubtKind::Limited, (!found.limits.is_empty()).then(|| found.limits.join(" "))),
+            (
+                DoubtKind::Shortcut,
+                self.shortcut().or_else(|| self.needless_attribute()).filter(|_| found.trusted && !self.is_card()),
+            ),
+            (DoubtKind::Open, self.open().filter(|_| found.trusted && !self.is_card())),
         ];
         messages.into_iter().filter_map(|(kind, message)| Some(Doubt { kind, message: message? })).collect()
     }

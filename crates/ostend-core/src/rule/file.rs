@@ -9,12 +9,12 @@ use ostend_scene::{Error as FileError, Schema, read_text, write_atomic};
 use ostend_vision::Identity;
 use serde::{Deserialize, Serialize};
 
-use super::{Concept, Hypothesis, Rule};
+use super::{Concept, Expected, Hypothesis, Rule};
 
 use crate::{Definitions, Error, ErrorKind, Result, Vocabulary};
 
 const FORMAT: &str = "ostend-rule";
-const VERSION: u64 = 1;
+const VERSION: u64 = 2;
 /// Over the largest file that `learn` writes, and far under what would fill the memory.
 const MOST_BYTES: u64 = 256 << 20;
 
@@ -29,7 +29,11 @@ struct File {
     format: String,
     version: u64,
     vocabulary: Vocabulary,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    expected: Option<Expected>,
     concepts: Vec<Concept<String>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    sharpness: Option<f32>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     predicates: Vec<Signature>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -71,7 +75,9 @@ impl Rule {
 
     /// The text of the rule file.
     pub fn to_json(&self) -> Result<String> {
-        let formulas = self.concepts.iter().flat_map(|it| &it.hypotheses).filter_map(|it| it.program.as_formula());
+        let cards = self.concepts.iter().filter_map(|it| Some(&it.hedge.as_ref()?.cues.as_ref()?.card));
+        let programs = self.concepts.iter().flat_map(|it| &it.hypotheses).map(|it| &it.program).chain(cards);
+        let formulas = programs.filter_map(Program::as_formula);
         let mut predicates: Vec<_> = (formulas.flat_map(|formula| formula.definitions()))
             .filter(|definition| definition.predicate().is_some())
             .map(|definition| Signature { name: definition.name.to_string(), objects: definition.objects })
@@ -83,6 +89,8 @@ impl Rule {
             format: FORMAT.to_owned(),
             version: VERSION,
             vocabulary: self.vocabulary(),
+            expected: self.expected,
+            sharpness: self.sharpness,
             concepts: concepts.collect::<Result<_>>()?,
             predicates,
             score_threshold: self.score_threshold,
@@ -101,12 +109,18 @@ impl Rule {
 
 impl<P> Concept<P> {
     fn map<Q>(self, convert: impl Fn(P) -> Result<Q>) -> Result<Concept<Q>> {
-        let Self { class, score_threshold, hypotheses, diagnosis } = self;
+        let Self { class, score_threshold, hypotheses, diagnosis, hedge } = self;
         let each = |Hypothesis { program, probability, confusion, shortcut, separating }| {
             Ok(Hypothesis { program: convert(program)?, probability, confusion, shortcut, separating })
         };
         let hypotheses = hypotheses.into_iter().map(each).collect::<Result<_>>()?;
-        Ok(Concept { class, score_threshold, hypotheses, diagnosis })
+        Ok(Concept {
+            class,
+            score_threshold,
+            hypotheses,
+            diagnosis,
+            hedge: hedge.map(|hedge| hedge.map(&convert)).transpose()?,
+        })
     }
 }
 
@@ -139,8 +153,17 @@ fn parse(path: &Path, text: &str, definitions: &Definitions) -> Result<Rule> {
         })
     };
     let concepts = file.concepts.into_iter().map(|concept| concept.map(program)).collect::<Result<_>>()?;
-    let File { schema, image_size, extractor, score_threshold, .. } = file;
-    Ok(Rule { concepts, schema, image_size, extractor, definitions: definitions.clone(), score_threshold })
+    let File { schema, image_size, extractor, score_threshold, expected, sharpness, .. } = file;
+    Ok(Rule {
+        concepts,
+        schema,
+        image_size,
+        extractor,
+        definitions: definitions.clone(),
+        score_threshold,
+        expected,
+        sharpness,
+    })
 }
 
 impl Signature {
@@ -166,10 +189,12 @@ impl File {
         let expected = if self.concepts.len() == 1 { 0 } else { self.concepts.len() };
         ensure(!self.concepts.is_empty(), "`concepts` is empty")?;
         ensure(classes.len() == expected, "a lone concept has no `class`, and each of several has its own")?;
-        for Concept { hypotheses, score_threshold, .. } in &self.concepts {
+        for Concept { hypotheses, score_threshold, hedge, .. } in &self.concepts {
+            let mut shares = hedge.iter().flat_map(|it| [it.missed, it.false_alarms, it.unexplained, it.no_rule()]);
+            ensure(shares.all(is_share), "a number of `hedge` is not from 0 to 1")?;
             ensure(!hypotheses.is_empty(), "a concept has no `rules`")?;
             ensure(hypotheses.iter().all(|rule| is_share(rule.probability)), "a probability is not from 0 to 1")?;
-            ensure(hypotheses.iter().any(|rule| rule.probability > 0.0), "every probability is 0")?;
+            ensure(hypotheses.iter().any(|rule| rule.probability > 0.0) || hedge.is_some(), "every probability is 0")?;
             let counts = hypotheses.iter().filter_map(|rule| rule.confusion);
             let mut counts =
                 counts.flat_map(|it| [it.true_positives, it.false_positives, it.false_negatives, it.true_negatives]);
@@ -177,6 +202,7 @@ impl File {
             let mut scores = score_threshold.iter().chain(&self.score_threshold);
             ensure(scores.all(|&score| is_share(score.into())), "`score_threshold` is not from 0 to 1")?;
         }
+        ensure(self.sharpness.is_none_or(|it| (0.01..=100.0).contains(&it)), "`sharpness` is not from 0.01 to 100")?;
         let is_size = |(width, height): (f32, f32)| width > 0.0 && height > 0.0 && (width * height).is_finite();
         ensure(self.image_size.is_none_or(is_size), "`image_size` is not a width and a height in pixels")?;
         self.schema.as_ref().map_or(Ok(()), Schema::check)

@@ -6,6 +6,7 @@ mod diagnosis;
 mod doubt;
 mod exact;
 mod file;
+mod hedge;
 mod sketch;
 mod suggest;
 mod summary;
@@ -24,6 +25,8 @@ pub use classify::Prediction;
 pub use compose::{Completion, RuleOptions};
 pub use diagnosis::{Diagnosis, Example, Suspect};
 pub use doubt::{Doubt, DoubtKind};
+pub use hedge::Expected;
+pub(crate) use hedge::Hedge;
 pub use sketch::{Separating, Sketch, SketchedObject};
 pub use suggest::Suggestion;
 pub(crate) use summary::fit;
@@ -60,6 +63,9 @@ pub struct Rule {
     pub(crate) definitions: Definitions,
     /// The threshold that the user set in place of the inferred ones.
     pub(crate) score_threshold: Option<f32>,
+    pub(crate) expected: Option<Expected>,
+    /// How sharply learnt classes compete. Version 1 of the file has none.
+    pub(crate) sharpness: Option<f32>,
 }
 
 /// The rules for one class. A file holds its programs as text.
@@ -74,6 +80,9 @@ pub(crate) struct Concept<P = Program> {
     pub hypotheses: Vec<Hypothesis<P>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub diagnosis: Option<Diagnosis>,
+    /// Absent for a rule that was typed, or stored in version 1.
+    #[serde(default = "Option::default", skip_serializing_if = "Option::is_none")]
+    pub hedge: Option<Hedge<P>>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -94,6 +103,11 @@ impl Concept {
         &self.hypotheses[0]
     }
 
+    /// Whether the rule shown is the score card that learning made.
+    pub fn is_card(&self) -> bool {
+        self.hedge.iter().flat_map(|hedge| &hedge.cues).any(|cues| cues.card == self.shown().program)
+    }
+
     /// The label that its rule stands for.
     pub fn label(&self) -> Label {
         self.class.as_deref().map_or(Label::Truth(true), |class| Label::Class(class.into()))
@@ -104,6 +118,11 @@ impl Rule {
     /// The rule as an exact English sentence; with several classes, a line for each.
     pub fn english(&self) -> String {
         self.lines(|program| program.english(&self.style()))
+    }
+
+    /// How well it should do on new scenes; `None` for a rule that was typed, or stored by release 1.
+    pub fn expected(&self) -> Option<Expected> {
+        self.expected
     }
 
     /// The vocabulary that it is written in.

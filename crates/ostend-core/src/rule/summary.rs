@@ -7,7 +7,7 @@ use ostend_lang::relational::English;
 use ostend_search::Confusion;
 use serde::Serialize;
 
-use super::{Concept, Diagnosis, Doubt, Hypothesis, Rule, Separating};
+use super::{Concept, Diagnosis, Doubt, Expected, Hypothesis, Rule, Separating};
 use crate::Vocabulary;
 
 /// How many rivals the text of a summary lists, unless it is printed with `{:#}`.
@@ -22,6 +22,9 @@ pub struct Summary {
     pub rule: String,
     /// The same in English.
     pub english: String,
+    /// How well it should do on new scenes, if it was learnt.
+    #[serde(flatten)]
+    pub expected: Option<Expected>,
     /// The vocabulary.
     pub vocabulary: Vocabulary,
     /// The extractor's name or path.
@@ -41,6 +44,12 @@ pub struct ConceptSummary {
     pub shown: Reading,
     /// The other rules, from the most probable down.
     pub rivals: Vec<Reading>,
+    /// The probability that no short rule is true, if the rule was learnt.
+    pub no_short_rule: Option<f64>,
+    /// The score card that the probabilities then come from, unless it is the rule shown.
+    pub card: Option<String>,
+    /// If the rule is a learnt score card, how many times each point multiplies the odds.
+    pub odds_per_point: Option<f64>,
     /// The score under which a box is ignored, if one was inferred or set.
     pub score_threshold: Option<f32>,
     /// What learning found; `None` for a rule that a person typed.
@@ -75,17 +84,23 @@ impl Rule {
     /// The rule in each of its faces, with its rivals and the doubts about it.
     pub fn summary(&self) -> Summary {
         let style = self.style();
+        let cues =
+            |concept: &Concept| concept.hedge.as_ref()?.cues.as_ref().map(|it| (it.card.to_string(), it.slope.exp()));
         let concept = |concept: &Concept| ConceptSummary {
             class: concept.class.clone(),
             shown: Reading::of(concept.shown(), &style),
             rivals: concept.hypotheses[1..].iter().map(|rival| Reading::of(rival, &style)).collect(),
             score_threshold: self.score_threshold.or(concept.score_threshold),
+            no_short_rule: concept.hedge.as_ref().map(|hedge| hedge.no_rule()),
+            card: cues(concept).filter(|_| !concept.is_card()).map(|(card, _)| card),
+            odds_per_point: cues(concept).filter(|_| concept.is_card()).map(|(_, odds)| odds),
             diagnosis: concept.diagnosis.clone(),
             doubts: concept.doubts(),
         };
         Summary {
             rule: self.to_string(),
             english: self.english(),
+            expected: self.expected,
             vocabulary: self.vocabulary(),
             extractor: self.extractor().map(str::to_owned),
             concepts: self.concepts.iter().map(concept).collect(),
@@ -128,7 +143,10 @@ impl fmt::Display for Summary {
             if !lines.is_empty() {
                 lines.push(String::new());
             }
-            lines.extend(concept.lines(f.alternate()));
+            lines.extend(concept.lines(f.alternate(), self.expected.filter(|_| concept.class.is_none())));
+        }
+        if let (Some(expected), [_, _, ..]) = (self.expected, &self.concepts[..]) {
+            lines.extend([String::new(), field("Expect", expected)]);
         }
         lines.extend(self.extractor.iter().map(|name| field("Extractor", name)));
         f.write_str(&lines.join("\n"))
@@ -136,14 +154,16 @@ impl fmt::Display for Summary {
 }
 
 impl ConceptSummary {
-    fn lines(&self, in_full: bool) -> Vec<String> {
+    fn lines(&self, in_full: bool, expected: Option<Expected>) -> Vec<String> {
         let Reading { rule, definitions, english, program, probability, confusion, .. } = &self.shown;
         let mut lines: Vec<_> = self.class.iter().map(|class| field("Class", class)).collect();
         lines.push(field("Rule", rule));
         lines.extend(definitions.iter().map(|definition| field("  where", definition)));
         lines.push(field("English", english));
         lines.extend(in_full.then(|| field("Program", program)));
-        lines.extend(confusion.map(|counts| field("Examples", fit(&counts))));
+        lines.extend(self.odds_per_point.map(|odds| field("Points", format!("each multiplies the odds by {odds:.1}"))));
+        lines.extend(expected.map(|expected| field("Expect", expected)));
+        lines.extend(confusion.map(|counts| field("Examples", format!("fit: {}", fit(&counts)))));
         lines.extend(self.diagnosis.as_ref().map(|_| field("Probability", percent(*probability))));
         lines.extend(self.score_threshold.map(|score| field("Boxes", format!("with a score of at least {score}"))));
 
@@ -157,6 +177,13 @@ impl ConceptSummary {
         }
         if self.rivals.len() > listed {
             lines.push(field("", format!("and {} more; `ostend explain` lists them", self.rivals.len() - listed)));
+        }
+        if let Some(chance) = self.no_short_rule.filter(|&it| self.odds_per_point.is_none() && (in_full || it >= 0.005))
+        {
+            lines.push(field("Otherwise", format!("{:>4}  no short rule is true", percent(chance))));
+            lines.extend(
+                self.card.iter().filter(|_| in_full).map(|card| field("", format!("      weak cues say: {card}"))),
+            );
         }
         lines.extend(self.doubts.iter().map(|doubt| field("Doubt", &doubt.message)));
         lines

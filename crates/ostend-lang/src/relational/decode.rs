@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::encode::EXTERNAL;
 use super::{
-    Argument, Comparison, Definition, Feature, Formula, MAX_LEVELS, Name, Parameter, Quantifier, Quantity, Range,
+    Argument, Comparison, Cue, Definition, Feature, Formula, MAX_LEVELS, Name, Parameter, Quantifier, Quantity, Range,
     Values, Variable, Variables, limits, vocabulary,
 };
 use crate::{Literal, Node, Term, TermError, Type, Vocabulary};
@@ -28,6 +28,13 @@ pub(super) fn definition(name: &str, entry: &Term, known: &[Arc<Definition>]) ->
 
 fn unsupported<T>(term: &Term, why: &str) -> Decoded<T> {
     Err(TermError::Unsupported(format!("`{}` {why}", term.to_string().chars().take(120).collect::<String>())))
+}
+
+fn points(term: &Term) -> Decoded<i32> {
+    match term.node() {
+        Node::Literal(Literal::Number(number)) => limits::points(*number).map_err(TermError::Unsupported),
+        _ => unsupported(term, "is no constant"),
+    }
 }
 
 /// The body of a function of `count` variables, whether or not it is written with that many lambdas.
@@ -181,6 +188,7 @@ impl<'a> Decoder<'a> {
                 Formula::Quantified(quantifier, self.range(objects)?, Arc::new(self.body(body, 1)?))
             }
             ("is", [name, value, object]) => Formula::has(&self.name(name)?, self.object(object)?, &self.name(value)?),
+            ("card", [least, cues]) => Formula::Card(self.cues(cues)?, points(least)?),
             (_, [objects, bodies @ ..]) if name.starts_with("pairs") => {
                 if self.excluded(objects)?.len() != usize::from(self.levels) {
                     return unsupported(objects, "must leave out every bound object");
@@ -189,6 +197,15 @@ impl<'a> Decoder<'a> {
             }
             _ => return self.atom(term, name, &arguments),
         })
+    }
+
+    fn cues(&mut self, term: &Term) -> Decoded<Vec<Cue>> {
+        let (head, arguments) = term.spine();
+        match arguments[..] {
+            [worth, cue] if *head == Term::primitive("cue") => Ok(vec![(points(worth)?, self.formula(cue)?)]),
+            [left, right] if *head == Term::primitive("plus") => Ok([self.cues(left)?, self.cues(right)?].concat()),
+            _ => unsupported(term, "is no list of cues"),
+        }
     }
 
     fn atom(&mut self, term: &Term, name: &str, arguments: &[&Term]) -> Decoded<Formula> {

@@ -6,7 +6,7 @@
 use std::sync::Arc;
 
 use super::{
-    Argument, Comparison, Definition, Feature, Formula, MAX_PAIRS, Name, Parameter, Quantifier, Quantity, Range,
+    Argument, Comparison, Cue, Definition, Feature, Formula, MAX_PAIRS, Name, Parameter, Quantifier, Quantity, Range,
     Values, Variable,
 };
 use crate::{Literal, Term, Type, Vocabulary};
@@ -16,7 +16,7 @@ pub(super) const EXTERNAL: &str = "user/";
 
 /// The `relational` vocabulary, with a primitive for each of these definitions that is a user's own code.
 pub fn vocabulary(definitions: &[Arc<Definition>]) -> Vocabulary {
-    let [truth, scene, objects, quantity] = &["bool", "scene", "objects", "quantity"].map(Type::base);
+    let [truth, scene, objects, quantity, cues] = &["bool", "scene", "objects", "quantity", "cues"].map(Type::base);
     let [object, attribute, value, number] = &Parameter::ALL.map(|parameter| Type::base(parameter.word()));
     let (of_one, of_two) = (&Type::function(&[object], truth), &Type::function(&[object, object], truth));
     let mut vocabulary = Vocabulary::new("relational", Type::function(&[scene], truth))
@@ -39,6 +39,9 @@ pub fn vocabulary(definitions: &[Arc<Definition>]) -> Vocabulary {
     add(&["get"], &[attribute, object], quantity);
     add(&["own"], &[attribute, scene], quantity);
     add(&["count"], &[objects, of_one], quantity);
+    add(&["card"], &[number, cues], truth);
+    add(&["cue"], &[number, truth], cues);
+    add(&["plus"], &[cues, cues], cues);
     for feature in Feature::built_in() {
         let arguments =
             feature.tolerance().map_or(vec![object; feature.objects.into()], |_| vec![number, objects, of_one]);
@@ -171,6 +174,14 @@ impl Encoder<'_> {
                 let head = applied(&format!("pairs{}", bodies.len()), [self.range(Range::Others)]);
                 Term::apply(head, bodies.iter().map(|body| self.binding(2, body)))
             }
+            Formula::Card(cues, least) => applied("card", [Term::number(*least as f32), self.cues(cues)]),
+        }
+    }
+
+    fn cues(&mut self, cues: &[Cue]) -> Term {
+        match cues.split_at(cues.len() / 2) {
+            ([], [(points, cue)]) => applied("cue", [Term::number(*points as f32), self.formula(cue)]),
+            (left, right) => applied("plus", [self.cues(left), self.cues(right)]),
         }
     }
 

@@ -15,6 +15,8 @@ pub struct Reason {
     /// The positions of the objects that make it true or that break it, the outermost binder's first. None where the
     /// cause is that no object fits.
     pub objects: Vec<usize>,
+    /// Its points, if it is a cue of a score card.
+    pub points: Option<i32>,
 }
 
 /// A rule's answer on a scene, with its grounds.
@@ -24,24 +26,29 @@ pub struct Evidence {
     pub holds: bool,
     /// The rule's clauses that give this answer.
     pub reasons: Vec<Reason>,
+    /// The points that the rule needs, if it is a score card. The reasons are then the cues that hold.
+    pub least: Option<i32>,
 }
 
 /// The objects that make a rule true on a scene, or that break it.
 pub fn evidence(rule: &Formula, schema: &Schema, scene: &Scene) -> Result<Evidence, TooMuchWork> {
     let holds = Prepared::new(rule, schema).holds(scene)?;
-    let clauses = if let Formula::And(parts) | Formula::Or(parts) = rule { parts } else { std::slice::from_ref(rule) };
+    let (clauses, least): (Vec<(Option<i32>, &Formula)>, _) = match rule {
+        Formula::Card(cues, least) => (cues.iter().map(|(points, cue)| (Some(*points), cue)).collect(), Some(*least)),
+        Formula::And(parts) | Formula::Or(parts) => (parts.iter().map(|part| (None, part)).collect(), None),
+        _ => (vec![(None, rule)], None),
+    };
     let mut reasons = Vec::new();
-    for clause in clauses {
-        let prepared = Prepared::new(clause, schema);
+    for (points, clause) in clauses {
+        let (prepared, holds) = (Prepared::new(clause, schema), holds || least.is_some());
         let (mut run, mut witnesses) = (prepared.run(scene), Witnesses { objects: Vec::new(), listing: true });
         if run.holds(&prepared.root) == holds {
             witnesses.gather(&mut run, &prepared.root, holds);
-            reasons.push(run.finish(Reason { clause: clause.clone(), holds, objects: distinct(witnesses.objects) })?);
-        } else {
-            run.finish(())?;
+            reasons.push(Reason { clause: clause.clone(), holds, objects: distinct(witnesses.objects), points });
         }
+        run.finish(())?;
     }
-    Ok(Evidence { holds, reasons })
+    Ok(Evidence { holds, reasons, least })
 }
 
 fn distinct(mut objects: Vec<usize>) -> Vec<usize> {
@@ -61,6 +68,11 @@ impl Evidence {
 
     /// One line, such as `"every person overlaps a helmet" is broken by the person at (40, 80)`.
     pub fn describe(&self, english: &English, schema: &Schema, scene: &Scene) -> String {
+        if let Some(least) = self.least {
+            let total: i32 = self.reasons.iter().filter_map(|reason| reason.points).sum();
+            let cue = |it: &Reason| format!("; {:+} as {}", it.points.unwrap_or(0), english.clause(&it.clause));
+            return format!("it scores {total}, and needs {least}{}", self.reasons.iter().map(cue).collect::<String>());
+        }
         let describe = |reason: &Reason| {
             let shown = reason.objects.iter().take(NAMED).map(|&object| english.object(schema, &scene.objects[object]));
             let more = (reason.objects.len() > NAMED).then(|| format!("{} more", reason.objects.len() - NAMED));
@@ -127,6 +139,13 @@ impl Witnesses {
             }
             Formula::Holds(feature, objects) => {
                 feature.body().into_iter().for_each(|body| run.calling(objects, |run| self.gather(run, body, truth)));
+            }
+            Formula::Card(cues, _) => {
+                for (_, cue) in cues {
+                    if run.holds(cue) {
+                        self.gather(run, cue, true);
+                    }
+                }
             }
             Formula::Quantified(..) | Formula::Constant(_) => {}
         }

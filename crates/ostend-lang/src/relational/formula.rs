@@ -151,7 +151,12 @@ pub enum Formula {
     /// There are one to three pairs of objects, one for each body, with no object used twice or held by an enclosing
     /// binder. Each body binds the next two levels.
     Pairs(Vec<Formula>),
+    /// A score card: the points of the cues that hold add up to at least the threshold. There is at least one cue.
+    Card(Vec<Cue>, i32),
 }
+
+/// A line of a score card: its points, and when they are given.
+pub type Cue = (i32, Formula);
 
 impl Formula {
     /// The conjunction, flattened; true if there are no parts.

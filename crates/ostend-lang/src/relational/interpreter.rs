@@ -66,6 +66,9 @@ impl Interpreter<'_> {
                 None => feature.value(self.schema, self.scene, &self.positions(objects)) == 1.0,
             },
             Formula::Pairs(bodies) => self.pairs(bodies, &self.objects(Range::Others)),
+            Formula::Card(cues, least) => {
+                cues.iter().filter(|(_, cue)| self.holds(cue)).map(|(points, _)| points).sum::<i32>() >= *least
+            }
         }
     }
 

@@ -6,6 +6,8 @@ use super::{Formula, MAX_LEVELS};
 pub const MAX_DEPTH: usize = 50;
 /// How many disjoint pairs one `pairs` may ask for.
 pub const MAX_PAIRS: usize = 3;
+/// The most points, either way, of a score card's cue or threshold.
+pub const MAX_POINTS: i32 = 100_000;
 /// The greatest [`Formula::expanded_size`].
 pub const MAX_SIZE: usize = 10_000;
 /// How many connectives, binders and atoms may be evaluated on one scene.
@@ -33,6 +35,12 @@ pub(super) fn check(formula: &Formula) -> Result<(), String> {
     } else {
         Ok(())
     }
+}
+
+/// A number as a score card's points.
+pub(super) fn points(number: f32) -> Result<i32, String> {
+    let is_whole = number.fract() == 0.0 && number.abs() <= MAX_POINTS as f32;
+    is_whole.then_some(number as i32).ok_or_else(|| format!("points are whole numbers, up to {MAX_POINTS} either way"))
 }
 
 /// The message for a binder past [`MAX_LEVELS`].

@@ -130,6 +130,9 @@ impl Run<'_> {
                 None => self.value(feature, objects) == 1.0,
             },
             Formula::Pairs(bodies) => self.pairs(bodies).is_some(),
+            Formula::Card(cues, least) => {
+                cues.iter().filter(|(_, cue)| self.holds(cue)).map(|(points, _)| points).sum::<i32>() >= *least
+            }
         }
     }
 

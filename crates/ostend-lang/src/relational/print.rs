@@ -2,9 +2,10 @@
 
 use std::fmt;
 
-use super::words::{is_keyword, is_reserved, spelled, variable_name};
+use super::words::{CATEGORY, is_keyword, is_reserved, is_variable, spelled, variable_name};
 use super::{
-    Argument, Comparison, Definition, Feature, Formula, Name, Parameter, Quantifier, Quantity, Range, Values, Variable,
+    Argument, Comparison, Cue, Definition, Feature, Formula, Name, Parameter, Quantifier, Quantity, Range, Values,
+    Variable,
 };
 
 impl fmt::Display for Formula {
@@ -16,7 +17,7 @@ impl fmt::Display for Formula {
 impl Formula {
     /// The readable face of a formula that stands under `depth` binders.
     pub fn display_under(&self, depth: Variable) -> String {
-        Printer::new(self, &[]).formula(self, depth.into())
+        Printer::new(self, &[]).operand(self, depth.into(), Precedence::Card, true)
     }
 
     /// The definitions that a rule uses, one on each line, and then the rule: a text that parses with nothing else.
@@ -58,6 +59,7 @@ impl fmt::Display for Definition {
 /// How tightly a formula's top binds.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 enum Precedence {
+    Card,
     Implies,
     Or,
     And,
@@ -75,6 +77,8 @@ fn is_binder(formula: &Formula) -> bool {
 struct Printer {
     /// The names of the enclosing definition's parameters.
     parameters: Vec<String>,
+    /// The names of the definitions that the formula calls.
+    called: Vec<Name>,
 }
 
 impl Printer {
@@ -92,7 +96,7 @@ impl Printer {
             }
             name
         };
-        Self { parameters: parameters.iter().enumerate().map(name).collect() }
+        Self { parameters: parameters.iter().enumerate().map(name).collect(), called }
     }
 
     fn name(&self, name: &str, claimed: bool) -> String {
@@ -114,13 +118,14 @@ impl Printer {
     /// `last` tells that nothing follows before the next closing bracket.
     fn operand(&self, formula: &Formula, depth: usize, least: Precedence, last: bool) -> String {
         let precedence = match formula {
+            Formula::Card(..) => Precedence::Card,
             Formula::Implies(..) => Precedence::Implies,
             Formula::Or(_) => Precedence::Or,
             Formula::And(_) => Precedence::And,
             _ => Precedence::Atom,
         };
         if precedence < least || (is_binder(formula) && !last) {
-            return format!("({})", self.formula(formula, depth));
+            return format!("({})", self.operand(formula, depth, Precedence::Card, true));
         }
         let joined = |parts: &[Formula], word: &str| {
             // Binders side by side all get brackets, so that they look alike.
@@ -156,6 +161,52 @@ impl Printer {
                 let pair = |body| format!("{a}, {b}: {}", self.formula(body, depth + 2));
                 format!("pairs({})", bodies.iter().map(pair).collect::<Vec<_>>().join("; "))
             }
+            Formula::Card(cues, least) => self.card(cues, *least, depth),
+        }
+    }
+
+    fn card(&self, cues: &[Cue], least: i32, depth: usize) -> String {
+        let text = |(_, cue): &Cue| {
+            self.short(cue, depth).unwrap_or_else(|| self.operand(cue, depth, Precedence::Atom, false))
+        };
+        let clause = |cues: &[Cue]| match cues {
+            [only] => format!("{} if {}", only.0, text(only)),
+            _ => format!("{} for each of ({})", cues[0].0, cues.iter().map(text).collect::<Vec<_>>().join(", ")),
+        };
+        format!("{}: at least {least}", cues.chunk_by(|a, b| a.0 == b.0).map(clause).collect::<Vec<_>>().join(", "))
+    }
+
+    /// A cue in the form that only a card takes, where a class stands for some object of that class.
+    fn short(&self, cue: &Formula, depth: usize) -> Option<String> {
+        let class = |test: &Formula| match test {
+            Formula::Compare(Comparison::Equal, left, Quantity::Value(name))
+                if Parameter::position_of(name).is_none() =>
+            {
+                let is_claimed = is_reserved(name) || is_variable(name) || self.called.contains(name);
+                let (attribute, object) = left.as_attribute()?;
+                (&**attribute == CATEGORY && usize::from(object) == depth).then(|| self.name(name, is_claimed))
+            }
+            _ => None,
+        };
+        match cue {
+            Formula::Or(parts) => {
+                Some(parts.iter().map(|part| self.short(part, depth)).collect::<Option<Vec<_>>>()?.join(" or "))
+            }
+            Formula::Compare(comparison, Quantity::Count(Range::All, body), Quantity::Number(number)) => {
+                Some(format!("count({}) {} {number}", class(body)?, comparison.symbol()))
+            }
+            Formula::Quantified(Quantifier::Some, Range::All, body) => match &**body {
+                Formula::And(parts) => match &parts[..] {
+                    [kind, Formula::Compare(comparison, Quantity::Of(measure, of), Quantity::Number(number))]
+                        if measure.is_built_in() && is_reserved(&measure.name) && **of == [depth as Variable] =>
+                    {
+                        Some(format!("{}({}) {} {number}", measure.name, class(kind)?, comparison.symbol()))
+                    }
+                    _ => None,
+                },
+                kind => class(kind),
+            },
+            _ => None,
         }
     }
 

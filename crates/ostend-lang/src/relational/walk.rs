@@ -44,6 +44,7 @@ impl Names {
             Formula::Quantified(Quantifier::Some, ..) => Some("some"),
             Formula::Quantified(Quantifier::Every, ..) => Some("every"),
             Formula::Pairs(_) => Some("pairs"),
+            Formula::Card(..) => Some("card"),
             Formula::Holds(feature, _) => {
                 self.add_feature(feature);
                 None
@@ -110,6 +111,7 @@ impl Formula {
             Self::Quantified(_, _, body) => smallvec![(&**body, 1)],
             Self::Compare(_, left, right) => left.body().into_iter().chain(right.body()).map(|b| (b, 1)).collect(),
             Self::Pairs(bodies) => bodies.iter().map(|body| (body, 2)).collect(),
+            Self::Card(cues, _) => cues.iter().map(|(_, cue)| (cue, 0)).collect(),
         }
     }
 
@@ -131,6 +133,9 @@ impl Formula {
                 Self::Compare(*comparison, side(left), side(right))
             }
             Self::Pairs(bodies) => Self::Pairs(bodies.iter().map(|body| replace(body, 2)).collect()),
+            Self::Card(cues, least) => {
+                Self::Card(cues.iter().map(|(points, cue)| (*points, replace(cue, 0))).collect(), *least)
+            }
         }
     }
 

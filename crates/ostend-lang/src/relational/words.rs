@@ -1,6 +1,10 @@
 //! The built-in words of the readable face.
 
+use super::variables::MAX_LEVELS;
 use crate::text;
+
+/// The attribute that holds an object's category, as annotation files and detectors give it.
+pub(super) const CATEGORY: &str = "class";
 
 /// The words that start or join statements, with their other spellings.
 pub(super) const KEYWORDS: [&str; 21] = [
@@ -35,6 +39,11 @@ pub(super) fn word_length(text: &str) -> usize {
 pub(super) fn spelled(name: &str, claimed: bool) -> String {
     let is_word = name.starts_with(|c: char| c.is_alphabetic() || c == '_') && word_length(name) == name.len();
     if is_word && !claimed { name.to_owned() } else { text::quote(name) }
+}
+
+/// Whether printers give this name to some object.
+pub(super) fn is_variable(word: &str) -> bool {
+    (0..MAX_LEVELS).any(|level| variable_name(level) == word)
 }
 
 /// The name that printers give to the object at a level.

@@ -24,6 +24,13 @@ every x: column(x) < row(x) or not cube(x) | Every cube has a column less than i
 line(x) >= 5 | At least five objects stand on one line.
 pairs(x, y: color(x) = color(y); x, y: red(x) and above(x, y)) | There are two separate pairs of objects: two that have the same color; two x and y such that x has the color red and is above y.
 some x: some y: some z: left_of(x, y) and left_of(y, z) and red(z) | There is an object x such that there is an object y such that there is a red object z such that y is right of x and is left of z.
+some x: person(x) and some y: helmet(y) | There is a person and a helmet.
+(some x: helmet(x)) and no x: person(x) | There is a helmet and no person.
+(some x: helmet(x)) or some x: cube(x) | There is a helmet or a cube.
+(some x: cube(x) and row(x) = 1) and no x: person(x) | There is a cube that is in row 1, and there is no person.
+every x: color(x) != red | There is no red object.
+some x: cube(x) and area(x) > 0.07 | There is a cube that covers more than 7% of the image.
+2 if person or helmet, -1 for each of (cube, count(helmet) >= 2): at least 1 | The points come to at least 1: 2 for a person or a helmet; minus 1 each for a cube and at least two helmets.
 f(x) = red(x) and cube(x); some x: f(x) | There is a red cube.
 ";
 
@@ -37,6 +44,12 @@ fn common_rules_read_naturally() {
     let wrong: Vec<_> =
         SENTENCES.trim().lines().map(said).filter(|line| !SENTENCES.lines().any(|known| known == line)).collect();
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+#[test]
+fn a_noun_with_no_singular_comes_in_pairs() {
+    let rule = ostend_lang::relational::Environment::default().parse("some x: class(x) = pliers").unwrap();
+    assert_eq!(English::default().rule(&rule), "There is a pair of pliers.");
 }
 
 #[test]

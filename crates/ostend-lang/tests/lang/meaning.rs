@@ -56,10 +56,20 @@ fn prepared_and_inlined_rules_agree_with_the_interpreter_in_any_object_order() {
             assert_eq!(Prepared::new(&rule, &schema).holds(&scene), Ok(expected), "{rule}");
             assert_eq!(holds(&rule.inlined(0), &schema, &scene), expected, "{}", rule.with_definitions());
             let evidence = evidence(&rule, &schema, &scene).unwrap();
-            assert!(evidence.holds == expected && !evidence.reasons.is_empty(), "{rule}");
+            assert!(evidence.holds == expected && (evidence.least.is_some() || !evidence.reasons.is_empty()), "{rule}");
         }
     }
     assert!((1500..4500).contains(&truths), "{truths}");
+}
+
+#[test]
+fn of_equal_boxes_neither_is_larger_wherever_they_lie() {
+    use ostend_scene::{BoundingBox, Object, Scene};
+    let larger = crate::rule("some x, y: larger(x, y)");
+    let at = |left: f32, side: f32| Object::new(BoundingBox::new(left, left, left + side, left + 33.3), []);
+    let holds = |objects| holds(&larger, &crate::schema(), &Scene::new("", 1000.0, 1000.0, objects));
+    assert!(!holds((0..90).map(|step| at(step as f32 * 10.1, 20.7)).collect()));
+    assert!(holds(vec![at(900.1, 20.7), at(0.3, 20.71)]));
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! What people type: other spellings, mistakes and unfinished text.
 
-use ostend_lang::relational::Environment;
+use ostend_lang::relational::{Environment, Formula};
 
 use crate::random::{self, Generator};
 use crate::{rule, schema};
@@ -17,6 +17,8 @@ fn other_spellings_give_the_usual_rule() {
         ("some x: occluded(x) = no and \"width\"(x) = 7", "some x: occluded(x) = false and \"width\"(x) = \"7\""),
         ("some x: width(x) ≥ .5 or weight(x)<-1e2;", "some x: width(x) >= 0.5 or weight(x) < -100"),
         ("2 < count(x)", "2 < count(x: true)"),
+        ("1 IF cube, +1 if red : At Least 2", "1 for each of (cube, (some x: color(x) = red)): at least 2"),
+        ("2 if area(cube) > 0.1: at least 2", "2 if (some x: class(x) = cube and area(x) > 0.1): at least 2"),
         ("some x: red(x) or blue(x) and large(x)", "some x: color(x) = red or color(x) = blue and size(x) = large"),
     ] {
         assert_eq!(rule(typed), rule(usual), "{typed}");
@@ -32,6 +34,9 @@ fn a_mistake_is_pointed_at_with_its_cure() {
     let schema = schema();
     for (text, at, cure) in [
         ("some x: colour(x) = red", "colour", "did you mean `color`?"),
+        ("1.5 if cube: at least 2", "1.5", "whole numbers"),
+        ("1 if cueb: at least 1", "cueb", "did you mean `cube`?"),
+        ("1 if cube: 2", "2", "at least 2"),
         ("some x: color(x) = rde", "rde", "did you mean `red`?"),
         ("some x: color(x) = mauve", "mauve", "its values are: red, blue, green"),
         ("some x: color(x) = cube", "cube", "a value of `class`"),
@@ -95,6 +100,8 @@ fn rules_past_a_limit_are_refused() {
 #[test]
 fn damaged_text_is_refused_or_read_as_a_rule_that_prints() {
     let (schema, mut refused) = (random::schema(), 0);
+    // With no schema, `aspect` reads as an attribute that the built-in feature stands in for.
+    let term = |rule: &Formula| rule.to_term().to_string().replace("(get :aspect ", "(aspect ");
     for seed in 0..60 {
         let mut generator = Generator::new(&schema, seed);
         generator.define();
@@ -104,10 +111,9 @@ fn damaged_text_is_refused_or_read_as_a_rule_that_prints() {
                 let damaged = format!("{}{}", &text[..at], &text[at + c.len_utf8()..]);
                 assert!(Environment::of(&schema).complete(&damaged, at).start <= at);
                 match Environment::default().parse(&damaged) {
-                    Ok(read) => assert_eq!(
-                        Environment::default().parse(&read.with_definitions()).unwrap().to_term(),
-                        read.to_term()
-                    ),
+                    Ok(read) => {
+                        assert_eq!(term(&Environment::default().parse(&read.with_definitions()).unwrap()), term(&read))
+                    }
                     Err(_) => refused += 1,
                 }
             }

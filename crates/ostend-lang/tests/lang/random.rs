@@ -101,7 +101,11 @@ impl<'a> Generator<'a> {
     /// A formula that stands under `bound` binders.
     pub fn formula(&mut self, bound: Variable, depth: usize) -> Formula {
         let Some(below) = depth.checked_sub(1) else { return self.atom(bound) };
-        match self.below(13) {
+        match self.below(14) {
+            13 => {
+                let cues = (0..=self.below(4)).map(|_| (self.pick(&[-1, 1, 1, 2]), self.formula(bound, below)));
+                Formula::Card(cues.collect(), self.below(3) as i32)
+            }
             0 => Formula::Not(Arc::new(self.formula(bound, below))),
             1 | 2 => Formula::and([self.formula(bound, below), self.formula(bound, below)]),
             3 => Formula::or([self.formula(bound, below), self.formula(bound, below)]),

@@ -106,6 +106,14 @@ impl Annotations {
         Ok((set, paths))
     }
 
+    /// Up to `most` scenes from all over the annotations, with no labels. No image is opened, and nothing is reported.
+    pub fn sample(&self, most: usize) -> SceneSet {
+        let (fallback, unheard) = (extent(&self.entries), &mut Warnings::default());
+        let scenes: Vec<Scene> =
+            ostend_base::evenly(&self.entries, most).map(|entry| fit(entry.clone(), None, fallback, unheard)).collect();
+        SceneSet { schema: self.schema.clone(), labels: vec![None; scenes.len()], scenes }
+    }
+
     /// Each image's entry. Of two images that fit one entry, only the one that fits better gets it.
     fn entries_of(&self, images: &[ImageFile], examples: bool) -> Result<Vec<Option<usize>>> {
         let here = std::env::current_dir().unwrap_or_default();

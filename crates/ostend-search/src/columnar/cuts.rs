@@ -97,7 +97,7 @@ fn most_telling(mut scenes: Vec<(f32, bool)>) -> Option<f32> {
 }
 
 /// The number with the fewest digits in the middle half of a gap.
-fn roundest(low: f32, high: f32) -> f32 {
+pub(crate) fn roundest(low: f32, high: f32) -> f32 {
     let (middle, reach) = (f64::from(low).midpoint(high.into()), (f64::from(high) - f64::from(low)) / 4.0);
     let coarsest = (reach * 4.0).log10().ceil() as i32 + 1;
     let rounded = |digit: i32| (middle * 10f64.powi(-digit)).round() / 10f64.powi(-digit);

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use ostend_lang::relational::{Formula, Prepared, Quantifier, Quantity, Range, Variable, holds_of};
+use ostend_lang::relational::{Cue, Formula, Prepared, Quantifier, Quantity, Range, Variable, holds_of};
 
 use super::counter::{self, MAX_PLANES, planes_for};
 use super::pairs::Matcher;
 use super::table::{Column, MAX_DEPTH, Table, combine, complement};
-use super::vector::Word;
+use super::vector::{LANES, Word, pack};
 
 /// The longest column, in words, that is worth making; past it, scene by scene is quicker and needs no memory.
 const MAX_LENGTH: usize = 1 << 20;
@@ -60,6 +60,7 @@ impl Table<'_> {
             Formula::Quantified(Quantifier::Some, range, body) => self.witnessed(*range, body, 0, depth),
             Formula::Quantified(Quantifier::Every, range, body) => complement(self.witnessed(*range, body, !0, depth)),
             Formula::Pairs(bodies) if depth == 0 => Matcher::new(self, bodies.iter()).matched(),
+            Formula::Card(cues, least) => self.scored(cues, *least, depth),
             _ => self
                 .atom(formula, depth)
                 .or_else(|| self.compared_counts(formula, depth))
@@ -81,6 +82,16 @@ impl Table<'_> {
             any.iter_mut().zip(block.iter().zip(mask)).for_each(|(any, (word, mask))| *any |= (word ^ flip) & mask);
         }
         Arc::new(any)
+    }
+
+    fn scored(&self, cues: &[Cue], least: i32, depth: Variable) -> Column {
+        let mut totals = vec![[0; LANES]; self.length(depth)];
+        for (points, cue) in cues {
+            for (totals, word) in totals.iter_mut().zip(self.column(cue, depth).iter()) {
+                (0..LANES).for_each(|lane| totals[lane] += points * (word >> lane & 1) as i32);
+            }
+        }
+        Arc::new(totals.iter().map(|totals| pack(|lane| totals[lane] >= least)).collect())
     }
 
     fn compared_counts(&self, formula: &Formula, depth: Variable) -> Option<Column> {

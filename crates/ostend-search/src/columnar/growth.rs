@@ -111,7 +111,9 @@ fn recompared(comparison: Comparison, left: &Quantity, right: &Quantity, cuts: &
     let with = |comparison, right| Formula::Compare(comparison, left.clone(), right);
     let numbers = match (left, right) {
         (Quantity::Count(..) | Quantity::Group(..), Quantity::Number(number)) => {
-            [number - 1.0, number + 1.0].into_iter().filter(|number| *number >= 1.0).collect()
+            let steps = std::iter::successors(Some(1.0), |step| Some(2.0 * step))
+                .take_while(|&step| step == 1.0 || step <= number / 5.0);
+            steps.flat_map(|step| [number - step, number + step]).filter(|number| *number >= 1.0).collect()
         }
         (_, Quantity::Number(number)) if comparison != Comparison::Equal => {
             left.feature().map(|it| cuts.around(it, *number)).unwrap_or_default()

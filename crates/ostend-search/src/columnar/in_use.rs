@@ -8,7 +8,7 @@ use super::atoms::Constants;
 /// Up to this many values, an attribute's are tried alike. Past it, the common ones are tried first.
 pub(super) const FEW_VALUES: usize = 10;
 /// The most values of one attribute that become leaves; the commonest are kept.
-const MAX_VALUES: usize = 256;
+pub(super) const MAX_VALUES: usize = 256;
 
 /// How often each named value occurs. As [`Constants`] it gives those that do, the commonest first, and no numbers.
 pub struct InUse<'a> {

@@ -29,7 +29,7 @@ impl<'a> LastStep<'a> {
         let table = Table::new(examples.schema, examples.scenes.iter().collect());
         let (prior, limits, cuts) = (Prior::default(), Limits::default(), Cuts::new(examples));
         let costs = Costs::for_examples(&prior, examples);
-        let leaves = Leaves::new(examples, &table, &costs, &cuts, 4);
+        let leaves = Leaves::new(examples, table.slots, &costs, &cuts, 4);
         let stock = Stock::new(&table, &leaves, breadth, &Meter::new(&limits, u64::MAX));
         let beside = stock.flat.terms.iter().take(conditions);
         let templates = beside.map(|term| some(Formula::and([term.formula.clone(), GAP]))).collect();

@@ -10,12 +10,18 @@ use super::cuts::Cuts;
 use super::in_use::{FEW_VALUES, InUse};
 use super::prior::Costs;
 use super::symbol::{Scope, Symbol};
-use super::table::Table;
+
 use super::template::tally;
 use crate::Examples;
 
-/// The greatest constant that a count is first compared with.
-pub(super) const MAX_COUNT: usize = 9;
+/// Counts are first compared with every number up to this.
+const FEW: usize = 9;
+
+/// The numbers that a count of up to `most` is first compared with. Past a few they thin out, and growth refines them.
+pub(super) fn tallies(most: usize) -> impl Iterator<Item = usize> {
+    let next = |&number: &usize| Some(number + if number < FEW { 1 } else { number / 4 });
+    std::iter::successors(Some(1), next).take_while(move |&number| number <= most)
+}
 
 /// What the leaves of a task are made from.
 pub(super) struct Leaves<'a> {
@@ -30,14 +36,14 @@ pub(super) struct Leaves<'a> {
 }
 
 impl<'a> Leaves<'a> {
-    pub fn new(examples: &Examples<'a>, table: &Table<'_>, costs: &'a Costs<'a>, cuts: &'a Cuts, parts: usize) -> Self {
+    pub fn new(examples: &Examples<'a>, slots: usize, costs: &'a Costs<'a>, cuts: &'a Cuts, parts: usize) -> Self {
         let in_use = InUse::new(examples.schema, examples.scenes);
-        Self { costs, schema: examples.schema, in_use, cuts, slots: table.slots, parts }
+        Self { costs, schema: examples.schema, in_use, cuts, slots, parts }
     }
 
     /// What can be said of the scene, of object 0, or of objects 0 and 1 together, where it stands in `scope`.
     pub fn about(&self, objects: Variable, scope: Scope) -> Vec<Term> {
-        let sizes = (1..=self.slots.min(100)).filter(|_| objects == 0).flat_map(|number| {
+        let sizes = tallies(self.slots).filter(|_| objects == 0).flat_map(|number| {
             let comparisons = [Comparison::Equal, Comparison::AtLeast, Comparison::AtMost];
             comparisons.map(|each| tally(Range::All, Formula::Constant(true), each, number))
         });
@@ -72,7 +78,7 @@ impl Constants for Leaves<'_> {
 
     fn numbers(&self, feature: &Feature) -> Vec<(Comparison, f32)> {
         if feature.tolerance().is_some() {
-            return (3..=self.slots.min(MAX_COUNT)).map(|size| (Comparison::AtLeast, size as f32)).collect();
+            return tallies(self.slots).skip(2).map(|size| (Comparison::AtLeast, size as f32)).collect();
         }
         let values = self.cuts.values(feature);
         let exact = values.iter().filter(|_| feature.values == Values::Attribute && values.len() <= FEW_VALUES);

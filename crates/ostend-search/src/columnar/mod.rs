@@ -18,6 +18,7 @@ mod in_use;
 mod judge;
 mod last_step;
 mod leaves;
+mod lengths;
 mod objective;
 mod pairs;
 mod panel;
@@ -39,14 +40,19 @@ mod vector;
 use ostend_lang::relational::Formula;
 
 pub use atoms::{Constants, atoms};
+pub(crate) use cuts::roundest;
+
 pub use in_use::InUse;
 pub use last_step::LastStep;
+pub use lengths::Lengths;
+pub(crate) use objective::gain;
 pub use objective::{Allowance, Objective};
 pub use panel::{Extension, Panel};
 pub use prior::{Costs, Prior};
 pub use probes::in_canonical_order;
 pub use remix::Remix;
 pub use search::DEFAULT_BUDGET;
+pub use subset::{Reach, reach};
 pub use symbol::{Symbol, symbols};
 
 use crate::{Examples, Limits, Meter, Outcome};

@@ -31,7 +31,7 @@ const PURITY: f32 = 4.0;
 
 /// The information, in nats, that a rule's answers give about the labels. A rule that holds on every positive, or on no
 /// negative, gains much even where it is often wrong, and so marks a part of the right rule.
-pub(super) fn gain(confusion: &Confusion) -> f32 {
+pub(crate) fn gain(confusion: &Confusion) -> f32 {
     let weighted = |count: u32| count as f32 * (count.max(1) as f32).ln();
     let entropy = |yes: u32, no: u32| weighted(yes + no) - weighted(yes) - weighted(no);
     let information = entropy(confusion.positives(), confusion.negatives())

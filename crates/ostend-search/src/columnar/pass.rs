@@ -80,7 +80,7 @@ impl<'a> Pass<'a> {
         let mut pass = Self { task, width, stock: Stock::default(), fits, leads, clauses, grown };
         known.into_iter().filter_map(|rule| task.judged(rule)).for_each(|found| pass.admit(&found, true));
         let parts = (width.breadth / 64).clamp(4, 16);
-        let leaves = Leaves::new(task.examples, task.table, task.costs, task.cuts, parts);
+        let leaves = Leaves::new(task.examples, task.table.slots, task.costs, task.cuts, parts);
         pass.stock = Stock::new(task.table, &leaves, width.breadth, task.meter);
         let seeds = seeds(&pass.stock, task.table.slots, width.conditions);
         pass.work(seeds.into_iter().map(|(template, terms)| Job::Fill(template, terms, 0.0)).collect());

@@ -2,13 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use ostend_lang::relational::{Feature, Formula, Name};
+use ostend_lang::relational::{Feature, Formula, GRID, Name};
 use ostend_scene::{Attribute, Schema};
 use rustc_hash::FxHashMap;
 
 use super::in_use::InUse;
 use super::symbol::{Scope, Symbol, visit};
-use crate::Examples;
+use crate::{Examples, World};
 
 /// The engine's leaves and their costs, as far as they differ from those that a schema alone gives.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -29,6 +29,10 @@ pub struct Costs<'a> {
     attribute: f32,
     /// The log of each attribute's number of values.
     values: FxHashMap<Name, f32>,
+    /// What the scenes show of the kinds of rule in play.
+    pub world: World,
+    /// What each named thing costs, where that is not the same for all.
+    nouns: FxHashMap<Symbol, f32>,
 }
 
 impl<'a> Costs<'a> {
@@ -40,7 +44,15 @@ impl<'a> Costs<'a> {
     /// The costs where only the values that the examples have are in use.
     pub fn for_examples(prior: &'a Prior, examples: &Examples<'_>) -> Self {
         let in_use = InUse::new(examples.schema, examples.scenes);
-        Self::counting(prior, examples.schema, |objects, at, _| in_use.positions(objects, at).count())
+        let mut costs = Self::counting(prior, examples.schema, |objects, at, _| in_use.positions(objects, at).count());
+        let world = World::of(examples.schema, examples.scenes, |name| !costs.forbids(&Symbol::Is(name.into())));
+        if let Some(Attribute { name, values, .. }) = world.noun.map(|at| &examples.schema.attributes[at]) {
+            let even = (1.0 - world.natural) * (-costs.values[name.as_str()]).exp();
+            let value = |value: &String| Symbol::Value(name.as_str().into(), value.as_str().into());
+            let used = values.iter().zip(&world.shares).filter(|(_, share)| **share > 0.0);
+            costs.nouns = used.map(|(it, share)| (value(it), -(even + world.natural * share.min(0.5)).ln())).collect();
+        }
+        Self { world, ..costs }
     }
 
     fn counting(prior: &'a Prior, schema: &Schema, values: impl Fn(u8, usize, &Attribute) -> usize) -> Self {
@@ -50,7 +62,8 @@ impl<'a> Costs<'a> {
             counts.extend(list.attributes.iter().enumerate().map(|(at, each)| (&each.name, values(objects, at, each))));
         }
         let values = counts.iter().map(|&(name, count)| (name.as_str().into(), log(count))).collect();
-        Self { prior, attribute: log(counts.iter().filter(|(_, count)| *count != 1).count()), values }
+        let attribute = log(counts.iter().filter(|(_, count)| *count != 1).count());
+        Self { prior, attribute, values, world: World::default(), nouns: FxHashMap::default() }
     }
 
     /// What one choice costs, in nats; infinite if it is forbidden.
@@ -61,12 +74,25 @@ impl<'a> Costs<'a> {
         self.prior.costs.get(symbol).copied().unwrap_or_else(|| self.default_cost(symbol))
     }
 
+    /// Whether a model has set any costs.
+    pub fn is_learnt(&self) -> bool {
+        !self.prior.costs.is_empty()
+    }
+
     /// What one choice costs with nothing learnt.
     fn default_cost(&self, symbol: &Symbol) -> f32 {
         /// What a template's argument costs where nothing better is known.
         const ARGUMENT: f32 = 1.5;
         match symbol {
-            Symbol::Value(attribute, _) => self.values.get(attribute).copied().unwrap_or(ARGUMENT),
+            Symbol::Value(attribute, _) => {
+                self.nouns.get(symbol).or_else(|| self.values.get(attribute)).copied().unwrap_or(ARGUMENT)
+            }
+            // A thing that covers several cells is hardly in the one of its centre.
+            Symbol::GridIs | Symbol::GridBound | Symbol::GridDiagonal | Symbol::GridSame | Symbol::GridOrder => {
+                symbol.cost() + (self.world.cover * f32::from(GRID * GRID)).max(1.0).ln()
+            }
+            // Scenes are matched up in pairs where they were made with a fixed number of objects.
+            Symbol::FirstPair => symbol.cost() + 4.0 * (1.0 - self.world.regularity),
             Symbol::Is(_) | Symbol::PairSame(_) | Symbol::Bound(_) | Symbol::Same(_) => self.attribute + symbol.cost(),
             _ => symbol.cost(),
         }
@@ -75,6 +101,30 @@ impl<'a> Costs<'a> {
     /// What a rule costs: minus its log prior, up to a constant.
     pub fn of(&self, rule: &Formula) -> f32 {
         self.within(rule, Scope::Scene)
+    }
+
+    /// What a rule saves by naming an attribute or a value again; or, if negative, pays for naming many.
+    ///
+    /// How often a rule draws each is unknown, with Jeffreys' prior, so the draws follow Pólya's urn.
+    pub(super) fn reuse(&self, rule: &Formula) -> f32 {
+        let (mut drawn, mut saved) = (Vec::<(Option<Name>, Name)>::new(), 0.0);
+        visit(rule, Scope::Scene, &mut |symbol| {
+            use Symbol::{AllSame, Bound, Is, Order, PairSame, Same, Value};
+            let (urn, ball, cost, choices) = match &symbol {
+                Value(attribute, value) if self.values.contains_key(attribute) => {
+                    (Some(attribute.clone()), value, self.default_cost(&symbol), self.values[attribute])
+                }
+                Is(it) | Bound(it) | Same(it) | PairSame(it) | AllSame(it) | Order(it) => {
+                    (None, it, self.attribute, self.attribute)
+                }
+                _ => return,
+            };
+            let earlier = || drawn.iter().filter(|it| it.0 == urn);
+            let (alike, at_first) = (earlier().filter(|it| it.1 == *ball).count() as f32, choices.exp() * 0.5);
+            saved += ((alike * cost.exp() + at_first) / (earlier().count() as f32 + at_first)).ln();
+            drawn.push((urn, ball.clone()));
+        });
+        saved
     }
 
     pub(super) fn within(&self, formula: &Formula, scope: Scope) -> f32 {

@@ -37,7 +37,7 @@ fn width(pass: u32) -> Width {
 
 /// The description length, in nats, under which a pass is unlikely to have missed a better rule.
 fn reach(pass: u32) -> f32 {
-    14.0 + 5.0 * pass as f32
+    10.0 + 5.0 * pass as f32
 }
 
 /// By how many nats a rule that fits must be shorter than the labels' gain, for its fit to be no accident.

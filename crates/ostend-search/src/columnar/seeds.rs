@@ -3,7 +3,7 @@
 use ostend_lang::relational::{Comparison, Formula, Quantity, Range};
 
 use super::bank::Term;
-use super::leaves::MAX_COUNT;
+use super::leaves::tallies;
 use super::stock::{Stock, first_pairs};
 use super::template::{GAP, every, no, some, tally};
 
@@ -12,7 +12,7 @@ use super::template::{GAP, every, no, some, tally};
 pub(super) fn seeds(stock: &Stock, slots: usize, conditions: usize) -> Vec<(Formula, usize)> {
     let plain = [GAP, some(GAP), every(GAP), no(GAP), every(GAP).negated(), Formula::Pairs(vec![GAP])];
     let mut seeds: Vec<_> = plain.into_iter().map(|template| (template, usize::MAX)).collect();
-    for number in 1..=slots.min(MAX_COUNT) {
+    for number in tallies(slots) {
         let comparisons = [Comparison::Equal, Comparison::AtLeast, Comparison::AtMost];
         seeds.extend(comparisons.map(|each| (tally(Range::All, GAP, each, number), 16 * conditions)));
     }

@@ -36,13 +36,12 @@ pub(super) struct Stock {
     pub bridges: Bank,
 }
 
+/// The most objects of a scene in which the engine binds three variables at once, and two.
+pub(super) const CROWDS: [usize; 2] = [20, 200];
+
 /// The most variables that the engine binds at once in scenes of this many objects.
 pub(super) fn most_levels(slots: usize) -> Variable {
-    match slots {
-        0..=20 => 3,
-        21..=200 => 2,
-        _ => 1,
-    }
+    1 + CROWDS.iter().filter(|&&most| slots <= most).count() as Variable
 }
 
 impl Stock {

@@ -75,32 +75,32 @@ impl Symbol {
     fn row(&self) -> (&'static str, Option<&str>, f32) {
         match self {
             Self::And => ("and", Some("and"), 0.75),
-            Self::Or => ("or", Some("or"), 1.5),
+            Self::Or => ("or", Some("or"), 1.0),
             Self::Implies => ("implies", Some("implies"), 1.5),
-            Self::Not => ("not", Some("not"), 1.0),
+            Self::Not => ("not", Some("not"), 0.75),
             Self::Some => ("some", Some("some"), 0.75),
-            Self::Every => ("every", Some("every"), 0.5),
-            Self::No => ("no", Some("no"), 1.5),
-            Self::NotEvery => ("not-every", Some("not"), 2.5),
+            Self::Every => ("every", Some("every"), 0.25),
+            Self::No => ("no", Some("no"), 1.75),
+            Self::NotEvery => ("not-every", Some("not"), 2.75),
             Self::NestOthers => ("nest-others", None, 1.25),
-            Self::NestAll => ("nest-all", None, 1.75),
-            Self::CountConstant => ("count-constant", Some("count"), 5.0),
+            Self::NestAll => ("nest-all", None, 1.5),
+            Self::CountConstant => ("count-constant", Some("count"), 5.25),
             Self::CountCount => ("count-count", Some("count"), 4.5),
-            Self::FirstPair => ("first-pair", Some("pair"), 1.5),
+            Self::FirstPair => ("first-pair", Some("pair"), 1.0),
             Self::FurtherPair => ("further-pair", Some("pair"), 0.25),
             Self::Is(name) => ("is:", Some(name), 0.0),
             Self::Value(_, value) => ("=", Some(value), 0.0),
             Self::Bound(name) => ("bound:", Some(name), 2.5),
             Self::Same(name) => ("same:", Some(name), 1.0),
-            Self::PairSame(name) => ("pair-same:", Some(name), 0.0),
-            Self::AllSame(name) => ("all-same:", Some(name), 3.0),
+            Self::PairSame(name) => ("pair-same:", Some(name), -1.0),
+            Self::AllSame(name) => ("all-same:", Some(name), 2.5),
             Self::Order(name) => ("order:", Some(name), 4.0),
             Self::GridIs => ("grid-is", None, 3.25),
             Self::GridBound => ("grid-bound", None, 4.25),
-            Self::GridDiagonal => ("grid-diagonal", None, 4.0),
+            Self::GridDiagonal => ("grid-diagonal", None, 4.25),
             Self::GridSame => ("grid-same", None, 3.5),
-            Self::GridOrder => ("grid-order", None, 5.5),
-            Self::Threshold => ("threshold", None, 7.0),
+            Self::GridOrder => ("grid-order", None, 4.75),
+            Self::Threshold => ("threshold", None, 8.0),
             Self::BuiltIn(feature) => ("", Some(&feature.name), feature.family.cost),
             Self::Entry(name) => ("", Some(name), Feature::DEFINED.cost),
         }
@@ -153,6 +153,7 @@ pub(super) fn visit(formula: &Formula, scope: Scope, emit: &mut impl FnMut(Symbo
     }
     match formula {
         Formula::Constant(_) => {}
+        Formula::Card(cues, _) => cues.iter().for_each(|(_, cue)| visit(cue, scope, emit)),
         Formula::Not(inner) => match &**inner {
             Formula::Quantified(quantifier, range, body) if shared_attribute(inner).is_none() => {
                 emit(if *quantifier == Quantifier::Some { Symbol::No } else { Symbol::NotEvery });

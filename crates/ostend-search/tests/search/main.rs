@@ -4,6 +4,7 @@
 
 mod columnar;
 mod features;
+mod named;
 #[path = "../../../ostend-lang/tests/lang/random.rs"]
 mod random;
 mod remix;

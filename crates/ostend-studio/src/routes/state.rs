@@ -53,6 +53,8 @@ struct View<'a> {
 struct RuleView<'a> {
     #[serde(flatten)]
     summary: ConceptSummary,
+    #[serde(flatten)]
+    expected: Option<ostend::Expected>,
     typed: bool,
     /// The labels as they were when the rule was made.
     heard: String,
@@ -137,6 +139,7 @@ fn rule_view<'a>(shared: &Shared, verdict: &'a Verdict) -> RuleView<'a> {
     summary.rivals.truncate(RIVALS);
     RuleView {
         summary,
+        expected: verdict.rule.expected(),
         typed: verdict.is_typed,
         heard: heard.into_iter().collect(),
         predictions: predictions.into_iter().collect(),

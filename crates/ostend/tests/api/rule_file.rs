@@ -7,15 +7,32 @@ use serde_json::Value;
 use crate::{dataset, object, truths};
 
 const VERSION_1: &str = include_str!("../golden/rule-v1.json");
+const VERSION_2: &str = include_str!("../golden/rule-v2.json");
 
 fn golden() -> Rule {
     Rule::from_json(VERSION_1, &Definitions::default()).unwrap()
 }
 
+fn parsed(text: &str) -> Value {
+    serde_json::from_str(text).unwrap()
+}
+
 #[test]
-fn version_1_is_written_as_it_is_read() {
-    let parsed = |text: &str| serde_json::from_str::<Value>(text).unwrap();
-    assert_eq!(parsed(&golden().to_json().unwrap()), parsed(VERSION_1));
+fn version_1_is_written_whole_as_version_2() {
+    let mut expected = parsed(VERSION_1);
+    expected["version"] = 2.into();
+    assert_eq!(parsed(&golden().to_json().unwrap()), expected);
+}
+
+#[test]
+fn version_2_is_written_as_it_is_read_and_hedges_by_its_card() {
+    let rule = Rule::from_json(VERSION_2, &Definitions::default()).unwrap();
+    assert_eq!(parsed(&rule.to_json().unwrap()), parsed(VERSION_2));
+    assert_eq!(rule.expected().unwrap().to_string(), "about 85% right on new images (75 to 92)");
+    let scenes = dataset(vec![Attribute::categorical("class", ["oven", "sink"])], vec![vec![object(&[0])]]).unwrap();
+    // The rules say yes with 0.4 of their 0.5, and the card's 2 points make log odds of 1.
+    let expected = 0.5 * (0.8 * 0.9 + 0.2 * 0.05) + 0.4 / (1.0 + (-1.0f64).exp()) + 0.1 / 2.0;
+    assert!((rule.classify(&scenes, &Control::new()).unwrap()[0].probability - expected).abs() < 1e-6);
 }
 
 #[test]
@@ -40,9 +57,11 @@ fn version_1_keeps_its_doubts() {
 #[test]
 fn a_damaged_file_is_refused_or_can_be_shown() {
     let mut refused = 0;
-    for (at, _) in VERSION_1.char_indices().filter(|(_, character)| !character.is_whitespace()) {
+    let places =
+        |text: &'static str| text.char_indices().filter(|(_, it)| !it.is_whitespace()).map(move |(at, _)| (text, at));
+    for (text, at) in places(VERSION_1).chain(places(VERSION_2)) {
         for patch in ["", "9", "-"] {
-            let damaged = format!("{}{patch}{}", &VERSION_1[..at], &VERSION_1[at + 1..]);
+            let damaged = format!("{}{patch}{}", &text[..at], &text[at + 1..]);
             match Rule::from_json(&damaged, &Definitions::default()) {
                 Ok(rule) => assert!(format!("{:#}", rule.summary()).contains("English")),
                 Err(_) => refused += 1,

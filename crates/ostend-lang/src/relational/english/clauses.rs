@@ -1,7 +1,7 @@
 //! Whole statements. Every formula has one, with letters for its objects if need be.
 
 use super::nouns::{Determiner, Noun};
-use super::phrase::{Phrase, degree, how_many};
+use super::phrase::{Phrase, degree, how_many, listed};
 use super::verbs::{constant, is_compound, oriented};
 use super::{Writer, conjuncts, restricted};
 use crate::relational::{Comparison, Feature, Formula, Quantifier, Quantity, Range, variable_name};
@@ -24,7 +24,12 @@ impl Writer<'_> {
                 let determiner = if negated { Determiner::one("no") } else { Determiner::Indefinite };
                 self.there_is(&determiner, *range, body)
             }
-            Formula::Quantified(Quantifier::Every, range, body) => self.every(*range, body, negated),
+            Formula::Quantified(Quantifier::Every, range, body) => match &**body {
+                Formula::Not(inner) => {
+                    self.clause(&Formula::Quantified(Quantifier::Some, *range, inner.clone()), !negated)
+                }
+                _ => self.every(*range, body, negated),
+            },
             _ if negated => Phrase::open(format!("it is not true that {}", self.clause(formula, false).text)),
             Formula::Implies(premise, conclusion) => {
                 let premise = self.operand(premise, false, false);
@@ -39,6 +44,7 @@ impl Writer<'_> {
                 self.quantity(right).after(&format!("{} is {}", self.quantity(left).sealed(), degree(*comparison)))
             }),
             Formula::Pairs(bodies) => self.pairs(bodies),
+            Formula::Card(cues, least) => self.card(cues, *least),
             Formula::Holds(..) => Phrase::closed(format!("{} holds", formula.display_under(self.next()))),
         }
     }
@@ -52,13 +58,45 @@ impl Writer<'_> {
     }
 
     /// A part of a longer statement, in brackets if its end or its grouping would be in doubt.
-    fn operand(&self, formula: &Formula, negated: bool, is_last: bool) -> String {
+    pub(super) fn operand(&self, formula: &Formula, negated: bool, is_last: bool) -> String {
         let text = self.clause(formula, negated).text;
-        let has_scope = ["such that ", "for every ", "it is not true that "].iter().any(|words| text.contains(words));
+        let has_scope = ["such that ", "for every ", "it is not true that ", "the points come "]
+            .iter()
+            .any(|words| text.contains(words));
         if is_compound(formula) || (has_scope && !is_last) { format!("({text})") } else { text }
     }
 
+    /// What a statement says that there is: "a cup", "no dog", "at least two cars", "an oven or a sink".
+    pub(super) fn present(&self, formula: &Formula, negated: bool) -> Option<Phrase> {
+        let (determiner, range, body) = match formula {
+            Formula::Not(inner) => return self.present(inner, !negated),
+            Formula::Or(parts) if !negated => {
+                let things = parts.iter().map(|part| self.present(part, false)).collect::<Option<_>>()?;
+                return Some(Phrase::open(listed(things, "or")));
+            }
+            Formula::Quantified(Quantifier::Some, range, body) => {
+                (if negated { Determiner::one("no") } else { Determiner::Indefinite }, range, body)
+            }
+            Formula::Compare(comparison, Quantity::Count(range, body), number) if !negated => {
+                (Determiner::counting(*comparison, &constant(number)?), range, body)
+            }
+            _ => return None,
+        };
+        Some(self.unnamed(&determiner, *range, &conjuncts(body))?.0)
+    }
+
     fn several(&self, parts: &[Formula], is_conjunction: bool, negated: bool) -> Phrase {
+        let thing = |part| self.present(part, negated).filter(|_| !is_compound(part));
+        let things = parts.iter().map(thing).collect::<Option<Vec<_>>>();
+        if let Some(mut things) = things.filter(|things| things.iter().filter(|it| it.open).count() < 2) {
+            let is_plain = |it: &Phrase| it.text.starts_with("a ") || it.text.starts_with("an ");
+            ostend_base::sort_by_key(&mut things, |it| (it.open, !is_plain(it)));
+            // After a count the verb would have to change its number, and "no" would seem to cover what follows it.
+            let mut rest = things.iter().skip_while(|it| is_plain(it));
+            if rest.all(|it| is_conjunction && it.text.starts_with("no ")) {
+                return Phrase::open(format!("there is {}", listed(things, if is_conjunction { "and" } else { "or" })));
+            }
+        }
         let texts = parts.iter().enumerate().map(|(at, part)| self.operand(part, negated, at + 1 == parts.len()));
         Phrase::open(texts.collect::<Vec<_>>().join(if is_conjunction { ", and " } else { ", or " }))
     }

@@ -3,6 +3,7 @@
 //! A statement is first tried with no names for its objects ("every person overlaps a helmet"). Where a pronoun or a
 //! clause could then be read two ways, the objects get letters and the clauses get brackets.
 
+mod card;
 mod clauses;
 mod idioms;
 mod nouns;
@@ -11,12 +12,11 @@ mod verbs;
 
 use ostend_scene::{Kind, Object, Schema};
 
+use phrase::listed;
 pub(crate) use phrase::{list, sentence};
 
-use super::{Argument, Definition, Formula, Name, Parameter, Variable, variable_name};
-
-/// The attribute that holds an object's category, as annotation files and detectors give it.
-const CATEGORY: &str = "class";
+use super::words::CATEGORY;
+use super::{Argument, Definition, Formula, Name, Parameter, Quantifier, Range, Variable, variable_name};
 
 /// How rules are put into English.
 #[derive(Clone, Copy, Debug, Default)]
@@ -63,7 +63,7 @@ impl<'a> English<'a> {
     pub(crate) fn under(&self, formula: &Formula, depth: Variable) -> String {
         let formula = if self.keep_definitions { formula.clone() } else { formula.inlined(depth) };
         let objects = (0..depth.into()).map(|level| Bound { reference: Some(variable_name(level)), noun: None });
-        Writer { style: *self, objects: objects.collect() }.clause(&formula, false).text
+        Writer { style: *self, objects: objects.collect() }.clause(&narrowed(&formula, depth), false).text
     }
 
     /// An object of a scene, such as "the red cube at (40, 80)".
@@ -120,6 +120,38 @@ impl Writer<'_> {
 
     fn inside_named(&self, noun: &nouns::Noun) -> Self {
         self.inside(Some(variable_name(self.objects.len())), noun)
+    }
+}
+
+/// The same statement with each `some` reaching only over what is about its object, so that "there is a person such
+/// that there is a dog" becomes "there is a person and a dog".
+fn narrowed(formula: &Formula, depth: Variable) -> Formula {
+    let formula = formula.map_parts(&mut |part, bound| narrowed(part, depth + bound));
+    let Formula::Quantified(Quantifier::Some, range, body) = &formula else { return formula };
+    let parts = conjuncts(body);
+    let kind = parts.iter().find_map(|part| nouns::fact(part, depth));
+    let freed = |part: &Formula| {
+        let part = kind.map_or_else(|| part.clone(), |kind| among_all(part, kind, depth));
+        (!part.mentions(depth) && !part.ranges_over_others() && !part.parts().is_empty())
+            .then(|| part.map_variables(&|level| level - Variable::from(level > depth)))
+    };
+    let (free, own): (Vec<_>, Vec<_>) = parts.iter().map(|&part| (part, freed(part))).partition(|it| it.1.is_some());
+    if free.is_empty() {
+        return formula;
+    }
+    let own = Formula::some(*range, Formula::and(own.into_iter().map(|(part, _)| part.clone())));
+    Formula::and([own].into_iter().chain(free.into_iter().filter_map(|(_, part)| part)))
+}
+
+/// A statement about the other objects as one about all, if they are of another `kind` than the only object bound.
+fn among_all(formula: &Formula, kind: (&Name, &Name), depth: Variable) -> Formula {
+    let differs = |part: &&Formula| nouns::fact(part, 1).is_some_and(|it| it.0 == kind.0 && it.1 != kind.1);
+    match formula {
+        Formula::Not(inner) => Formula::Not(among_all(inner, kind, depth).into()),
+        Formula::Quantified(Quantifier::Some, _, body) if depth == 0 && conjuncts(body).iter().any(differs) => {
+            Formula::Quantified(Quantifier::Some, Range::All, body.clone())
+        }
+        _ => formula.clone(),
     }
 }
 

@@ -36,6 +36,13 @@ pub(crate) fn list(items: &[String], conjunction: &str) -> String {
     }
 }
 
+/// The same for phrases, of which all but the last are sealed.
+pub(super) fn listed(phrases: Vec<Phrase>, conjunction: &str) -> String {
+    let last = phrases.len().saturating_sub(1);
+    let texts = phrases.into_iter().enumerate().map(|(at, it)| if at == last { it.text } else { it.sealed() });
+    list(&texts.collect::<Vec<_>>(), conjunction)
+}
+
 /// The clause with a capital and a full stop.
 pub(crate) fn sentence(clause: &str) -> String {
     let start = clause.find(|c| c != '(').unwrap_or(0);
@@ -44,16 +51,31 @@ pub(crate) fn sentence(clause: &str) -> String {
     format!("{}{capital}{}.", &clause[..start], letters.as_str())
 }
 
-/// "a cube", "an object"
+/// "a cube", "an object", "a pair of pliers"
 pub(super) fn indefinite(words: &str) -> String {
+    const PAIRED: [&str; 8] = ["glasses", "goggles", "headphones", "jeans", "pliers", "scissors", "skis", "trousers"];
     let lower = words.to_lowercase();
+    if PAIRED.iter().any(|noun| lower.ends_with(noun)) {
+        return format!("a pair of {words}");
+    }
     let sounds_as_consonant = ["uni", "use", "usu", "ute", "eu", "one"].iter().any(|start| lower.starts_with(start));
     let vowel = lower.starts_with(['a', 'e', 'i', 'o', 'u']) && !sounds_as_consonant;
     format!("{} {words}", if vowel { "an" } else { "a" })
 }
 
-/// The regular plural.
+/// The plural of a noun, or of the last of several words.
 pub(super) fn plural(noun: &str) -> String {
+    #[rustfmt::skip]
+    const IRREGULAR: [(&str, &str); 16] = [
+        ("person", "people"), ("man", "men"), ("woman", "women"), ("child", "children"), ("foot", "feet"),
+        ("tooth", "teeth"), ("mouse", "mice"), ("goose", "geese"), ("knife", "knives"), ("leaf", "leaves"),
+        ("shelf", "shelves"), ("sheep", "sheep"), ("fish", "fish"), ("deer", "deer"), ("tomato", "tomatoes"),
+        ("potato", "potatoes"),
+    ];
+    let last = noun.rsplit([' ', '-', '_']).next().unwrap_or(noun);
+    if let Some((_, many)) = IRREGULAR.iter().find(|(one, _)| *one == last) {
+        return format!("{}{many}", &noun[..noun.len() - last.len()]);
+    }
     match noun.strip_suffix('y') {
         Some(stem) if !stem.ends_with(['a', 'e', 'o', 'u']) => format!("{stem}ies"),
         _ if ["ss", "us", "x", "ch", "sh"].iter().any(|end| noun.ends_with(end)) => format!("{noun}es"),

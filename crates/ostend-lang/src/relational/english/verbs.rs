@@ -188,6 +188,12 @@ fn own_comparison(atom: &Formula, subject: Variable, is_plural: bool) -> Option<
         let own = if is_plural { "their own" } else { "its own" };
         return Some(Verb::have(format!("{} {} {own} {other}", indefinite(name), degree(comparison))));
     };
+    if let (Some([verb, whole]), Quantity::Number(share)) = (left.feature()?.share, right) {
+        // Moving the point in the text keeps the digits as they were typed.
+        let percent: f32 = format!("{share}e2").parse().ok()?;
+        let degree = degree(comparison).replace("greater", "more").replace("equal to", "exactly");
+        return Verb::of(&format!("{verb} {degree} {percent}% of {whole}"));
+    }
     let [before, after] = left.feature()?.ends.unwrap_or(["before", "after"]);
     Some(match comparison {
         _ if !is_cell(left) => Verb::have(format!("{} {}", indefinite(name), measuring(comparison, &amount))),

@@ -15,9 +15,9 @@ const CELL: Family = Family { name: "cell", cost: 0.0 };
 const POSITION: Family = Family { name: "position", cost: 0.0 };
 const EXTENT: Family = Family { name: "extent", cost: 0.0 };
 const PROPORTION: Family = Family { name: "proportion", cost: 2.25 };
-const DIRECTION: Family = Family { name: "direction", cost: 2.25 };
+const DIRECTION: Family = Family { name: "direction", cost: 1.5 };
 const SIZE: Family = Family { name: "size", cost: 2.25 };
-const CONTACT: Family = Family { name: "contact", cost: 2.25 };
+const CONTACT: Family = Family { name: "contact", cost: 2.75 };
 const NEARNESS: Family = Family { name: "nearness", cost: 3.75 };
 const CONTAINMENT: Family = Family { name: "containment", cost: 4.25 };
 const ARRANGEMENT: Family = Family { name: "arrangement", cost: 6.0 };
@@ -38,10 +38,14 @@ pub(super) fn rows() -> Vec<Row> {
             .said("vertical position")
             .means("the centre, as a share of the image's height"),
         measure("width", EXTENT, |it, scene| it.bounds.width() / scene.width)
+            .share_of("span", "the image's width")
             .means("the box's width, as a share of the image's"),
         measure("height", EXTENT, |it, scene| it.bounds.height() / scene.height)
+            .share_of("span", "the image's height")
             .means("the box's height, as a share of the image's"),
         measure("area", EXTENT, |it, scene| it.bounds.area() / (scene.width * scene.height))
+            .salient(8.0)
+            .share_of("cover", "the image")
             .means("the box's area, as a share of the image's"),
         measure("aspect", PROPORTION, |it, _| it.bounds.width() / it.bounds.height())
             .means("the box's width over its height, in pixels"),
@@ -58,13 +62,14 @@ pub(super) fn rows() -> Vec<Row> {
             .converse("below", "be below")
             .between("topmost", "lowest")
             .means("the centre of `x` is higher"),
-        relation("larger", SIZE, |a, b, _| a.area() > b.area())
+        relation("larger", SIZE, is_larger)
             .said("be larger than")
             .converse("smaller", "be smaller than")
             .between("largest", "smallest")
-            .means("the box of `x` has the greater area"),
+            .means("the box of `x` has the greater area, by more than rounding can explain"),
         relation("overlaps", CONTACT, |a, b, _| a.intersection(b) > 0.0)
             .said("overlap")
+            .salient(5.0)
             .symmetric()
             .means("the boxes share some area"),
         relation("inside", CONTAINMENT, |a, b, _| a.area() > 0.0 && a.intersection(b) >= 0.9 * a.area())
@@ -115,6 +120,15 @@ fn relation(
     holds: impl Fn(&BoundingBox, &BoundingBox, &Scene) -> bool + Send + Sync + 'static,
 ) -> Row {
     of_two(name, Values::Truth, family, move |a, b, scene| holds(a, b, scene).into())
+}
+
+/// Equal boxes at different places get slightly different sides when their corners are rounded to 32 bits.
+fn is_larger(a: &BoundingBox, b: &BoundingBox, _: &Scene) -> bool {
+    let rounding = |it: &BoundingBox| {
+        let [left, top, right, bottom] = it.edges().map(f32::abs);
+        f32::EPSILON * ((left + right) * it.height() + (top + bottom) * it.width())
+    };
+    a.area() > b.area() && a.area() - b.area() > rounding(a) + rounding(b)
 }
 
 #[inline]

@@ -86,11 +86,15 @@ pub struct Row {
     pub values: Values,
     /// Its family in the prior.
     pub family: Family,
+    /// How readily people say it of a named thing, against 1 for most features.
+    pub salience: f32,
     /// For a truth, a verb in its bare form, such as "be left of", or nothing if it has none; else a noun.
     pub english: Name,
     /// For a relation, the words for an object that has it to all others, and to which all others have it. For cells,
     /// the words for before and after.
     pub ends: Option<[&'static str; 2]>,
+    /// For a share, the verb and the whole: "cover" so much of "the image".
+    pub share: Option<[&'static str; 2]>,
     /// Its converse.
     pub swapped: Swapped,
     /// What the manual says of it.
@@ -102,11 +106,27 @@ impl Row {
     pub(super) fn new(name: &str, objects: Variable, values: Values, family: Family, source: Source) -> Self {
         let name = Name::from(name);
         let (english, swapped) = (name.clone(), Swapped::Unnamed);
-        Self { name, objects, values, family, english, ends: None, swapped, meaning: "", source }
+        Self {
+            name,
+            objects,
+            values,
+            family,
+            salience: 1.0,
+            english,
+            ends: None,
+            share: None,
+            swapped,
+            meaning: "",
+            source,
+        }
     }
 
     pub(super) fn said(self, english: &str) -> Self {
         Self { english: english.into(), ..self }
+    }
+
+    pub(super) fn salient(self, salience: f32) -> Self {
+        Self { salience, ..self }
     }
 
     pub(super) fn means(self, meaning: &'static str) -> Self {
@@ -115,6 +135,10 @@ impl Row {
 
     pub(super) fn between(self, first: &'static str, last: &'static str) -> Self {
         Self { ends: Some([first, last]), ..self }
+    }
+
+    pub(super) fn share_of(self, verb: &'static str, whole: &'static str) -> Self {
+        Self { share: Some([verb, whole]), ..self }
     }
 
     pub(super) fn converse(self, word: &'static str, english: &'static str) -> Self {

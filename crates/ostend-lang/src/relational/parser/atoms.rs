@@ -16,7 +16,9 @@ impl Parser<'_> {
     pub(super) fn atom(&mut self) -> Parsed<Formula> {
         self.offer_predicates();
         let is_compared = self.is(1, SIGNS);
-        if !is_compared && self.is(0, &["true", "false"]) {
+        if let Some(cue) = self.short_cue()? {
+            Ok(cue)
+        } else if !is_compared && self.is(0, &["true", "false"]) {
             let truth = self.is(0, &["true"]);
             self.at += 1;
             Ok(Formula::Constant(truth))
@@ -125,7 +127,7 @@ impl Parser<'_> {
         Ok(if negated { formula.negated() } else { formula })
     }
 
-    fn sign(&mut self) -> Option<(Comparison, bool)> {
+    pub(super) fn sign(&mut self) -> Option<(Comparison, bool)> {
         if self.take(&["=", "is"]) {
             let negated = self.is(0, &["not"]);
             self.at += usize::from(negated);

@@ -3,6 +3,7 @@
 
 mod atoms;
 mod candidate;
+mod card;
 mod completion;
 mod lexer;
 mod names;
@@ -64,6 +65,8 @@ struct Parser<'a> {
     /// The first level that was bound inside the innermost bracket.
     bracket: usize,
     nesting: usize,
+    /// Whether a score card's cue is being read.
+    in_cue: bool,
     /// What would have been accepted at the end of the text, if that is being asked.
     candidates: Option<Vec<Candidate>>,
 }

@@ -202,7 +202,7 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn value_of(&self, owner: &Side, value: &Side) -> Parsed<Name> {
+    pub(super) fn value_of(&self, owner: &Side, value: &Side) -> Parsed<Name> {
         let name: Name = match &value.quantity {
             Quantity::Value(name) => name.clone(),
             _ => self.text[value.span.clone()].into(),

@@ -34,7 +34,10 @@ impl Parser<'_> {
         formula
     }
 
-    fn formula(&mut self) -> Parsed<Formula> {
+    pub(super) fn formula(&mut self) -> Parsed<Formula> {
+        if self.at_card() {
+            return self.nested(Self::card);
+        }
         let mut disjuncts = vec![self.conjunction()?];
         while self.connective(&["or"]) {
             disjuncts.push(self.conjunction()?);
