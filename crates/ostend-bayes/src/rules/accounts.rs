@@ -16,6 +16,8 @@ pub(super) const FEW: u32 = 3;
 const NEGLIGIBLE: f64 = 1e-3;
 /// How far the size principle counts between accounts. It favours crisp rules even where none is true.
 const NARROWNESS: f64 = 0.5;
+/// The least evidence for which a rule is trusted: no worse than chance.
+const TRUSTED: f64 = 0.0;
 /// The least probability that nothing in reach is true, where the rules do no better than chance.
 const DISTRUST: f64 = 0.02;
 
@@ -39,7 +41,7 @@ pub(super) struct Cues<P> {
 
 impl<P> Accounts<P> {
     pub fn is_trusted(&self) -> bool {
-        self.evidence >= 0.0
+        self.evidence >= TRUSTED
     }
 
     /// The card, if it is the rule to show.
@@ -79,18 +81,16 @@ impl Study<'_> {
         });
         let scores = [crisp, cues.as_ref().map_or(f64::NEG_INFINITY, |(score, _)| *score), none];
         let shares = normalise(&scores).unwrap_or_else(|| vec![0.0, 0.0, 1.0]);
-        let mut accounts = Accounts {
-            rules: shares[0],
-            cues: None,
-            unexplained: shares[2],
-            evidence: log_sum_exp(&scores[..2]),
+        let together = log_sum_exp(&scores[..2]);
+        let added = if together >= TRUSTED { 0.0 } else { DISTRUST };
+        let share = |account: usize| (1.0 - added) * shares[account];
+        Accounts {
+            rules: share(0),
+            cues: cues.map(|(_, it)| Cues { card: Weighed { probability: share(1), ..it.card }, ..it }),
+            unexplained: share(2) + added,
+            evidence: together,
             plain_evidence: if perfect.negatives() < FEW { crisp } else { labels - chance(&perfect) },
-        };
-        let added = if accounts.is_trusted() { 0.0 } else { DISTRUST };
-        (accounts.rules, accounts.unexplained) = ((1.0 - added) * shares[0], (1.0 - added) * shares[2] + added);
-        accounts.cues =
-            cues.map(|(_, it)| Cues { card: Weighed { probability: (1.0 - added) * shares[1], ..it.card }, ..it });
-        accounts
+        }
     }
 
     /// The log of the prior of a sum of cues times the probability of the labels, and the best sum; unless that is

@@ -37,14 +37,14 @@ const LEAST_OUTSIDE: f64 = 0.05;
 pub struct Likelihood {
     pub(super) noise: Noise,
     pub(super) negatives: Negatives,
-    /// 1 if the size principle counts, else 0.
-    sizing: f64,
+    /// Whether the size principle counts.
+    sized: bool,
 }
 
 impl Likelihood {
     /// The likelihood under these assumptions.
     pub fn new(settings: &Settings<'_>) -> Self {
-        Self { noise: settings.noise, negatives: settings.negatives, sizing: f64::from(!settings.cheapest) }
+        Self { noise: settings.noise, negatives: settings.negatives, sized: !settings.cheapest }
     }
 
     /// The likelihood if the negatives were picked so.
@@ -76,7 +76,7 @@ impl Likelihood {
     pub(super) fn sizing(&self, confusion: &Confusion) -> f64 {
         let scarcer = f64::from(confusion.positives().min(confusion.negatives()));
         let telling = if confusion.negatives() == 0 { TELLING_ALONE } else { TELLING };
-        self.sizing * telling * (TRUSTED_POSITIVES / scarcer).min(1.0)
+        f64::from(self.sized) * telling * (TRUSTED_POSITIVES / scarcer).min(1.0)
     }
 
     /// How many random draws from inside the rule, and from outside it, the examples are worth.
