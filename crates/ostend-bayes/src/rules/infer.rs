@@ -6,7 +6,7 @@ use ostend_search::{Candidate, Examples, Limits, Outcome};
 use super::detector::Detections;
 use super::outlook::Outlook;
 use super::weighing::{Scale, Weighed, total};
-use super::{Hypothesis, Inference, Likelihood, Program, Settings, Study, diagnosis, near_misses};
+use super::{Hypothesis, Inference, Program, Settings, Study, diagnosis, near_misses};
 
 /// How many rules, from the one shown on, the reference interpreter checks.
 const CONFIRMED: usize = 4;
@@ -55,7 +55,7 @@ impl Study<'_> {
         detections: Option<Detections<'_>>,
     ) -> Inference<P> {
         let scale = Scale::new(examples, &self.background);
-        let likelihood = Likelihood::new(self.settings);
+        let likelihood = self.likelihood();
         let mut found = scale.weighed(&candidates, &likelihood);
         let likelihood = near_misses::settle(examples, &scale, &mut found, likelihood);
         detections.inspect(|it| it.excuse(examples, &mut found, &likelihood));

@@ -19,6 +19,8 @@ pub enum Noise {
     /// Unknown, and most likely never.
     #[default]
     Estimated,
+    /// Unknown, and the scenes are an experiment's stimuli, which are made to a rule.
+    Designed,
     /// Unknown, and the objects are a detector's, whose mistakes turn even the right rule's answer now and then.
     Detected,
     /// At this rate, from 0 to under a half. At 0, a rule with fewer misses always wins.
@@ -68,6 +70,7 @@ impl Noise {
         // The priors of the second account and the third.
         let (slips, rough): (f64, f64) = match self {
             Self::Estimated => (0.17, 0.02),
+            Self::Designed => (0.05, 0.001),
             Self::Detected => (0.1, 0.7),
             Self::Rate(rate) => {
                 let score = if rate > 0.0 { bernoulli(rate, wrong, right) } else { -FORBIDDEN_MISS * wrong };
@@ -97,7 +100,7 @@ mod tests {
 
     #[test]
     fn each_kind_of_noise_is_a_distribution_over_labellings() {
-        for noise in [Noise::Estimated, Noise::Detected, Noise::Rate(0.2)] {
+        for noise in [Noise::Estimated, Noise::Designed, Noise::Detected, Noise::Rate(0.2)] {
             let chance =
                 |labels: u32| noise.labels(&Confusion::of((0..8).map(|at| (at < 3, labels >> at & 1 == 1)))).exp();
             assert!(((0..256).map(chance).sum::<f64>() - 1.0).abs() < 1e-9, "{noise:?}");

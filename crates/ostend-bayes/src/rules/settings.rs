@@ -20,6 +20,13 @@ pub enum Negatives {
     Worth(f64),
 }
 
+impl Negatives {
+    /// What a model's `k` says. Negatives that are worth so few random ones are near misses.
+    pub fn fitted(k: f64) -> Self {
+        if k < 8.0 { Self::NearMisses } else { Self::Worth(k) }
+    }
+}
+
 /// What an inference assumes.
 #[derive(Clone, Debug, Default)]
 pub struct Settings<'a> {
@@ -34,6 +41,8 @@ pub struct Settings<'a> {
     pub negatives: Negatives,
     /// How often a label is wrong.
     pub noise: Noise,
+    /// The objects were read from pixels, so even stimuli may not follow their rule exactly.
+    pub perceived: bool,
     /// The seed of the made-up scenes.
     pub seed: u64,
     /// Show the cheapest rule that fits, with no size principle, which is quicker and less accurate.

@@ -5,14 +5,14 @@ use std::sync::OnceLock;
 use ostend_base::evenly;
 use ostend_lang::relational::{Feature, Formula, Range};
 use ostend_scene::Scene;
-use ostend_search::columnar::{Columnar, Costs, Lengths, Panel};
+use ostend_search::columnar::{Columnar, Costs, DEFAULT_BUDGET, Lengths, Panel};
 use ostend_search::named::Listing;
 use ostend_search::{Candidate, Confusion, Examples, Limits, Outcome, StopReason};
 
 use super::background::Background;
 use super::cues::CueTable;
 use super::score::chance;
-use super::{Likelihood, Settings};
+use super::{Likelihood, Noise, Settings};
 
 /// The most examples that named rules and cues are worked out on. Their rules are then checked on all.
 const STUDIED: usize = 2048;
@@ -25,6 +25,8 @@ const OUT_OF_PLAY: f32 = 0.01;
 const SHORT: f32 = 8.0;
 /// A rule that fits, and is shorter than the labels by this many nats, does not fit by accident.
 const CONVINCING: f32 = 30.0;
+/// The same for a rule that a guided search has found.
+const SURE: f32 = 10.0;
 
 /// The prior of each family of rules; they sum to 1.
 #[derive(Clone, Copy)]
@@ -80,6 +82,14 @@ impl<'a> Study<'a> {
         Self { settings, costs, families, background, studied, listing: OnceLock::new(), cues: OnceLock::new() }
     }
 
+    pub(super) fn likelihood(&self) -> Likelihood {
+        let mut likelihood = Likelihood::new(self.settings);
+        if likelihood.noise == Noise::Estimated && self.costs.world.natural < 0.5 && !self.settings.perceived {
+            likelihood.noise = Noise::Designed;
+        }
+        likelihood
+    }
+
     pub(super) fn cues(&self, examples: &Examples<'_>) -> &CueTable {
         self.cues.get_or_init(|| CueTable::new(examples.schema, &self.scenes(examples), &self.costs))
     }
@@ -94,21 +104,39 @@ impl<'a> Study<'a> {
 
     /// The best crisp rules of every family, each at minus the log of its prior.
     pub(super) fn search(&self, examples: &Examples<'_>, limits: &Limits) -> Outcome<Formula> {
-        let likelihood = Likelihood::new(self.settings);
+        let likelihood = self.likelihood();
         let mut named = self.named(examples, &likelihood);
         let mut outcome = Outcome { candidates: Vec::new(), stop: StopReason::Settled, work: 0 };
         if !named.first().is_some_and(|best| self.is_unrivalled(best)) {
-            let prior = self.settings.guide.as_ref().unwrap_or(&self.settings.prior);
-            outcome = Columnar { prior, objective: &likelihood }.search(examples, limits);
-            let lengths = Lengths::new(examples, &self.costs);
-            for Candidate { program, cost, .. } in &mut outcome.candidates {
-                *cost = lengths.surprise(program) - self.families.open.ln();
-            }
+            outcome = self.open(examples, &likelihood, limits);
         }
         if limits.interruption().is_some() {
             [&mut named, &mut outcome.candidates].into_iter().for_each(|rules| rules.truncate(HURRIED));
         }
         outcome.candidates.extend(named);
+        outcome
+    }
+
+    fn open(&self, examples: &Examples<'_>, objective: &Likelihood, limits: &Limits) -> Outcome<Formula> {
+        let lengths = Lengths::new(examples, &self.costs);
+        let search = |prior, limits: &Limits| {
+            let mut outcome = Columnar { prior, objective }.search(examples, limits);
+            for Candidate { program, cost, .. } in &mut outcome.candidates {
+                *cost = lengths.surprise(program) - self.families.open.ln();
+            }
+            outcome
+        };
+        let Settings { prior, guide, .. } = self.settings;
+        let mut outcome = search(guide.as_ref().unwrap_or(prior), limits);
+        // A guide finds one rule sooner and overlooks its rivals, which matter unless the labels leave no doubt.
+        let is_sure = outcome.candidates.iter().any(|it| it.confusion.errors() == 0 && margin(it) > SURE);
+        let left = limits.budget.unwrap_or(DEFAULT_BUDGET).saturating_sub(outcome.work);
+        if guide.is_some() && outcome.stop == StopReason::Settled && !is_sure && left > 0 {
+            let Outcome { mut candidates, work, .. } = search(prior, &Limits { budget: Some(left), ..limits.clone() });
+            candidates.retain(|new| outcome.candidates.iter().all(|old| old.program != new.program));
+            outcome.candidates.extend(candidates);
+            outcome.work += work;
+        }
         outcome
     }
 
@@ -130,11 +158,11 @@ impl<'a> Study<'a> {
     /// Whether a named rule fits, and is too short or too convincing for the open family to hold a rival.
     fn is_unrivalled(&self, best: &Candidate<Formula>) -> bool {
         let is_short = best.cost < SHORT - self.families.open.ln() && !self.costs.is_learnt();
-        let is_convincing = -chance(&best.confusion) as f32 - best.cost > CONVINCING;
+
         best.confusion.errors() == 0
             && best.confusion.negatives() > 0
             && self.families.named > 0.5
-            && (is_short || is_convincing)
+            && (is_short || margin(best) > CONVINCING)
     }
 
     /// The plain uses of the user's definitions that fit exactly.
@@ -158,6 +186,11 @@ impl<'a> Study<'a> {
         check(examples, &mut rules);
         rules.into_iter().filter(|rule| rule.confusion.errors() == 0).map(|rule| Candidate { cost, ..rule }).collect()
     }
+}
+
+/// By how many nats a rule is shorter than the labels.
+fn margin(rule: &Candidate<Formula>) -> f32 {
+    -chance(&rule.confusion) as f32 - rule.cost
 }
 
 /// Sets the rules' confusions to those on all the examples.

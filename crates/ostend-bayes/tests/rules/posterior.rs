@@ -4,7 +4,7 @@ use ostend_bayes::rules::{
 use ostend_lang::Program;
 use ostend_lang::relational::holds;
 use ostend_scene::{Scene, Value};
-use ostend_search::columnar::{Costs, Prior};
+use ostend_search::columnar::{Costs, Prior, Symbol};
 use ostend_search::{Candidate, Confusion, Limits, Outcome, StopReason};
 
 use crate::world::{Task, agreement, rule, scenes, schema};
@@ -147,4 +147,20 @@ fn a_flag_that_no_example_raises_stays_out_of_the_rule() {
     task.scenes.iter_mut().flat_map(|scene| &mut scene.objects).for_each(|object| object.set(2, Value::named(0)));
     let rule = task.infer().shown().rule.clone();
     assert!(!rule.names().contains("occluded"), "{rule}");
+}
+
+#[test]
+fn a_place_that_all_the_positives_share_is_found_with_no_negative() {
+    for place in ["every x: row(x) = 2", "every x: column(x) = 5", "every x: column(x) = row(x)"] {
+        let found = Task::new(place, 5, 0).infer();
+        assert!(agreement(&found.hypotheses[0].rule, &rule(place)) > 0.99, "{}", found.hypotheses[0].rule);
+    }
+}
+
+#[test]
+fn a_guide_that_misleads_hides_no_rule() {
+    let task = Task::new(DARK_DOG, 5, 5);
+    let guide = Some(Prior { costs: [(Symbol::Is("tint".into()), 40.0)].into(), ..Prior::default() });
+    let found = infer(&task.examples(), &Settings { guide, ..Settings::default() }, &Limits::default());
+    assert_eq!(agreement(&found.hypotheses[0].rule, &rule(DARK_DOG)), 1.0, "{}", found.hypotheses[0].rule);
 }

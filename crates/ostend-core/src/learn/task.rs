@@ -92,10 +92,11 @@ impl<'a> Task<'a> {
             negatives: match (options.negatives, &options.model) {
                 (Some(Negatives::Random), _) => rules::Negatives::Random,
                 (Some(Negatives::NearMisses), _) => rules::Negatives::NearMisses,
-                (None, Some(model)) => rules::Negatives::Worth(model.0.k().into()),
+                (None, Some(model)) => rules::Negatives::fitted(model.0.k().into()),
                 (None, None) => rules::Negatives::Estimated,
             },
             noise: options.noise.map_or(Noise::Estimated, Noise::Rate),
+            perceived: self.is_extracted,
             seed: options.seed,
             cheapest: options.cheapest,
             ..Settings::default()

@@ -3,7 +3,7 @@
 //!
 //! So a long rule of few kinds of word does not pay for the many that it could have used.
 
-use ostend_lang::relational::{Formula, MAX_PAIRS, Variable};
+use ostend_lang::relational::{Comparison, Formula, MAX_PAIRS, Quantity, Variable};
 
 use super::cuts::Cuts;
 use super::leaves::Leaves;
@@ -17,6 +17,9 @@ const SUMMED: usize = 8;
 const LEVELS: Variable = 3;
 /// The comparisons with a constant that a count is taken to have: three for each of the first few numbers.
 const TALLIES: f64 = 12.0;
+
+/// The share of those that ask for an exact number.
+const EXACT: f64 = 1.0 / 6.0;
 
 /// The chance that a rule has one atom. There are few such rules, and they seldom need teaching.
 const ONE_ATOM: f64 = 0.1;
@@ -79,7 +82,7 @@ impl<'a> Lengths<'a> {
         let total = |n: usize| -means[n].max(f64::MIN_POSITIVE).ln();
         let toll = total(last) + further * (total(SUMMED) - total(SUMMED - 1))
             - ((1.0 - 2.0 * CONSTANT) * chance(length)).ln();
-        self.costs.of(rule) - self.costs.reuse(rule) + toll as f32
+        self.costs.of(rule) - self.costs.reuse(rule) + (toll - comparisons(rule).ln()) as f32
     }
 }
 
@@ -147,6 +150,16 @@ fn totals(weight: &dyn Fn(Symbol) -> f64, [scene, one, two, one_of_pair, pair]: 
 /// The chance that a rule has so many atoms.
 fn chance(length: usize) -> f64 {
     if length == 1 { ONE_ATOM } else { 2.0 * (1.0 - ONE_ATOM) / (length * (length + 1)) as f64 }
+}
+
+/// How much likelier a formula's comparisons of counts with constants are than if all three were as likely.
+fn comparisons(formula: &Formula) -> f64 {
+    let own = match formula {
+        Formula::Compare(Comparison::Equal, Quantity::Count(..), Quantity::Number(_)) => 3.0 * EXACT,
+        Formula::Compare(_, Quantity::Count(..), Quantity::Number(_)) => 1.5 * (1.0 - EXACT),
+        _ => 1.0,
+    };
+    own * formula.parts().into_iter().map(|(part, _)| comparisons(part)).product::<f64>()
 }
 
 fn atoms(formula: &Formula) -> usize {

@@ -13,6 +13,8 @@ use super::in_use::{FEW_VALUES, InUse};
 const TIED: f32 = 0.5;
 /// How often a new object is put anywhere, since the places of the examples' objects may follow from the concept.
 const ANYWHERE: f64 = 0.6;
+/// The same for an object that is moved, which is how a rule about places is told from one that always holds.
+const ASTRAY: f64 = 0.9;
 /// How many places are tried for an object that should overlap no other.
 const ATTEMPTS: usize = 12;
 
@@ -80,9 +82,7 @@ impl Remix {
             self.redraw(&mut object, at, random);
         }
         if random.random_bool(ANYWHERE) {
-            let (width, height) = (object.bounds.width(), object.bounds.height());
-            let mut along = |side: f32, own: f32| own / 2.0 + random.random::<f32>() * (side - own);
-            object.place(BoundingBox::centred((along(scene.width, width), along(scene.height, height)), width, height));
+            put_anywhere(&mut object, (scene.width, scene.height), random);
         }
         scene.objects.push(object);
         self.settle(scene, scene.objects.len() - 1, apart, random);
@@ -109,16 +109,18 @@ impl Remix {
         }
     }
 
-    /// Puts one object where some donor was, with the donor's size unless that would belie a tied attribute.
+    /// Moves one object, and gives it some donor's size unless that would belie a tied attribute.
     pub(super) fn shift(&self, scene: &mut Scene, target: usize, apart: bool, random: &mut impl Rng) {
         if let (None, Some(donor)) = (&self.tied, self.donors.choose(random)) {
             scene.objects[target].place(donor.bounds.scaled(scene.width, scene.height));
         } else {
             self.recentre(scene, target, random);
         }
+        if random.random_bool(ASTRAY) {
+            put_anywhere(&mut scene.objects[target], (scene.width, scene.height), random);
+        }
         self.settle(scene, target, apart, random);
     }
-
     fn settle(&self, scene: &mut Scene, target: usize, apart: bool, random: &mut impl Rng) {
         for _ in 0..ATTEMPTS {
             let own = &scene.objects[target];
@@ -153,6 +155,12 @@ impl Remix {
     fn is_tied(&self, attribute: usize) -> bool {
         self.tied.as_ref().is_some_and(|(tied, _)| *tied == attribute)
     }
+}
+
+fn put_anywhere(object: &mut Object, (across, down): (f32, f32), random: &mut impl Rng) {
+    let (width, height) = (object.bounds.width(), object.bounds.height());
+    let mut along = |side: f32, own: f32| own / 2.0 + random.random::<f32>() * (side - own);
+    object.place(BoundingBox::centred((along(across, width), along(down, height)), width, height));
 }
 
 /// Whether no two objects overlap.

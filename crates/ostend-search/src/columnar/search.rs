@@ -1,10 +1,11 @@
 //! Passes of growing width over a few examples, for as long as they leave doubt.
 
 use ostend_lang::relational::Formula;
+use rustc_hash::FxHashSet;
 
 use super::cuts::Cuts;
 use super::judge::{Found, Judge};
-use super::objective::Objective;
+use super::objective::{Objective, Unsized};
 use super::pass::{Pass, Task, Width};
 use super::prior::Costs;
 use super::probes::probes;
@@ -16,7 +17,9 @@ use crate::{Candidate, Examples, Meter, StopReason};
 /// The work that a search may do unless its limits say otherwise: some seconds.
 pub const DEFAULT_BUDGET: u64 = 5_000_000_000;
 /// How many rules a search keeps.
-const KEPT: usize = 128;
+const KEPT: usize = 256;
+/// How many of the cheapest good rules it keeps besides, since probes may hide how narrow they are.
+const CHEAPEST: usize = 32;
 /// The fewest probes that stand beside the examples.
 const PROBES: usize = 32;
 
@@ -62,24 +65,31 @@ pub(super) fn search(
     let flawless = perfect.fit;
     let mut fits: Shortlist<Found> = Shortlist::new(KEPT, f32::NEG_INFINITY);
     let (mut pass, mut shortest) = (0, f32::INFINITY);
-    let stop = loop {
+    let (stop, is_sure) = loop {
         let known = [Formula::Constant(true), Formula::Constant(false)].into_iter().chain(known.iter().cloned());
         Pass::run(&task, width(pass), known.collect(), &mut fits);
         let lengths =
             fits.ranked().map(|found| (found.cost + flawless - found.verdict.fit, found.verdict.fit >= flawless));
         let (length, fits_all) = lengths.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default();
         if let Some(stop) = meter.stop() {
-            break stop;
+            break (stop, false);
         }
         let is_convincing = fits_all && perfect.gain - length >= margin(pass);
         let is_fruitless = length > shortest - 1.0 && pass >= if fits_all { 1 } else { 2 };
         // A budget past the default is a request to go on looking.
         if length <= reach(pass) || is_convincing || (is_fruitless && meter.left() <= DEFAULT_BUDGET) {
-            break StopReason::Settled;
+            break (StopReason::Settled, is_convincing);
         }
         (pass, shortest) = (pass + 1, length);
     };
+    let mut cheapest = Shortlist::new(CHEAPEST, f32::NEG_INFINITY);
+    if stop == StopReason::Settled && !is_sure && perfect.size_weight > 0.0 {
+        let judge = &Judge::new(&table, examples.labels, &Unsized(objective));
+        Pass::run(&Task { judge, ..task }, width(0), Vec::new(), &mut cheapest);
+    }
+    let mut seen = FxHashSet::default();
+    let found = fits.ranked().chain(cheapest.ranked()).filter(|found| seen.insert(found.verdict.fingerprint));
     let candidate =
         |found: &Found| Candidate { program: found.rule.clone(), cost: found.cost, confusion: found.verdict.confusion };
-    (fits.ranked().map(candidate).collect(), stop)
+    (found.map(candidate).collect(), stop)
 }
