@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from ._checks import known, needs
 from ._learn import LearnOptions, learn
-from ._read import ReadOptions, read
+from ._read import Reader, ReadOptions
 from ._scenes import aligned
 from .errors import InputError, SettingError
 
@@ -50,7 +50,7 @@ class RuleClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def fit(self, X: Any, y: Any = None) -> "RuleClassifier":
         """Learns the rule. With no `y`, the labels are those that `X` has."""
-        scenes = read(X, **self._reading())
+        scenes = Reader(self.get_params(deep=False)).read(X)
         y = scenes.labels if y is None else aligned(y, scenes)
         given = scenes.with_labels(y).labels
         if None in given:

@@ -34,8 +34,11 @@ class LearnOptions(ReadOptions, total=False):
     """Functions of one object or two that rules may use: see `ostend.predicate`."""
     define: str | Iterable[str] | None
     """Predicates in the rule language, such as `"rests_on(x, y) = above(x, y) and overlaps(x, y)"`."""
+    words: str | Iterable[str] | None
+    """Words or phrases that photos or their objects may show, such as `"rust, leaf miner"`."""
     forbid: str | Iterable[str] | None
-    """Attributes, values, predicates and words that no rule or rival may use."""
+    """Attributes, values, predicates and words that no rule or rival may use; for photos, phrases, `shows`, `likeness`,
+    `odd` and `objects`."""
     vocabulary: Literal["relational", "pix2code"] | None
     """The words that rules are made of: the model's, or else `relational`."""
     negatives: Literal["near", "random"] | None
@@ -107,7 +110,7 @@ class Learner:
         self._model = model._native if model else None
         self.reader = Reader(dict(like._finder or {} if like else {}) | self.given, model=self._model)
         self.predicates = self.given["predicates"] = _predicates.listed(self.given.get("predicates", ()))
-        for name in ("define", "forbid"):
+        for name in ("define", "forbid", "words"):
             self.given[name] = words(name, self.given.get(name, ()))
 
     def options(self, like: Scenes | None = None) -> _ostend.LearnOptions:

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Literal, TypedDict
 
 from . import _ostend
-from ._checks import PathLike, describe, is_from, is_path, known
+from ._checks import PathLike, describe, is_from, is_path, known, words
 from ._detections import Builder, ClassNames, Size, is_scene
 from ._scenes import Scenes
 from ._stages import Pipeline, Step, steps
@@ -26,8 +26,13 @@ class ReadOptions(TypedDict, total=False):
     """Where the objects of some data come from, besides the data itself."""
 
     extractor: PathLike | Step | tuple[Step, Step] | None
-    """`shapes`, `clevr`, `coco`, an ONNX file, a trained extractor's folder; a function from a PIL image to its
-    detections; or one `Stage` or two. With none, a rule uses its own, and flat drawings use `shapes`."""
+    """`photos`, `shapes`, `clevr`, `coco`, an ONNX file, a trained extractor's folder; a function from a PIL image
+    to its detections; or one `Stage` or two. With none, a rule uses its own, flat drawings use `shapes`, and other
+    images `photos`."""
+    objects: str | Iterable[str] | None
+    """The objects to find in photos by name, such as `"person, hard hat"`."""
+    checkpoint: PathLike | Iterable[PathLike] | None
+    """Another SigLIP, DINOv2 or OWL-ViT for photos, or several: names on the Hugging Face hub, or folders."""
     annotations: PathLike | None
     """An annotation file or folder that gives the objects of the images at a path."""
     schema: PathLike | None
@@ -65,11 +70,19 @@ class Reader:
         self._class_names = options.get("class_names")
         self._size = _size(options.get("image_size")) or (rule.image_size() if rule else None)
         self._files = [name for name in ("annotations", "schema") if options.get(name) is not None]
-        if self._steps and self._files:
-            raise SettingError(f"`{self._files[0]}` does not go with a function as the extractor; give one of them")
+        objects = words("objects", options.get("objects") or ())
+        if self._steps and (clashing := self._files or (objects and ["objects"])):
+            raise SettingError(f"`{clashing[0]}` does not go with a function as the extractor; give one of them")
         kept = {"extractor": extractor if self._steps else None, "class_names": self._class_names}
         self.finder = {name: value for name, value in kept.items() if value is not None}
         given = {**options, "extractor": None, "no_cache": not options.get("cache", True)}
+        models = options.get("checkpoint") or ()
+        models = [
+            os.fspath(it) if is_path(it) else it
+            for it in (models if isinstance(models, Iterable) and not is_path(models) else [models])
+        ]
+        given |= {"objects": objects, "checkpoint": words("checkpoint", models)}
+        self._needs_pixels = bool(options.get("words")) or (rule is not None and rule.reads_photos())
         self.loader = _ostend.Loader(given, os.fspath(extractor) if is_path(extractor) else None, rule, model)
 
     def assuming(self, size: Size | None) -> "Reader":
@@ -139,13 +152,15 @@ class Reader:
         from . import _images
 
         are_files = bool(images) and is_path(images[0])
+        rows = itertools.starmap(_images.row, zip(images, names, strict=True))
         if self._steps:
             pipeline = Pipeline(self._steps, self._class_names, images, names)
             found = self.loader.detect(pipeline, pipeline.stages(), images if are_files else None, names)
+            if self._needs_pixels and not are_files:
+                found = found.with_pixels(list(rows))
             return found.with_labels(pipeline.labels, True)
         if are_files:
             return self.loader.read_files(images, names)
-        rows = itertools.starmap(_images.row, zip(images, names, strict=True))
         batches = iter(lambda: list(itertools.islice(rows, _BATCH)), [])
         return _ostend.Dataset.concatenate([self.loader.read_images(batch) for batch in batches])
 

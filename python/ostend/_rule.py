@@ -146,18 +146,23 @@ class Rule:
         predicates: Predicate | Iterable[Predicate] = (),
         define: str | Iterable[str] = (),
         vocabulary: str = "relational",
+        based_on: "Rule | None" = None,
         **options: "Unpack[ReadOptions]",
     ) -> "Rule":
         """Reads a rule in the readable form or as an s-expression.
 
-        Its names are checked against `data`, or a `schema`, `annotations` or `extractor`; else when it runs.
+        Its names are checked against `data`, or a `schema`, `annotations` or `extractor`; else when it runs. A
+        correction is `based_on` a learnt rule, and keeps its extractor, its thresholds, and the examples behind
+        `likeness` and `odd`.
         """
         known(options, ReadOptions.__annotations__)
         reader, functions = Reader(options), _predicates.listed(predicates)
         about = None if data is None else reader.read(data)
         definitions = _predicates.definitions(functions, define)
-        native = _ostend.Rule.parse(text, vocabulary, definitions, reader.loader, about._native if about else None)
-        return cls(native, functions, about._finder if about else reader.finder)
+        scenes, base = about._native if about else None, based_on._native if based_on else None
+        native = _ostend.Rule.parse(text, vocabulary, definitions, reader.loader, scenes, base)
+        finder = about._finder if about else reader.finder
+        return cls(native, functions, finder or (based_on._finder if based_on else None))
 
     @classmethod
     def load(

@@ -13,6 +13,7 @@ import os
 import pickle
 import uuid
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from . import _ostend
@@ -68,12 +69,13 @@ def extract(images: Any, *, cores: int = 1, **options: "Unpack[ReadOptions]") ->
     A `scene` is a line of a scene file.
 
     `images` is a source for `read_images`, or a Ray dataset with `bytes`, `image` or `path`. Each task takes `cores`
-    CPUs. With no `extractor`, flat drawings use `shapes`.
+    CPUs. With no `extractor`, flat drawings use `shapes`, and other images `photos`, which skips a broken one.
     """
     known(options, ReadOptions.__annotations__)
 
     def stage(batch: Any, reader: Reader) -> Any:
         scenes = _scenes(batch, reader)
+        scenes = Scenes(scenes._native.select(scenes._native.readable()))
         lines = scenes._native.lines().split("\n")[:-1]
         columns = {"id": scenes.ids, "scene": lines, "extractor": [scenes._native.extractor()] * len(scenes)}
         return pa.table({name: pa.array(cells, pa.string()) for name, cells in columns.items()})
@@ -205,7 +207,9 @@ def _scenes(batch: Any, reader: Reader) -> Scenes:
         found = reader.read([json.loads(line) for line in batch["scene"].to_pylist()])._native
         # Its scores mean what they mean for the extractor that gave them.
         extractor = batch["extractor"][0].as_py() if "extractor" in present else None
-        return Scenes(found.with_sources([None] * len(found), extractor))
+        # A rule that looks at photos finds them by their ids.
+        files = [Path(name) if os.path.isfile(name) else None for name in found.ids()]
+        return Scenes(found.with_sources(files, extractor))
     source = next((name for name in ("objects", "bytes", "image", "path") if name in present), None)
     if source is None:
         raise InputError(

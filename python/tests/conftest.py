@@ -3,6 +3,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
+import tiny_models
 from local_ray import isolate
 from world import write_suite
 
@@ -24,6 +25,11 @@ def demo(tmp_path_factory: pytest.TempPathFactory) -> ostend.Demo:
 @pytest.fixture(scope="session")
 def demo_rule(demo: ostend.Demo) -> ostend.Rule:
     return ostend.learn(demo.support)
+
+
+@pytest.fixture(scope="session")
+def checkpoints(tmp_path_factory: pytest.TempPathFactory) -> list[str]:
+    return tiny_models.write(tmp_path_factory.mktemp("models"))
 
 
 @pytest.fixture(scope="session")

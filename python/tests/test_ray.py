@@ -16,7 +16,7 @@ import pyarrow.parquet as pq
 import pytest
 import ray
 from PIL import Image
-from world import rows, scenes
+from world import photos, rows, scenes
 
 import ostend
 import ostend.ray
@@ -116,3 +116,14 @@ def test_a_failure_in_a_worker_comes_back_as_itself(suite: Path) -> None:
 
     with pytest.raises(ostend.PredicateError, match="ZeroDivisionError"):
         ostend.ray.evaluate(suite, predicates=broken)
+
+
+def test_photos_are_classified_from_files_bytes_and_extracted_scenes(checkpoints: list[str], tmp_path: Path) -> None:
+    rule = ostend.learn(photos("red", 4) + photos("blue", 4), [True] * 4 + [False] * 4, checkpoint=checkpoints)
+    for at, image in enumerate(photos("red", 2, seed=1) + photos("blue", 2, seed=1)):
+        image.save(tmp_path / f"{at}.png")
+    expected = by_id(rule.classify(tmp_path))
+    assert [row["label"] for row in expected] == [True, True, False, False]
+    contents = ray.data.from_items([{"id": str(path), "bytes": path.read_bytes()} for path in tmp_path.iterdir()])
+    for data in (tmp_path, contents, ostend.ray.extract(tmp_path)):
+        assert by_id(ostend.ray.classify(rule, data)) == expected

@@ -8,6 +8,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+from PIL import Image
+
 Scene = dict[str, Any]
 
 CLASSES = ["bird", "cat", "dog"]
@@ -70,3 +73,10 @@ def write_suite(folder: Path) -> Path:
 def command(*args: object) -> str:
     """What the `ostend` command prints."""
     return subprocess.check_output([sys.executable, "-m", "ostend", *map(str, args)], text=True)
+
+
+def photos(colour: str, count: int, seed: int = 0) -> list[Image.Image]:
+    """Grainy images of a colour, which pass for photos."""
+    ground = np.array(Image.new("RGB", (64, 64), colour), dtype=float)
+    grain = np.random.default_rng(seed).uniform(0, 120, (count, 64, 64, 3))
+    return [Image.fromarray((ground / 2 + each).astype(np.uint8)) for each in grain]

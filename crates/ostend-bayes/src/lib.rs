@@ -5,6 +5,7 @@
 pub mod fit;
 pub mod likelihood;
 pub mod mcmc;
+pub mod photos;
 pub mod rules;
 pub mod statistics;
 pub mod weights;

@@ -14,6 +14,7 @@ use crate::exit::Exit;
 use crate::output::printable;
 
 const BAR: &str = "{prefix} {wide_bar} {human_pos}/{human_len} ({eta} left)";
+const DOWNLOAD: &str = "{prefix} {wide_bar} {decimal_bytes}/{decimal_total_bytes} ({eta} left)";
 const SPINNER: &str = "{spinner} {prefix} ({elapsed})";
 
 /// Talks to the user. Bars show only on a terminal.
@@ -107,7 +108,9 @@ impl Console {
 }
 
 fn start(stage: &str, total: Option<u64>) -> ProgressBar {
-    let (bar, template) = total.map_or((ProgressBar::new_spinner(), SPINNER), |total| (ProgressBar::new(total), BAR));
+    let counted = if stage == "downloading" { DOWNLOAD } else { BAR };
+    let (bar, template) =
+        total.map_or((ProgressBar::new_spinner(), SPINNER), |total| (ProgressBar::new(total), counted));
     let style = ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
     let bar = bar.with_style(style).with_prefix(stage.to_owned());
     bar.enable_steady_tick(Duration::from_millis(120));

@@ -13,6 +13,7 @@ mod learn;
 mod model;
 mod output;
 mod paraphrase;
+mod photos;
 mod predicate;
 mod report;
 mod rule;

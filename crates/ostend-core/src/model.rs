@@ -99,6 +99,6 @@ impl Loader {
     /// A loader of input for `model`, whose schema names a task file's integers if no schema file does.
     pub fn for_model(model: &Model, options: &LoadOptions, control: &Control) -> Result<Self> {
         let known = SchemaFile { schema: model.0.schema().clone(), size: model.0.image_size() };
-        Self::knowing(options, Some(known), None, control)
+        Self::knowing(options, Some(known), None, &Default::default(), control)
     }
 }

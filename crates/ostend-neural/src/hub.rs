@@ -1,6 +1,7 @@
 //! Downloads from the Hugging Face hub, into the cache that the hub's own clients use.
 
-use std::io::{Read, Write};
+use std::fs::File;
+use std::io::{Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
@@ -29,11 +30,16 @@ pub struct Progress {
     pub total: Option<u64>,
 }
 
+/// Hears how a download goes, and stops it with an error.
+pub type Listener<'a> = &'a mut dyn FnMut(Progress) -> Result<()>;
+
 /// A hub and the local cache of its models.
 #[derive(Debug, Clone)]
 pub struct Hub {
     endpoint: String,
     cache: PathBuf,
+    /// Where a user with no network puts a model's files, under its name.
+    by_hand: PathBuf,
     offline: bool,
     timeout: Duration,
 }
@@ -45,7 +51,7 @@ impl Hub {
     }
 
     /// Reads `HF_ENDPOINT`, `HF_HUB_OFFLINE`, `HF_HUB_DOWNLOAD_TIMEOUT`, and for the cache the first of
-    /// `HF_HUB_CACHE`, `HF_HOME` and `XDG_CACHE_HOME`.
+    /// `HF_HUB_CACHE`, `HF_HOME` and `XDG_CACHE_HOME`. `OSTEND_MODELS_DIR` moves the folder that is looked in first.
     pub fn from_variables(lookup: &dyn Fn(&str) -> Option<String>) -> Self {
         let variable = |name| lookup(name).filter(|value| !value.is_empty());
         let home = std::env::home_dir().unwrap_or_default();
@@ -59,6 +65,7 @@ impl Hub {
         Self {
             endpoint: endpoint.as_deref().unwrap_or("https://huggingface.co").trim_end_matches('/').into(),
             cache: folder("HF_HUB_CACHE").unwrap_or_else(|| hub_home.join("hub")),
+            by_hand: folder("OSTEND_MODELS_DIR").unwrap_or_else(|| caches.join("ostend").join("models")),
             offline: variable("HF_HUB_OFFLINE")
                 .is_some_and(|text| matches!(&*text.to_lowercase(), "1" | "on" | "yes" | "true")),
             timeout: Duration::from_secs(seconds.map_or(TIMEOUT_SECONDS, u64::from)),
@@ -66,37 +73,53 @@ impl Hub {
     }
 
     /// The folder that holds a model's `config.json` and `model.safetensors`. A cached model needs no network.
-    pub fn model(&self, model: &str, progress: &mut dyn FnMut(Progress)) -> Result<PathBuf> {
+    pub fn model(&self, model: &str, progress: Listener) -> Result<PathBuf> {
+        self.files(model, &[CONFIG, WEIGHTS], progress)
+    }
+
+    /// The same for any files of a model.
+    pub fn files(&self, model: &str, files: &[&'static str], progress: Listener) -> Result<PathBuf> {
         require(model.split('/').all(is_name), || format!("{model:?} is not the name of a model on the hub"))?;
         let root = self.cache.join(format!("models--{}", model.replace('/', "--")));
         let snapshot = |commit: &str| root.join("snapshots").join(commit);
         let main = root.join("refs").join("main");
-        if let Ok(commit) = std::fs::read_to_string(&main) {
-            let folder = snapshot(commit.trim());
-            if [CONFIG, WEIGHTS].iter().all(|file| folder.join(file).is_file()) {
-                return Ok(folder);
-            }
+        let known = std::fs::read_to_string(&main).map(|commit| commit.trim().to_owned()).ok();
+        let mut folders = [self.by_hand.join(model)].into_iter().chain(known.as_deref().map(snapshot));
+        if let Some(folder) = folders.find(|folder| files.iter().all(|file| folder.join(file).is_file())) {
+            return Ok(folder);
         }
-        let download = Download { hub: self, model, root: &root };
+        let download = Download { hub: self, model, files, root: &root };
         if self.offline {
             return Err(download.failed(format!("HF_HUB_OFFLINE is set, and it is not in {}", self.cache.display())));
         }
-        // Both files come from one commit, even if the branch moves meanwhile.
-        let (commit, _) = download.describe("main", CONFIG)?;
-        for file in [CONFIG, WEIGHTS] {
+        // All files come from one commit, even if the branch moves meanwhile.
+        let commit = known.map_or_else(|| download.describe("main", CONFIG).map(|(commit, _)| commit), Ok)?;
+        for &file in files {
             let path = snapshot(&commit).join(file);
             if !path.is_file() {
                 download.fetch(&commit, file, &path, progress)?;
             }
         }
-        write_whole(&main, &mut |file| file.write_all(commit.as_bytes()).map_err(in_file(&main)))?;
+        write_whole(&main, commit.as_bytes())?;
         Ok(snapshot(&commit))
     }
 }
 
 /// The folder of a model of the environment's hub. `control` hears of any download.
 pub fn fetch(model: &str, control: &ostend_base::Control) -> Result<PathBuf> {
-    Hub::from_env().model(model, &mut |at| control.progress("downloading", at.done, at.total))
+    fetch_files(model, &[CONFIG, WEIGHTS], control)
+}
+
+/// The same for any files of a model.
+pub fn fetch_files(model: &str, files: &[&'static str], control: &ostend_base::Control) -> Result<PathBuf> {
+    let mut is_told = false;
+    Hub::from_env().files(model, files, &mut |Progress { file, done, total }| {
+        if let Some(total) = total.filter(|_| file == WEIGHTS && !std::mem::replace(&mut is_told, true)) {
+            control.note(format_args!("downloading {model} ({} MB), once", total.div_ceil(1_000_000)));
+        }
+        control.progress("downloading", done, total);
+        control.check()
+    })
 }
 
 /// How every request of Ostend's is secured: by the certificates that the system trusts.
@@ -115,15 +138,17 @@ fn is_name(text: &str) -> bool {
 struct Download<'a> {
     hub: &'a Hub,
     model: &'a str,
+    files: &'a [&'static str],
     root: &'a Path,
 }
 
 impl Download<'_> {
     fn failed(&self, reason: impl std::fmt::Display) -> Error {
-        let model = self.model;
+        let (model, files, folder) = (self.model, self.files.join(", "), self.hub.by_hand.join(self.model));
         failure(format!(
-            "cannot download {model}: {reason}. Without a network, copy {CONFIG} and {WEIGHTS} from \
-             https://huggingface.co/{model} into a folder and name that folder instead, or set HF_ENDPOINT to a mirror"
+            "cannot download {model}: {reason}. Without a network, copy its files ({files}) from \
+             https://huggingface.co/{model} into a folder at {}, or set HF_ENDPOINT to a mirror",
+            folder.display()
         ))
     }
 
@@ -151,29 +176,11 @@ impl Download<'_> {
         commit.zip(etag).ok_or_else(|| self.failed("the server does not answer as a model hub does"))
     }
 
-    fn fetch(&self, commit: &str, file: &'static str, path: &Path, progress: &mut dyn FnMut(Progress)) -> Result<()> {
+    fn fetch(&self, commit: &str, file: &'static str, path: &Path, progress: Listener) -> Result<()> {
         let (_, etag) = self.describe(commit, file)?;
         let blob = self.root.join("blobs").join(&etag);
         if !blob.is_file() {
-            let reply = self.agent(10).get(self.address(commit, file)).call().map_err(|error| self.failed(error))?;
-            let mut state = Progress { file, done: 0, total: reply.body().content_length() };
-            let mut body = reply.into_body().into_reader();
-            write_whole(&blob, &mut |output| {
-                let (mut hash, mut buffer) = (Sha256::new(), vec![0; 1 << 16]);
-                loop {
-                    progress(state);
-                    let count =
-                        body.read(&mut buffer).map_err(|error| self.failed(format!("{file} broke off ({error})")))?;
-                    if count == 0 {
-                        break;
-                    }
-                    hash.update(&buffer[..count]);
-                    output.write_all(&buffer[..count]).map_err(in_file(&blob))?;
-                    state.done += count as u64;
-                }
-                let damaged = etag.len() == 64 && format!("{:x}", hash.finalize()) != etag;
-                if damaged { Err(self.failed(format!("{file} arrived damaged"))) } else { Ok(()) }
-            })?;
+            self.store(&self.address(commit, file), file, &etag, progress)?;
         }
         let folder = parent(path)?;
         #[cfg(unix)]
@@ -184,6 +191,71 @@ impl Download<'_> {
             // Another process may have fetched the same file meanwhile.
             Err(error) if error.kind() != std::io::ErrorKind::AlreadyExists => Err(in_file(folder)(error)),
             _ => Ok(()),
+        }
+    }
+
+    /// Makes a blob. What has arrived stays beside it under the name that the hub's clients use, so any can go on.
+    fn store(&self, address: &str, file: &'static str, etag: &str, progress: Listener) -> Result<()> {
+        let blob = self.root.join("blobs").join(etag);
+        let path = &parent(&blob)?.join(format!("{etag}.incomplete"));
+        let open = File::options().read(true).append(true).create(true).open(path);
+        let mut partial = open.and_then(|it| it.lock().map(|()| it)).map_err(in_file(path))?;
+        // Another process may have held the lock.
+        if blob.is_file() {
+            drop(std::fs::remove_file(path));
+            return Ok(());
+        }
+        let length = |partial: &File| partial.metadata().map(|it| it.len()).map_err(in_file(path));
+        let mut had = length(&partial)?;
+        while let Some(error) =
+            self.extend(address, (&mut partial, path), Progress { file, done: had, total: None }, progress)?
+        {
+            let before = std::mem::replace(&mut had, length(&partial)?);
+            if had <= before {
+                return Err(self.failed(format!("{file} broke off ({error}), and a new run goes on from there")));
+            }
+        }
+        let mut hash = Sha256::new();
+        let read =
+            partial.sync_all().and_then(|()| partial.rewind()).and_then(|()| std::io::copy(&mut partial, &mut hash));
+        read.map_err(in_file(path))?;
+        if etag.len() == 64 && format!("{:x}", hash.finalize()) != etag {
+            std::fs::remove_file(path).map_err(in_file(path))?;
+            return Err(self.failed(format!("{file} arrived damaged")));
+        }
+        std::fs::rename(path, &blob).map_err(in_file(&blob))
+    }
+
+    /// Adds the rest of a file to its start. It gives the fault that broke the transfer off, if one did.
+    fn extend(
+        &self,
+        address: &str,
+        (partial, path): (&mut File, &Path),
+        mut state: Progress,
+        progress: Listener,
+    ) -> Result<Option<std::io::Error>> {
+        const PARTIAL_CONTENT: u16 = 206;
+        const NOTHING_LEFT: u16 = 416;
+        let request = self.agent(10).get(address);
+        let request = if state.done > 0 { request.header("Range", format!("bytes={}-", state.done)) } else { request };
+        let reply = match request.call() {
+            Err(ureq::Error::StatusCode(NOTHING_LEFT)) => return Ok(None),
+            reply => reply.map_err(|error| self.failed(error))?,
+        };
+        if reply.status() != PARTIAL_CONTENT {
+            partial.set_len(0).map_err(in_file(path))?;
+            state.done = 0;
+        }
+        state.total = reply.body().content_length().map(|rest| state.done + rest);
+        let (mut body, mut buffer) = (reply.into_body().into_reader(), vec![0; 1 << 16]);
+        loop {
+            progress(state)?;
+            let count = match body.read(&mut buffer) {
+                Ok(count @ 1..) => count,
+                end => return Ok(end.err()),
+            };
+            partial.write_all(&buffer[..count]).map_err(in_file(path))?;
+            state.done += count as u64;
         }
     }
 }
@@ -200,14 +272,14 @@ fn parent(path: &Path) -> Result<&Path> {
     Ok(folder)
 }
 
-/// Gives a file its name only once `fill` has succeeded.
-fn write_whole(path: &Path, fill: &mut dyn FnMut(&mut std::fs::File) -> Result<()>) -> Result<()> {
+/// Gives a file its name only once it is whole.
+fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
     let folder = parent(path)?;
     // Not `tempfile`'s own creation, whose private permissions would shut others out of a shared cache.
-    let create = |path: &Path| std::fs::File::create_new(path);
+    let create = |path: &Path| File::create_new(path);
     let mut partial =
         tempfile::Builder::new().suffix(".incomplete").make_in(folder, create).map_err(in_file(folder))?;
-    fill(partial.as_file_mut())?;
+    partial.write_all(bytes).map_err(in_file(path))?;
     partial.as_file().sync_all().map_err(in_file(path))?;
     partial.persist(path).map(drop).map_err(|failure| in_file(path)(failure.error))
 }

@@ -45,6 +45,10 @@ impl Image {
         self.height
     }
 
+    pub(crate) fn rgb(&self) -> &[u8] {
+        &self.rgb
+    }
+
     /// Width and height.
     pub(crate) fn extent(&self) -> [f32; 2] {
         [self.width as f32, self.height as f32]

@@ -4,6 +4,7 @@
 //! data with no generics, so that an edit elsewhere never recompiles tensor code.
 //!
 //! - [`Detr`] and [`ImageEncoder`] run pretrained models that [`hub`] downloads.
+//! - [`pretrained`] has SigLIP, DINOv2 and OWL-ViT, which see any photo.
 //! - [`detector`] trains and runs object detectors with any number of attributes.
 //! - [`recognition`] maps a task's examples to weights that guide the search.
 //! - [`prototypical`] is the neural baseline that rules are compared with.
@@ -23,6 +24,7 @@ mod kernel;
 mod layers;
 mod optimiser;
 mod parameters;
+pub mod pretrained;
 pub mod prototypical;
 pub mod recognition;
 mod resnet;

@@ -112,15 +112,20 @@ pub(crate) fn floats(file: &SafeTensors, name: &str, shape: &[usize]) -> Result<
     if !view.shape().iter().filter(long).eq(shape.iter().filter(long)) {
         return Err(format!("tensor {name} has the shape {:?}, not {shape:?}", view.shape()));
     }
-    let values: Vec<f32> = match view.dtype() {
-        Dtype::F32 => view.data().as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)).collect(),
-        Dtype::F16 => view.data().as_chunks().0.iter().map(|&bytes| f16::from_le_bytes(bytes).to_f32()).collect(),
-        Dtype::BF16 => view.data().as_chunks().0.iter().map(|&bytes| bf16::from_le_bytes(bytes).to_f32()).collect(),
-        other => return Err(format!("tensor {name} holds {other}, not floating-point numbers")),
+    widened(view.dtype(), view.data()).map_err(|fault| format!("tensor {name} {fault}"))
+}
+
+/// The numbers of a tensor, or what is wrong with them.
+pub(crate) fn widened(dtype: Dtype, data: &[u8]) -> Result<Vec<f32>, String> {
+    let values: Vec<f32> = match dtype {
+        Dtype::F32 => data.as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)).collect(),
+        Dtype::F16 => data.as_chunks().0.iter().map(|&bytes| f16::from_le_bytes(bytes).to_f32()).collect(),
+        Dtype::BF16 => data.as_chunks().0.iter().map(|&bytes| bf16::from_le_bytes(bytes).to_f32()).collect(),
+        other => return Err(format!("holds {other}, not floating-point numbers")),
     };
     if values.iter().fold(true, |finite, value| finite & value.is_finite()) {
         Ok(values)
     } else {
-        Err(format!("tensor {name} holds a value that is not finite"))
+        Err("holds a value that is not finite".to_owned())
     }
 }

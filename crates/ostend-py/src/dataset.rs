@@ -8,6 +8,7 @@ use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
 
 use crate::error::{from_json, to_json};
+use crate::loader::{ImageRow, images_of};
 use crate::rows::{LabelValue, SceneRow, scene, scene_row};
 use crate::work::run;
 
@@ -67,6 +68,14 @@ impl Dataset {
             let Some(name) = extractor else { return Ok(Self(dataset)) };
             Ok(Self(dataset.with_extractor(Extractor::open(name)?)))
         })
+    }
+
+    fn with_pixels(&self, py: Python<'_>, images: Vec<ImageRow>) -> PyResult<Self> {
+        run(py, |_| self.0.clone().with_pixels(images_of(&images)?).map(Self))
+    }
+
+    fn readable(&self) -> Vec<usize> {
+        self.0.readable()
     }
 
     /// Records which of the user's stages found the scenes.

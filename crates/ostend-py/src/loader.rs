@@ -17,9 +17,20 @@ use crate::stages;
 use crate::work::run;
 
 /// An id; then a file's bytes, or else RGB or RGBA bytes with a width and a height.
-type ImageRow = (String, PyBackedBytes, Option<(u32, u32)>);
+pub type ImageRow = (String, PyBackedBytes, Option<(u32, u32)>);
 /// An id, a path and a label.
 type FileRow = (String, PathBuf, Option<LabelValue>);
+
+pub fn images_of(rows: &[ImageRow]) -> ostend::Result<Vec<Image>> {
+    let image = |(id, bytes, size): &ImageRow| match *size {
+        Some((width, height)) if bytes.len() as u64 == 4 * u64::from(width) * u64::from(height) => {
+            Image::from_rgba(id, width, height, bytes.to_vec())
+        }
+        Some((width, height)) => Image::from_rgb(id, width, height, bytes.to_vec()),
+        None => Ok(Image::undecoded(id, bytes.to_vec())),
+    };
+    rows.par_iter().map(image).collect()
+}
 
 /// What makes an `ostend::Loader`, which is tied to one call's control.
 #[pyclass(frozen, module = "ostend._ostend")]
@@ -88,14 +99,7 @@ impl Loader {
     }
 
     fn read_images(&self, py: Python<'_>, images: Vec<ImageRow>) -> PyResult<Dataset> {
-        let image = |(id, bytes, size): &ImageRow| match *size {
-            Some((width, height)) if bytes.len() as u64 == 4 * u64::from(width) * u64::from(height) => {
-                Image::from_rgba(id, width, height, bytes.to_vec())
-            }
-            Some((width, height)) => Image::from_rgb(id, width, height, bytes.to_vec()),
-            None => Image::decode(id, bytes),
-        };
-        self.load(py, |loader| loader.read_images(&images.par_iter().map(image).collect::<ostend::Result<Vec<_>>>()?))
+        self.load(py, |loader| loader.read_images(&images_of(&images)?))
     }
 
     /// Runs the user's stages on files; with no paths, on the images that `pipeline` holds.

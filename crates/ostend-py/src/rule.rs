@@ -40,6 +40,7 @@ impl Rule {
         definitions: &Definitions,
         loader: &Loader,
         about: Option<&Dataset>,
+        based_on: Option<&Self>,
     ) -> PyResult<Self> {
         run(py, |control| {
             let mut options = match about {
@@ -47,6 +48,7 @@ impl Rule {
                 None => RuleOptions::for_loader(&loader.open(control)?),
             };
             (options.vocabulary, options.definitions) = (vocabulary.parse()?, definitions.0.clone());
+            options.from = based_on.map(|rule| rule.0.clone());
             ostend::Rule::parse(text, &options).map(|rule| Self::new(rule, options.extractor.as_ref()))
         })
     }
@@ -91,6 +93,10 @@ impl Rule {
 
     fn stages(&self, py: Python<'_>) -> PyResult<String> {
         run(py, |_| to_json(&self.0.stages()))
+    }
+
+    fn reads_photos(&self) -> bool {
+        self.0.reads_photos()
     }
 
     fn image_size(&self) -> Option<(f32, f32)> {

@@ -10,8 +10,9 @@ use ostend_base::{Control, ErrorKind};
 use ostend_scene::{Scene, SceneSet};
 use rayon::prelude::*;
 
-use crate::cache::{CACHE_VARIABLE, Slot};
+use crate::cache::Slot;
 use crate::error::reading;
+use crate::sight::is_unreadable;
 use crate::{Cache, Error, Extractor, Image, Result};
 
 /// An image to extract.
@@ -19,7 +20,7 @@ use crate::{Cache, Error, Extractor, Image, Result};
 pub enum Input<'a> {
     /// A file, whose path becomes its scene's id.
     File(&'a Path),
-    /// An image in memory, which is never cached.
+    /// An image in memory, whose scene is never cached.
     Memory(&'a Image),
 }
 
@@ -52,10 +53,13 @@ pub struct Extraction {
     pub set: SceneSet,
     /// For how many the features came from the cache.
     pub cached: usize,
+    /// The photos that could not be read, and why. Their scenes are empty.
+    pub faults: Vec<(usize, String)>,
 }
 
 impl Batch<'_> {
-    /// Extracts every image, or fails with the error of the first one in the list that has one.
+    /// Extracts every image, or fails with the error of the first one in the list that has one. The `photos` extractor goes
+    /// on past an image that cannot be read.
     pub fn extract(&self, extractor: &Extractor, images: &[Input<'_>]) -> Result<Extraction> {
         let (encoder, decoder, control) = (extractor.encoder(), extractor.decoder(), &self.control);
         let (key, threads) = (encoder.key(), rayon::current_num_threads());
@@ -77,26 +81,33 @@ impl Batch<'_> {
             if let (Input::File(_), Some(cache)) = (input, self.cache)
                 && slot(&image).is_some_and(|it| !it.write(&features))
             {
-                let folder = cache.folder().display();
-                control.warn(format_args!("cannot write to the cache in {folder}; {CACHE_VARIABLE} moves it"));
+                cache.warn_unwritable(control);
             }
             decoder.decode(&features)
         };
         let jobs: Vec<_> = images.iter().zip(known).collect();
-        let scenes =
+        let goes_on = extractor.named_objects().is_some();
+        let outcomes =
             in_order(&jobs, if decoder.is_serial() { 1 } else { threads }, control, |&(&input, ref known)| {
                 // A damaged entry may still parse, and then shows itself as bad input.
                 let kept = known.as_ref().and_then(Slot::read).map(|features| decoder.decode(&features));
                 let kept = kept.filter(|scene| !scene.as_ref().is_err_and(|error| error.kind() == ErrorKind::Input));
                 cached.fetch_add(kept.is_some().into(), Relaxed);
-                let mut scene = kept.unwrap_or_else(|| fresh(input))?;
+                let (mut scene, fault) = match kept.unwrap_or_else(|| fresh(input)) {
+                    Err(fault) if goes_on && is_unreadable(&fault) => {
+                        (Scene::new("", 1.0, 1.0, Vec::new()), Some(fault.to_string()))
+                    }
+                    scene => (scene?, None),
+                };
                 scene.id = match input {
                     Input::File(path) => path.display().to_string(),
                     Input::Memory(image) => image.id().to_owned(),
                 };
                 control.progress("extracting", done.fetch_add(1, Relaxed) as u64 + 1, Some(total));
-                Ok(scene)
+                Ok((scene, fault))
             })?;
+        let (scenes, faults): (Vec<_>, Vec<_>) = outcomes.into_iter().unzip();
+        let faults = faults.into_iter().enumerate().filter_map(|(at, fault)| Some((at, fault?))).collect();
 
         let schema = decoder.schema();
         let unsound =
@@ -105,7 +116,7 @@ impl Batch<'_> {
         let check = |it: &Scene| it.check(&schema).map_err(|cause| unsound(&format!("on {}", it.id), cause));
         scenes.iter().try_for_each(check)?;
         let set = SceneSet { schema, labels: vec![None; scenes.len()], scenes };
-        Ok(Extraction { set, cached: cached.into_inner() })
+        Ok(Extraction { set, cached: cached.into_inner(), faults })
     }
 }
 

@@ -6,6 +6,7 @@
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
+use ostend_base::Control;
 use ostend_scene::{Object, Value, write_atomic};
 use serde::{Deserialize, Serialize};
 
@@ -14,7 +15,7 @@ use crate::error::{reading, writing};
 use crate::{Error, Features, Result};
 
 /// The environment variable that moves the cache.
-pub(crate) const CACHE_VARIABLE: &str = "OSTEND_CACHE_DIR";
+const CACHE_VARIABLE: &str = "OSTEND_CACHE_DIR";
 
 const VERSION: u32 = 1;
 
@@ -83,10 +84,28 @@ impl Cache {
         Ok(usage)
     }
 
+    /// What [`Self::keep`] kept under a digest.
+    pub(crate) fn bytes(&self, key: &str) -> Option<Vec<u8>> {
+        fs::read(self.place(key, "bin")).ok()
+    }
+
+    /// Says whether it worked.
+    pub(crate) fn keep(&self, key: &str, bytes: &[u8]) -> bool {
+        write(&self.place(key, "bin"), bytes)
+    }
+
+    pub(crate) fn warn_unwritable(&self, control: &Control) {
+        control.warn(format_args!("cannot write to the cache in {}; {CACHE_VARIABLE} moves it", self.folder.display()));
+    }
+
+    fn place(&self, key: &str, ending: &str) -> PathBuf {
+        self.folder.join(format!("v{VERSION}")).join(&key[..2]).join(format!("{}.{ending}", &key[2..]))
+    }
+
     /// Where the entry for an image file's content lies.
     pub(crate) fn slot(&self, encoder: &str, content: &[u8]) -> Slot {
         let key = digest(&[env!("CARGO_PKG_VERSION").as_bytes(), encoder.as_bytes(), content]);
-        Slot(self.folder.join(format!("v{VERSION}")).join(&key[..2]).join(format!("{}.json", &key[2..])))
+        Slot(self.place(&key, "json"))
     }
 }
 
@@ -128,9 +147,12 @@ impl Slot {
         let Ok(mut bytes) = serde_json::to_vec(&entry) else { return false };
         bytes.extend((!entry.arrays.is_empty()).then_some(b'\n'));
         bytes.extend(features.arrays().flat_map(|(.., values)| values).flat_map(|value| value.to_le_bytes()));
-        self.0.parent().is_some_and(|parent| fs::create_dir_all(parent).is_ok())
-            && write_atomic(&self.0, &bytes).is_ok()
+        write(&self.0, &bytes)
     }
+}
+
+fn write(path: &Path, bytes: &[u8]) -> bool {
+    path.parent().is_some_and(|parent| fs::create_dir_all(parent).is_ok()) && write_atomic(path, bytes).is_ok()
 }
 
 fn add_usage(folder: &Path, usage: &mut CacheUsage) -> io::Result<()> {
@@ -139,7 +161,7 @@ fn add_usage(folder: &Path, usage: &mut CacheUsage) -> io::Result<()> {
         match unless_gone(entry.metadata())? {
             Some(metadata) if metadata.is_dir() => add_usage(&entry.path(), usage)?,
             Some(metadata) => {
-                usage.entries += u64::from(entry.path().extension().is_some_and(|extension| extension == "json"));
+                usage.entries += u64::from(entry.path().extension().is_some_and(|it| it == "json" || it == "bin"));
                 usage.bytes += metadata.len();
             }
             None => {}

@@ -113,6 +113,10 @@ impl Extractor {
         Self { encoder: both.clone(), decoder: both, about }
     }
 
+    pub(crate) fn of_both(identity: Identity, both: Arc<impl Encoder + Decoder + 'static>) -> Self {
+        Self { about: Arc::new((identity, both.schema())), encoder: both.clone(), decoder: both }
+    }
+
     /// The extractor with these stages. A rule that is learnt with it stores both, if both have versions: see
     /// `Rule::stages`.
     pub fn from_stages(encoder: Arc<dyn Encoder>, decoder: Arc<dyn Decoder>) -> Self {

@@ -43,6 +43,8 @@ pub struct Settings<'a> {
     pub noise: Noise,
     /// The objects were read from pixels, so even stimuli may not follow their rule exactly.
     pub perceived: bool,
+    /// A detector's usual threshold was set from the labels already, so no other is tried.
+    pub keeps_threshold: bool,
     /// The seed of the made-up scenes.
     pub seed: u64,
     /// Show the cheapest rule that fits, with no size principle, which is quicker and less accurate.

@@ -21,9 +21,10 @@ pub fn infer_with_threshold(
     settings: &Settings<'_>,
     limits: &Limits,
 ) -> (Inference<Formula>, f32) {
-    let others = alternatives(examples.scenes, usual);
+    let mut others = alternatives(examples.scenes, usual);
     // A detector that is unsure of some boxes also misses and misnames objects, which no rule should be bent to fit.
     let is_fallible = settings.noise == Noise::Estimated && !others.is_empty();
+    others.retain(|_| !settings.keeps_threshold);
     let settings = &Settings { noise: if is_fallible { Noise::Detected } else { settings.noise }, ..settings.clone() };
     let mut budget = limits.budget.unwrap_or(DEFAULT_BUDGET);
     let mut families = None;

@@ -3,5 +3,6 @@
 #![allow(clippy::unwrap_used)]
 
 mod doubt;
+mod photos;
 mod posterior;
 mod world;

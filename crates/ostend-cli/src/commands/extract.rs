@@ -40,6 +40,10 @@ impl Args {
         let loader = Loader::new(&self.source.given.options()?, &console.control()?)?;
         for batch in loader.batches_of(&self.inputs) {
             let mut batch = batch?;
+            let readable = batch.readable();
+            if readable.len() < batch.len() {
+                batch = batch.select(&readable);
+            }
             batch.drop_weak_objects(self.score_threshold.unwrap_or(0.0));
             console.suspend(|| {
                 let mut out = io::BufWriter::new(io::stdout().lock());

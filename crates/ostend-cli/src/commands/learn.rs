@@ -11,8 +11,8 @@ use crate::options::{LearnArgs, input_path};
 use crate::output::{print, print_json};
 
 const EXAMPLES: &str = "Examples:
-  ostend learn drawings/ --out rule.json
-  ostend learn photos/ --extractor coco --out rule.json --report rule.html
+  ostend learn photos/ --out rule.json --report rule.html
+  ostend learn sites/ --objects 'person, hard hat' --out rule.json
   ostend learn labels.csv --annotations instances.json --forbid count --out rule.json
 
 Ctrl-C stops the search and keeps the best rule so far.";
@@ -70,8 +70,8 @@ impl Args {
         if self.json {
             print_json(&Learnt { summary: rule.summary(), seconds })?;
         } else {
-            let searching = seconds - reading;
-            print(format_args!("{}\nTime         {reading:.2} s to read, {searching:.2} s to search", rule.summary()))?;
+            let (searching, work) = (seconds - reading, if rule.reads_photos() { "look and search" } else { "search" });
+            print(format_args!("{}\nTime         {reading:.2} s to read, {searching:.2} s to {work}", rule.summary()))?;
         }
         Ok(())
     }

@@ -13,6 +13,7 @@ const EXAMPLES: &str = "Examples:
   ostend rule 'every x: shape(x) = circle' --extractor shapes --out rule.json
   ostend rule 'every x: class(x) = person -> some y: class(y) = helmet and overlaps(x, y)' \\
       --annotations instances.json --out helmets.json
+  ostend rule 'shows(\"a cracked tile\" over \"a plain tile\")' --out cracks.json
 
 With --schema, --annotations or --extractor, the rule's names are checked at once.";
 
@@ -44,14 +45,15 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, console: &Console) -> anyhow::Result<()> {
-        check_output(&self.out, self.input.given.paths())?;
+        check_output(&self.out, self.input.given.paths().chain(self.language.paths()))?;
         let mut options = RuleOptions::for_loader(&Loader::new(&self.input.given.options()?, &console.control()?)?);
         let language = self.language.options()?;
-        (options.vocabulary, options.definitions) = (language.vocabulary, language.definitions);
+        (options.vocabulary, options.definitions, options.from) =
+            (language.vocabulary, language.definitions, language.from);
         let mut rule = Rule::parse(&self.text, &options)?;
         self.score_threshold.map(|threshold| rule.set_score_threshold(threshold)).transpose()?;
         rule.save(&self.out)?;
-        if options.schema.is_none() {
+        if rule.schema().is_none() && !rule.reads_photos() {
             console.note("note: with no --schema, --annotations or --extractor, names are checked only by `classify`");
         }
         Ok(if self.json { print_json(&rule.summary()) } else { print(rule.summary()) }?)

@@ -15,7 +15,7 @@ const DEMO_IMAGES: usize = 120;
 
 const EXAMPLES: &str = "Examples:
   ostend serve                                      try it on drawings
-  ostend serve photos/ --extractor coco
+  ostend serve photos/
   ostend serve photos/ --annotations instances.json --labels mine.csv
 
 Labels are saved as they are made. Ctrl-C stops the server.";

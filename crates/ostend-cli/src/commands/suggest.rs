@@ -52,7 +52,10 @@ impl Args {
     }
 }
 
-fn text(Suggestion { id, class, bits, if_true, if_false, .. }: &Suggestion) -> String {
+fn text(Suggestion { id, class, bits, if_true, if_false, probability, .. }: &Suggestion) -> String {
     let (yes, no) = class.as_ref().map_or(("true".into(), "false".into()), |it| (it.clone(), format!("not {it}")));
+    if if_true == if_false {
+        return format!("{id} ({bits:.2} bits): {:.0}% {yes}", 100.0 * probability);
+    }
     format!("{id} ({bits:.2} bits)\n  if {yes}: {if_true}\n  if {no}: {if_false}")
 }

@@ -14,6 +14,8 @@ mod manual;
 mod model;
 mod papers;
 mod paraphrase;
+#[cfg(unix)]
+mod photos;
 mod pix2code;
 mod process;
 mod released;

@@ -9,7 +9,7 @@ use crate::support::{Ran, Sandbox};
 
 /// Runs the indented commands of a page in a shell, but for those that name one of `skipped`.
 #[track_caller]
-fn follow(sandbox: &Sandbox, page: &str, skipped: &[&str]) -> Ran {
+pub fn follow(sandbox: &Sandbox, page: &str, skipped: &[&str]) -> Ran {
     let page = page.replace("\\\n", "");
     let commands = page.lines().filter(|line| line.starts_with("    ")).map(str::trim);
     let commands = commands.filter(|line| ["ostend ", "mkdir ", "cp "].iter().any(|start| line.starts_with(start)));

@@ -180,8 +180,11 @@ impl Loader {
         let batch: Vec<_> = positions.iter().map(|&position| images[position].clone()).collect();
         match self.extract(Some(&gallery.folder), &batch, 0..batch.len()) {
             Ok(scenes) => {
-                part.scenes.append(scenes);
-                part.positions.extend(positions);
+                let (read, faults) =
+                    (scenes.readable(), (0..scenes.len()).filter_map(|at| Some((at, scenes.fault(at)?))));
+                part.faults.extend(faults.map(|(at, fault)| (positions[at], Error::input(fault))));
+                part.positions.extend(read.iter().map(|&at| positions[at]));
+                part.scenes.append(scenes.select(&read));
             }
             Err(error) if !matches!(error.kind(), ErrorKind::Input | ErrorKind::Io(_)) => return Err(error),
             // An image that opens was not the cause, and every other would fail as it did.

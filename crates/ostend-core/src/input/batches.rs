@@ -108,7 +108,12 @@ impl<'a> Batches<'a> {
         }
         self.done += scenes.len();
         let folder = Images::ById(self.origin.parent().unwrap_or(Path::new("")).to_owned());
-        Ok(Some(Dataset::of(SceneSet { schema: lines.schema(), scenes, labels }, folder, None, Some(&self.origin))))
+        Ok(Some(self.loader.made(
+            SceneSet { schema: lines.schema(), scenes, labels },
+            folder,
+            None,
+            Some(&self.origin),
+        )))
     }
 }
 

@@ -8,6 +8,9 @@ use std::sync::{Arc, OnceLock};
 
 use ostend_scene::{Label, Object, Scene, SceneSet, SceneWriter, Schema};
 
+use ostend_vision::sight::Sight;
+
+use super::pictures::Picture;
 use crate::{Error, Extractor, Result, scene};
 
 /// The score from which to believe a box, where neither an extractor nor examples say better.
@@ -34,6 +37,9 @@ pub struct Dataset {
     /// The scenes in the form that [`Self::scenes`] gives, made when first asked for.
     plain: OnceLock<Vec<scene::Scene>>,
     pub(crate) images: Images,
+    /// None, or one for each scene.
+    pub(crate) pictures: Vec<Picture>,
+    pub(crate) sight: Option<Sight>,
     pub(crate) extractor: Option<Extractor>,
     /// The file or folder that it was read from.
     pub(crate) origin: Option<PathBuf>,
@@ -67,7 +73,7 @@ impl Dataset {
 
     pub(crate) fn of(set: SceneSet, images: Images, extractor: Option<&Extractor>, origin: Option<&Path>) -> Self {
         let extractor = extractor.filter(|it| it.identity().is_some()).cloned();
-        Self { set, plain: OnceLock::new(), images, extractor, origin: origin.map(Path::to_owned), source: None }
+        Self { set, images, extractor, origin: origin.map(Path::to_owned), ..Self::default() }
     }
 
     /// The only way to change the scenes, so that [`Self::scenes`] never gives old ones.
@@ -98,7 +104,7 @@ impl Dataset {
         Self { extractor: Some(extractor).filter(|it| it.identity().is_some()), ..self }
     }
 
-    fn one_for_each<T>(&self, what: &str, items: Vec<T>) -> Result<Vec<T>> {
+    pub(super) fn one_for_each<T>(&self, what: &str, items: Vec<T>) -> Result<Vec<T>> {
         if items.len() == self.len() {
             return Ok(items);
         }
@@ -120,7 +126,8 @@ impl Dataset {
             other => other.clone(),
         };
         let set = SceneSet { schema: self.set.schema.clone(), scenes, labels };
-        Self::of(set, images, self.extractor(), self.origin.as_deref())
+        let pictures = if self.pictures.is_empty() { Vec::new() } else { pick(&self.pictures, positions) };
+        Self { pictures, sight: self.sight.clone(), ..Self::of(set, images, self.extractor(), self.origin.as_deref()) }
     }
 
     /// These scenes, but for any that has the name of an image of `others`, or the same boxes.
@@ -144,6 +151,11 @@ impl Dataset {
         if self.is_empty() {
             *self = other;
             return;
+        }
+        if !(self.pictures.is_empty() && other.pictures.is_empty()) {
+            self.pictures.resize(self.len(), Picture::default());
+            other.pictures.resize(other.len(), Picture::default());
+            self.pictures.append(&mut other.pictures);
         }
         let mut images = self.take_images();
         images.extend(other.take_images());

@@ -4,25 +4,32 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use ostend_base::options::{opened, path, switch};
+use ostend_base::options::{opened, path, switch, text};
 use ostend_scene::{
     Attributes, Conformer, Content, ImageFile, Input, ReadOptions, Reader, SceneSet, SchemaFile, Suite, Warnings,
 };
-use ostend_vision::{Batch, Cache, Identity, Input as Picture};
+use ostend_vision::sight::Sight;
+use ostend_vision::{Batch, Cache, Extraction, Identity, Input as Picture};
 
 use super::dataset::Images;
 use crate::{Control, Dataset, Error, Extractor, Image, Result};
 
 /// How many scenes of an annotation file serve as a pool. More hardly change a rule's size.
 const POOLED: usize = 4096;
+/// The most objects that may be named.
+const MOST_NAMES: usize = 64;
 
 ostend_base::options! {
     /// Where the objects of an input come from, besides the input itself.
     #[derive(Clone, Debug, Default)]
     #[non_exhaustive]
     pub struct LoadOptions {
-        /// How to find objects in images [default: the rule's, or shapes for flat drawings].
+        /// How to find objects in images [default: the rule's; else shapes for flat drawings, and photos for the rest].
         pub extractor: Option<Extractor> = opened("E", |name| Extractor::open(&name.to_string_lossy())),
+        /// Find these objects in photos by name, as in "person, hard hat" (downloads 613 MB once).
+        pub objects: Vec<String> = text("NAMES").with_commas(),
+        /// Another SigLIP, DINOv2 or OWL-ViT for photos: a name on the Hugging Face hub, or a folder.
+        pub checkpoint: Vec<String> = text("MODEL"),
         /// Take the images' objects from this annotation file or folder.
         pub annotations: Option<PathBuf> = path("A"),
         /// A schema file, which names a task file's integers; other scenes are restated in it, by name.
@@ -45,34 +52,57 @@ pub struct Loader {
     spare: Option<Extractor>,
     /// Scenes from all over the options' annotations, read when examples first are.
     annotated: OnceLock<Option<Arc<Dataset>>>,
-    cache: Option<Cache>,
+    pub(crate) sight: Sight,
     pub(crate) control: Control,
 }
 
 impl Loader {
     /// A loader that tells `control` of its progress and warnings.
     pub fn new(options: &LoadOptions, control: &Control) -> Result<Self> {
-        Self::knowing(options, None, None, control)
+        Self::knowing(options, None, None, &Sight::default(), control)
     }
 
-    /// A loader that falls back on the schema and extractor of a rule or model.
+    /// A loader that falls back on the schema, extractor and checkpoints of a rule or model.
     pub(crate) fn knowing(
         options: &LoadOptions,
         known: Option<SchemaFile>,
         remembered: Option<Identity>,
+        usual: &Sight,
         control: &Control,
     ) -> Result<Self> {
-        let LoadOptions { schema, annotations, extractor, no_cache } = options.clone();
+        let LoadOptions { schema, annotations, extractor, objects, checkpoint, no_cache } = options.clone();
+        let (cache, mut checkpoints) = (Cache::open().ok().filter(|_| !no_cache), usual.checkpoints().clone());
+        checkpoint.iter().try_for_each(|name| checkpoints.choose(name, control))?;
+        let sight =
+            if checkpoints == *usual.checkpoints() { usual.with_cache(cache) } else { Sight::new(checkpoints, cache) };
+        let objects = ostend_vision::listed(objects);
+        if !objects.is_empty()
+            && (annotations.is_some() || extractor.as_ref().is_some_and(|it| it.named_objects().is_none()))
+        {
+            return Err(Error::setting(
+                "--objects finds the objects itself; leave out --annotations, and any --extractor but `photos`",
+            ));
+        } else if objects.len() > MOST_NAMES {
+            return Err(Error::setting(format!(
+                "--objects has {} names, past the limit of {MOST_NAMES}; give fewer",
+                objects.len()
+            )));
+        }
+        let of_rule = remembered.as_ref().and_then(|it| ostend_vision::objects_named(&it.name));
+        let extractor = match extractor.as_ref().and_then(Extractor::named_objects) {
+            _ if !objects.is_empty() => Some(Extractor::photos(&objects, &sight)),
+            Some(own) => Some(Extractor::photos(&of_rule.filter(|_| own.is_empty()).unwrap_or(own), &sight)),
+            None => extractor,
+        };
         let reader = Reader::new(&ReadOptions { schema, annotations, known })?.prefer_images(extractor.is_some());
         let extractor = extractor.map_or_else(OnceLock::new, OnceLock::from);
-        let cache = Cache::open().ok().filter(|_| !no_cache);
         let loader = Self {
             reader,
             extractor,
             remembered,
             spare: None,
             annotated: OnceLock::new(),
-            cache,
+            sight,
             control: control.clone(),
         };
         loader.warn(loader.reader.warnings());
@@ -138,14 +168,16 @@ impl Loader {
         self.extract(None, &images, 0..images.len())
     }
 
-    /// Finds the objects of images that are in memory. The scenes have no labels, and are not cached.
+    /// Finds the objects of images that are in memory. The scenes have no labels. Unless they are flat drawings, they keep
+    /// a copy of the images, for rules that look at them.
     pub fn read_images(&self, images: &[Image]) -> Result<Dataset> {
         if images.is_empty() {
             return Ok(Dataset::default());
         }
         let pictures: Vec<_> = images.iter().map(Picture::Memory).collect();
         let extractor = self.choose_extractor(|| ostend_vision::default_for(&pictures))?;
-        Ok(Dataset::of(self.found(extractor, &pictures, (0, 0))?, Images::None, Some(extractor), None))
+        let found = self.found(extractor, &pictures, (0, 0))?;
+        if extractor.name() == "shapes" { Ok(found) } else { found.with_pixels(images.to_vec()) }
     }
 
     /// The schema of the scenes that the options will give, if they settle it.
@@ -170,9 +202,21 @@ impl Loader {
                 // Scenes that `extract` wrote, given with their extractor, make a rule that runs on images.
                 let is_source = |extractor: &&Extractor| shares_an_attribute(extractor.schema(), &set.schema);
                 let extractor = self.extractor().filter(is_source);
-                Ok(Dataset::of(set, Images::Listed(images), extractor, Some(path)))
+                Ok(self.made(set, Images::Listed(images), extractor, Some(path)))
             }
         }
+    }
+
+    pub(super) fn made(
+        &self,
+        set: SceneSet,
+        images: Images,
+        extractor: Option<&Extractor>,
+        origin: Option<&Path>,
+    ) -> Dataset {
+        let mut dataset = Dataset::of(set, images, extractor, origin);
+        dataset.sight = Some(self.sight.clone());
+        dataset
     }
 
     /// The scenes of one part of `all`.
@@ -182,17 +226,29 @@ impl Loader {
         }
         let extractor = self.choose_extractor(|| ostend_vision::default_for(&pictures(all)))?;
         let images = &all[part.clone()];
-        let mut set = self.found(extractor, &pictures(images), (part.start, all.len() - part.end))?;
+        let mut found = self.found(extractor, &pictures(images), (part.start, all.len() - part.end))?;
+        let set = found.set_mut();
         set.scenes.iter_mut().zip(images).for_each(|(scene, image)| scene.id.clone_from(&image.id));
         set.labels = images.iter().map(|image| image.label.clone()).collect();
-        let files = Images::Listed(images.iter().map(|image| Some(image.path.clone())).collect());
-        Ok(Dataset::of(set, files, Some(extractor), origin))
+        found.images = Images::Listed(images.iter().map(|image| Some(image.path.clone())).collect());
+        found.origin = origin.map(Path::to_owned);
+        Ok(found)
     }
 
-    /// What an extractor finds, stated in the options' schema if they have one.
-    fn found(&self, extractor: &Extractor, images: &[Picture<'_>], around: (usize, usize)) -> Result<SceneSet> {
-        let batch = Batch { cache: self.cache.as_ref(), control: self.control.clone(), around };
-        let set = batch.extract(extractor, images)?.set;
+    fn found(&self, extractor: &Extractor, images: &[Picture<'_>], around: (usize, usize)) -> Result<Dataset> {
+        let batch = Batch { cache: self.sight.cache(), control: self.control.clone(), around };
+        let Extraction { set, faults, .. } = batch.extract(extractor, images)?;
+        let mut found = self.made(self.restated(set, extractor)?, Images::None, Some(extractor), None);
+        for (at, fault) in faults {
+            self.control.warn(format_args!("skipped: {fault}"));
+            found.pictures.resize_with(images.len(), Default::default);
+            found.pictures[at].fault = Some(fault.into());
+        }
+        Ok(found)
+    }
+
+    /// What an extractor found, in the options' schema if they have one.
+    fn restated(&self, set: SceneSet, extractor: &Extractor) -> Result<SceneSet> {
         let Some(SchemaFile { schema, .. }) = self.reader.schema() else { return Ok(set) };
         let name = extractor.name();
         if !shares_an_attribute(&set.schema, schema) {
@@ -221,10 +277,11 @@ impl Loader {
             ostend_vision::reopen(identity, &self.control)?
         } else {
             let extractor = by_looking()?;
-            let name = extractor.name();
-            self.control.note(format_args!("these look like flat drawings, so the `{name}` extractor is used"));
+            let kind = if extractor.named_objects().is_some() { "photos" } else { "flat drawings" };
+            self.control.note(format_args!("these look like {kind}, so the `{}` extractor is used", extractor.name()));
             extractor
         };
+        let chosen = chosen.named_objects().map_or(chosen, |names| Extractor::photos(&names, &self.sight));
         Ok(self.extractor.get_or_init(|| chosen))
     }
 }

@@ -5,6 +5,7 @@ mod dataset;
 mod loader;
 mod memory;
 mod named;
+mod pictures;
 
 pub use batches::Batches;
 pub use dataset::Dataset;

@@ -20,8 +20,11 @@ pub(super) fn check<'a>(forbidden: &[String], schema: &'a Schema, words: impl It
     let likeness = |word: &str| strsim::normalized_damerau_levenshtein(&name.to_lowercase(), &word.to_lowercase());
     let nearest = known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))).filter(|it| likeness(it) >= CLOSE);
     let attributes = || ostend_base::words::some_of(schema.attributes.iter().map(|it| format!("`{}`", it.name)), 12);
-    let cure =
-        nearest.map_or_else(|| format!("the attributes are {}", attributes()), |it| format!("did you mean `{it}`?"));
+    let listing = || match attributes() {
+        none if none.is_empty() => "copy it from the rule".to_owned(),
+        all => format!("the attributes are {all}"),
+    };
+    let cure = nearest.map_or_else(listing, |it| format!("did you mean `{it}`?"));
     let message = format!("cannot forbid `{name}`, which is no attribute, value, definition or word of a rule; {cure}");
     Err(Error::setting(message))
 }

@@ -12,6 +12,8 @@ pub(super) struct Forecast {
     pub held_out: Vec<f64>,
     /// The balanced error that no example reveals.
     pub unseen_errors: f64,
+    /// The log of how much better the labels are explained than by chance. It compares across readings of the images.
+    pub evidence: f64,
 }
 
 /// How sharply the classes' probabilities compete; `None` for one concept.

@@ -22,7 +22,9 @@ ostend_base::options! {
 pub no_pool: bool = switch(),
 /// What `train` learnt from other tasks.
         pub model: Option<Model> = opened("DIR", |folder| Model::load(folder)),
-        /// An attribute, value, definition or word that no rule or rival may use.
+        /// Words or phrases that photos or their objects may show, as in "rust, leaf miner".
+        pub words: Vec<String> = text("PHRASES").with_commas(),
+        /// An attribute, value, definition or word that no rule or rival may use; for photos, a phrase, shows, likeness, odd or objects.
         pub forbid: Vec<String> = text("NAME"),
         /// How the negatives were picked: near the positives, or at random [default: the model's, or estimated].
         pub negatives: Option<Negatives> = one_of("HOW", NEGATIVES),

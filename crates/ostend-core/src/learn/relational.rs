@@ -18,7 +18,7 @@ use crate::rule::Concept;
 use crate::{Control, Error, LearnOptions, Result};
 
 /// The words that may be forbidden, besides features.
-const KEYWORDS: [&str; 10] = ["card", "and", "or", "implies", "not", "some", "every", "no", "count", "pair"];
+pub(super) const KEYWORDS: [&str; 10] = ["card", "and", "or", "implies", "not", "some", "every", "no", "count", "pair"];
 
 pub(super) struct Relational<'a> {
     task: &'a Task<'a>,

@@ -11,6 +11,7 @@ use ostend_search::{Examples, Limits};
 
 use super::forecast::Forecast;
 use super::order;
+use crate::photos::BELIEVED;
 use crate::rule::{Concept, Diagnosis, Example, Hedge, Hypothesis, Separating, Sketch, Suspect, style};
 use crate::{Control, Dataset, Error, LearnOptions, Negatives, Result, Vocabulary};
 
@@ -37,6 +38,7 @@ pub(super) struct Task<'a> {
     /// The usual score threshold, if boxes have scores and the user set none.
     pub usual_threshold: Option<f32>,
     is_extracted: bool,
+    is_levelled: bool,
 }
 
 impl<'a> Task<'a> {
@@ -44,6 +46,7 @@ impl<'a> Task<'a> {
         examples: &'a Dataset,
         vocabulary: Vocabulary,
         options: &'a LearnOptions,
+        is_levelled: bool,
         control: &Control,
     ) -> Result<Self> {
         let classes = classes(examples).map_err(|cause| Error::input(format!("{}: {cause}", examples.name())))?;
@@ -67,6 +70,7 @@ impl<'a> Task<'a> {
         let threshold = options.score_threshold;
         let has_scores = || examples.objects().any(|object| object.score < 1.0);
         let usual_threshold = (threshold.is_none() && has_scores()).then(|| examples.usual_threshold());
+        let usual_threshold = is_levelled.then_some(BELIEVED).or(usual_threshold);
         // A detector's pool may come with annotated examples, which give no threshold to infer.
         let of_pool = options.pool.as_ref().filter(|_| usual_threshold.is_none()).map(Dataset::usual_threshold);
         Ok(Self {
@@ -78,6 +82,7 @@ impl<'a> Task<'a> {
             classes,
             usual_threshold,
             is_extracted: examples.extractor().is_some(),
+            is_levelled,
         })
     }
 
@@ -97,6 +102,7 @@ impl<'a> Task<'a> {
             },
             noise: options.noise.map_or(Noise::Estimated, Noise::Rate),
             perceived: self.is_extracted,
+            keeps_threshold: self.is_levelled,
             seed: options.seed,
             cheapest: options.cheapest,
             ..Settings::default()
@@ -129,6 +135,8 @@ impl<'a> Task<'a> {
             suspects: found.suspects.into_iter().map(suspect).collect(),
             indistinguishable: found.indistinguishable.into_iter().map(|(a, b)| (example(a), example(b))).collect(),
             limits: Vec::new(),
+            shortcuts: Vec::new(),
+            held_out: false,
         };
         ostend_base::sort_by_key(&mut diagnosis.misses, |example| example.position);
         ostend_base::sort_by_key(&mut diagnosis.indistinguishable, |(_, negative)| negative.position);
@@ -144,7 +152,8 @@ impl<'a> Task<'a> {
         let hypotheses = found.hypotheses.into_iter().map(hypothesis).collect::<Result<_>>()?;
         let hedge = Some(Hedge::of(found.hedge));
         let (alone, held_out, unseen_errors) = (found.expectation, found.held_out, found.unseen_errors);
-        let forecast = Forecast { alone, labels: labels.to_vec(), held_out, unseen_errors };
+        let forecast =
+            Forecast { alone, labels: labels.to_vec(), held_out, unseen_errors, evidence: found.plain_evidence };
         Ok((Concept { class: None, score_threshold, hypotheses, diagnosis: Some(diagnosis), hedge }, forecast))
     }
 

@@ -5,10 +5,10 @@ use std::path::Path;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use maud::{Markup, html};
 
-use crate::Sketch;
+use crate::{Dataset, Result, Sketch};
 
 /// The longer side of a thumbnail, in pixels.
-const SIDE: u32 = 320;
+pub(super) const SIDE: u32 = 320;
 /// About how many lines of text fill a picture's height.
 const LINES: f32 = 22.0;
 
@@ -21,17 +21,37 @@ pub(super) enum Role {
     Ignored,
 }
 
+/// A small copy of an image file, as an address.
+pub(super) fn thumbnail(path: &Path, side: u32) -> Option<String> {
+    address(ostend_vision::thumbnail(path, side))
+}
+
+/// The same for a dataset's first image, wherever that is.
+pub(super) fn picture(scenes: &Dataset) -> Option<String> {
+    let held = scenes.pictures.first().and_then(|it| it.held.as_ref());
+    held.map_or_else(|| thumbnail(&scenes.image(0)?, SIDE), |image| address(image.thumbnail(SIDE)))
+}
+
+fn address(jpeg: Result<Vec<u8>>) -> Option<String> {
+    Some(format!("data:image/jpeg;base64,{}", BASE64_STANDARD.encode(jpeg.ok()?)))
+}
+
 /// The boxes over a thumbnail of the image; or with their names, if there is no image or it cannot be read.
-pub(super) fn draw(sketch: &Sketch, role: impl Fn(usize) -> Role, image: Option<&Path>) -> Markup {
-    let thumbnail = image.and_then(|path| ostend_vision::thumbnail(path, SIDE).ok());
+pub(super) fn draw(
+    sketch: &Sketch,
+    role: impl Fn(usize) -> Role,
+    thumbnail: Option<String>,
+    overlay: &Markup,
+) -> Markup {
     let Sketch { width, height, objects } = sketch;
     let text_size = width.max(*height) / LINES;
     html! {
         svg viewBox={ "0 0 " (width) " " (height) } font-size=(text_size) role="img" {
             @if let Some(thumbnail) = &thumbnail {
                 image width=(width) height=(height) preserveAspectRatio="none"
-                    href={ "data:image/jpeg;base64," (BASE64_STANDARD.encode(thumbnail)) } {}
+                    href=(thumbnail) {}
             }
+            (overlay)
             @for (position, object) in objects.iter().enumerate().filter(|(at, _)| role(*at) != Role::Ignored) {
                 @let [x0, y0, x1, y1] = object.bounds;
                 rect.deciding[role(position) == Role::Deciding] x=(x0) y=(y0) width=(x1 - x0) height=(y1 - y0) {

@@ -1,6 +1,7 @@
 //! One self-contained page about a rule and its answers.
 
 mod figure;
+mod likeness;
 mod rules;
 
 use std::path::Path;
@@ -10,7 +11,7 @@ use ostend_base::words::percent;
 use ostend_scene::{Label, write_atomic};
 use rayon::prelude::*;
 
-use crate::rule::agree;
+use crate::rule::{Grounds, agree};
 use crate::{Dataset, Prediction, Result, Rule, Sketch, Tally};
 use figure::Role;
 
@@ -84,7 +85,11 @@ impl<'a> Report<'a> {
     /// The page.
     pub fn to_html(&self) -> Result<String> {
         let summary = self.rule.summary();
-        let cards: Vec<Markup> = self.cards.par_iter().map(|card| self.card(card)).collect::<Result<_>>()?;
+        // A thread that waits inside a model takes up further cards, so only a few are open to it.
+        let mut cards: Vec<Markup> = Vec::new();
+        for few in self.cards.chunks(4 * rayon::current_num_threads()) {
+            cards.extend(few.par_iter().map(|card| self.card(card)).collect::<Result<Vec<_>>>()?);
+        }
         let within = |section| self.cards.iter().zip(&cards).filter(move |(card, _)| card.rank.0 == section);
         let sections = [(Section::Misses, "Misses"), (Section::Doubtful, "Doubtful"), (Section::Others, "Scenes")];
         let page = html! {
@@ -100,6 +105,7 @@ impl<'a> Report<'a> {
                 body {
                     @if let Some(expected) = summary.expected { p { b { "Expect " (expected) "." } } }
                     @for concept in &summary.concepts { (rules::concept(concept)) }
+                    (likeness::examples(&self.rule.photos.memory.examples))
                     @if self.tally.scenes() > 0 { h2 { "Answers" } p.tally { (self.tally) } }
                     @if self.tally.scenes() > cards.len() as u64 {
                         p { "These are the " (cards.len()) " scenes that most need a look." }
@@ -117,18 +123,20 @@ impl<'a> Report<'a> {
     }
 
     fn card(&self, Card { scene, prediction, rank }: &Card) -> Result<Markup> {
-        let why =
-            prediction.label.as_ref().map(|label| self.rule.why(scene, 0, label)).transpose()?.unwrap_or_default();
-        let sketch = Sketch::of(&scene.detailed_scenes()[0], scene.detailed_schema(), &self.rule.style_for(scene));
-        let threshold = self.rule.concepts.iter().map(|it| self.rule.threshold(it, scene)).fold(1.0, f32::min);
+        let Grounds { why, scene: seen, schema, glance } = self.rule.grounds(scene, 0, prediction.label.as_ref())?;
+        let sketch = Sketch::of(&seen, &schema, &self.rule.style_for(scene));
+        let threshold = self.rule.lowest_threshold(scene);
         let role = |object: usize| match why.objects.contains(&object) {
             true => Role::Deciding,
-            false if scene.detailed_scenes()[0].objects[object].score < threshold => Role::Ignored,
+            // A spot that decides nothing is not odd.
+            false if seen.objects[object].score < threshold || object >= scene.detailed_scenes()[0].objects.len() => {
+                Role::Ignored
+            }
             false => Role::Other,
         };
         Ok(html! {
             figure.miss[rank.0 == Section::Misses] {
-                (figure::draw(&sketch, role, scene.image(0).as_deref()))
+                (figure::draw(&sketch, role, figure::picture(scene), &likeness::heat(&glance, (seen.width, seen.height))))
                 figcaption {
                     @if let Some(label) = &prediction.label {
                         b { (label) } " " (percent(prediction.confidence()))
@@ -137,7 +145,8 @@ impl<'a> Report<'a> {
                     }
                     @if let (Some(given), Section::Misses) = (&scene.labels()[0], rank.0) { ", labelled " b { (given) } }
                     p { (prediction.error.as_ref().unwrap_or(&why.text)) }
-                    small { (scene.detailed_scenes()[0].id) }
+                    (likeness::nearest(&glance, &self.rule.photos.memory.examples))
+                    small { (seen.id) }
                 }
             }
         })

@@ -16,19 +16,18 @@ const MOST_RIVALS: usize = 12;
 const OPEN_RIVALS: usize = 4;
 
 pub(super) fn concept(concept: &ConceptSummary) -> Markup {
-    let ConceptSummary {
-        class, shown, rivals, score_threshold, diagnosis, doubts, no_short_rule, odds_per_point, ..
-    } = concept;
+    let ConceptSummary { class, shown, rivals, score_threshold, doubts, no_short_rule, odds_per_point, .. } = concept;
     html! {
         section {
             h1 { @if let Some(class) = class { (class) ": " } (shown.english) }
             pre { @for definition in &shown.definitions { (definition) ";\n" } (shown.rule) }
             p {
-                @if let Some(counts) = &shown.confusion { "Fit on the examples: " (fit(counts)) ". " }
-                @if diagnosis.is_some() { "Probability: " (percent(shown.probability)) ". " }
+                @if let Some(counts) = &shown.confusion { "Examples, " (concept.counted_as()) ": " (fit(counts)) ". " }
+                @if concept.is_weighed() { "Probability: " (percent(shown.probability)) ". " }
                 @if let Some(odds) = odds_per_point { (format!("Each point multiplies the odds by {odds:.1}. ")) }
                 @else if let Some(chance) = no_short_rule { "That no short rule is true: " (percent(*chance)) ". " }
                 @if let Some(score) = score_threshold { "Boxes count from a score of " (score) "." }
+                @if let Some(each) = concept.boxes_by_name() { "Boxes count: " (each) "." }
             }
             @for doubt in doubts { p.doubt { (with_code(&doubt.message)) } }
             @if !rivals.is_empty() {
@@ -54,7 +53,9 @@ fn rival(rival: &Reading) -> Markup {
     html! {
         figure {
             @if let Some(apart) = &rival.separating {
-                (figure::draw(&apart.scene, |_| Role::Other, apart.id.as_deref().map(Path::new).filter(|it| is_image(it))))
+                @let image = apart.id.as_deref().map(Path::new).filter(|it| is_image(it));
+                @let image = image.and_then(|it| figure::thumbnail(it, figure::SIDE));
+                (figure::draw(&apart.scene, |_| Role::Other, image, &html! {}))
             }
             figcaption {
                 b { (percent(rival.probability)) } " " (rival.english)

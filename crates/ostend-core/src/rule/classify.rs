@@ -5,11 +5,12 @@ use std::borrow::Cow;
 use ostend_base::words::some_of;
 use ostend_bayes::rules::{self, Posterior};
 use ostend_lang::RunError;
-use ostend_lang::relational::Feature;
+use ostend_lang::relational::{Feature, Percept};
 use ostend_scene::{Attributes, Conformer, Label, Scene, Schema};
 use ostend_search::Confusion;
 use rayon::prelude::*;
 
+use super::seen::Seen;
 use super::{Concept, Hedge, Rule};
 use crate::{Control, Dataset, Error, Result};
 
@@ -26,7 +27,7 @@ pub struct Prediction {
     pub probability: f64,
     /// With several classes, the probability of each of [`Rule::labels`]; else empty.
     pub class_probabilities: Vec<f64>,
-    /// Why the rule failed on this scene.
+    /// Why the rule failed on this scene, or why its photo could not be read.
     pub error: Option<String>,
 }
 
@@ -50,14 +51,23 @@ impl Rule {
     /// It fails if the scenes have none of the rule's attributes, and warns of each name that they lack.
     pub fn classify(&self, dataset: &Dataset, control: &Control) -> Result<Vec<Prediction>> {
         self.check_names(dataset, control)?;
-        let (schema, scenes) = self.restate(dataset.detailed_schema(), dataset.detailed_scenes());
-        let predictors: Vec<_> = self.concepts.iter().map(|it| (it.posterior(), self.threshold(it, dataset))).collect();
+        let Seen { schema, scenes, faults } = self.see(dataset, control)?;
+        let predictors: Vec<_> =
+            self.concepts.iter().map(|it| (it, it.posterior(), self.threshold(it, dataset))).collect();
         let classify = |chunk: &[Scene]| -> Vec<Prediction> {
-            let answer = |(posterior, threshold): &(Posterior<'_>, f32)| posterior.detected(&schema, chunk, *threshold);
-            let answers: Vec<_> = predictors.iter().map(answer).collect();
+            let answer = |(concept, posterior, threshold): &(&Concept, Posterior<'_>, f32)| match self.is_graded() {
+                true => chunk.iter().map(|scene| Ok(self.grade(concept, &schema, scene, *threshold).0)).collect(),
+                false => posterior.detected(&schema, chunk, *threshold),
+            };
+            let answers: Vec<Vec<Answer>> = predictors.iter().map(answer).collect();
             (0..chunk.len()).map(|scene| self.decide(answers.iter().map(|of_concept| &of_concept[scene]))).collect()
         };
-        let predictions = scenes.par_chunks(CHUNK).flat_map_iter(classify).collect();
+        let mut predictions: Vec<_> = scenes.par_chunks(CHUNK).flat_map_iter(classify).collect();
+        for (prediction, fault) in predictions.iter_mut().zip(faults).filter(|(_, fault)| fault.is_some()) {
+            let even = 1.0 / self.labels().len() as f64;
+            prediction.class_probabilities.fill(even);
+            (prediction.label, prediction.probability, prediction.error) = (None, even, fault);
+        }
         self.definitions.check()?;
         Ok(predictions)
     }
@@ -74,15 +84,21 @@ impl Rule {
         (Cow::Owned(conformer.schema().clone()), scenes.into())
     }
 
-    /// The score under which this rule, or that of its first class, ignores an object of these scenes.
+    /// The score under which this rule, or that of its first class, ignores an object of these scenes. If each name of an
+    /// object has its own, it is the least of those.
     pub fn score_threshold_for(&self, dataset: &Dataset) -> f32 {
-        self.threshold(&self.concepts[0], dataset)
+        let by_name =
+            self.photos.memory.thresholds.0.values().copied().reduce(f32::min).filter(|_| self.levels(dataset));
+        by_name.unwrap_or_else(|| self.threshold(&self.concepts[0], dataset))
+    }
+
+    pub(super) fn is_of_other_extractor(&self, dataset: &Dataset) -> bool {
+        self.extractor().zip(dataset.extractor()).is_some_and(|(own, used)| own != used.name())
     }
 
     /// The score under which a box is ignored. One that was inferred for another extractor's scores says nothing.
     pub(crate) fn threshold(&self, concept: &Concept, dataset: &Dataset) -> f32 {
-        let is_other = self.extractor().zip(dataset.extractor()).is_some_and(|(own, used)| own != used.name());
-        let inferred = concept.score_threshold.filter(|_| !is_other);
+        let inferred = concept.score_threshold.filter(|_| !self.is_of_other_extractor(dataset));
         self.score_threshold.or(inferred).unwrap_or_else(|| dataset.usual_threshold())
     }
 
@@ -119,6 +135,16 @@ impl Rule {
         let input = dataset.name();
         let formulas = self.concepts.iter().filter_map(|concept| concept.shown().program.as_formula());
         let mut names: Vec<_> = formulas.map(|formula| formula.names()).collect();
+        for list in names.iter_mut().flat_map(|it| [&mut it.attributes, &mut it.scene_attributes]) {
+            list.retain(|name| Percept::named(name).is_none());
+        }
+        if dataset.extractor().and_then(|it| it.named_objects()).is_some_and(|it| it.is_empty())
+            && names.iter().any(|it| !it.attributes.is_empty())
+        {
+            return Err(Error::input(format!(
+                "{input}: the rule is about objects, so say how to find them: with --objects, --annotations or another --extractor"
+            )));
+        }
         for name in names.iter().flat_map(|names| &names.scene_attributes).filter(|it| !dataset.has_own_values_of(it)) {
             control.warn(format_args!("{input}: the rule uses `scene {name}`, but no scene has a value for it"));
         }

@@ -1,12 +1,16 @@
 //! Rules that a person types.
 
+use ostend_base::options::opened;
 use ostend_lang::Program;
-use ostend_lang::relational::Environment;
+use ostend_lang::relational::{Environment, Percept};
 use ostend_scene::{Schema, SchemaFile};
 use serde::Serialize;
 
 use super::{Concept, Hypothesis, Rule};
-use crate::{Control, Dataset, Definitions, Extractor, LoadOptions, Loader, Result, Vocabulary, scene};
+use crate::photos::{Memory, Photos};
+use crate::{
+    Control, Dataset, Definitions, Error, ErrorKind, Extractor, LoadOptions, Loader, Result, Vocabulary, scene,
+};
 
 ostend_base::options! {
     /// What the names in a typed rule refer to.
@@ -17,6 +21,8 @@ ostend_base::options! {
         pub vocabulary: Vocabulary = crate::learn::vocabulary(),
         /// Add a predicate, as in 'on(x, y) = above(x, y) and overlaps(x, y)'.
         pub definitions: Definitions = crate::learn::definition(),
+        /// Correct this rule: keep its names, its extractor, its thresholds, and the examples behind `likeness` and `odd`.
+        pub from: Option<Rule> = opened("RULE", |path| Rule::load(path)),
     }
     {
         /// The attributes and values. With none, names are checked only when the rule runs.
@@ -27,13 +33,20 @@ ostend_base::options! {
         pub image_size: Option<(f32, f32)>,
         /// What finds the objects when the rule runs on images.
         pub extractor: Option<Extractor>,
+        /// The models that `shows` runs with.
+        #[doc(hidden)]
+        pub sight: Option<ostend_vision::sight::Sight>,
     }
 }
 
 impl RuleOptions {
     /// The options for a rule about these scenes.
     pub fn for_dataset(dataset: &Dataset) -> Self {
-        Self { extractor: dataset.extractor.clone(), ..Self::of(Some(dataset.detailed_schema().clone())) }
+        Self {
+            extractor: dataset.extractor.clone(),
+            sight: dataset.sight.clone(),
+            ..Self::of(Some(dataset.detailed_schema().clone()))
+        }
     }
 
     /// The options for a rule about what a loader's schema, annotations or extractor name.
@@ -42,7 +55,7 @@ impl RuleOptions {
         let extractor = loader.extractor().filter(|it| it.identity().is_some()).cloned();
         // Stages that learn their attributes from the images know none yet.
         let schema = schema.filter(|it| *it != Schema::default() || loader.extractor().is_none());
-        Self { image_size, extractor, ..Self::of(schema) }
+        Self { image_size, extractor, sight: Some(loader.sight.clone()), ..Self::of(schema) }
     }
 
     fn of(schema: Option<Schema>) -> Self {
@@ -51,7 +64,8 @@ impl RuleOptions {
     }
 
     fn whole_schema(&self) -> Option<Schema> {
-        let mut schema = Schema::from(self.schema.clone()?);
+        let Some(objects) = self.schema.clone() else { return self.from.as_ref()?.schema.clone() };
+        let mut schema = Schema::from(objects);
         schema.scene = self.scene_schema.clone();
         Some(schema)
     }
@@ -77,22 +91,37 @@ impl Rule {
         let definitions = options.definitions.resolve(schema)?;
         let program = Program::parse(options.vocabulary, text, Environment { schema, definitions: &definitions })?;
         let typed = Hypothesis { program, probability: 1.0, confusion: None, shortcut: Vec::new(), separating: None };
-        Ok(Self {
+        let from = options.from.as_ref();
+        let photos = || Photos::new(Memory::default(), &options.sight.clone().unwrap_or_default());
+        let mut rule = Self {
             concepts: vec![Concept {
                 class: None,
-                score_threshold: None,
+                score_threshold: from.and_then(|it| it.concepts[0].score_threshold),
                 hypotheses: vec![typed],
                 diagnosis: None,
                 hedge: None,
             }],
             schema: whole,
-            image_size: options.image_size,
-            extractor: options.extractor.as_ref().and_then(|extractor| extractor.identity().cloned()),
+            image_size: options.image_size.or_else(|| from?.image_size),
+            extractor: options
+                .extractor
+                .as_ref()
+                .and_then(|it| it.identity().cloned())
+                .or_else(|| from?.extractor.clone()),
             definitions: options.definitions.clone(),
-            score_threshold: None,
+            score_threshold: from.and_then(|it| it.score_threshold),
             expected: None,
             sharpness: None,
-        })
+            photos: from.map_or_else(photos, |it| it.photos.clone()),
+        };
+        let lacking = rule.percepts().iter().try_for_each(|(percept, _)| rule.photos.memory.check_for(percept));
+        lacking.map_err(|cause| {
+            Error::new(ErrorKind::Rule, format!("{cause}; name a learnt rule that uses it with --from"))
+        })?;
+        if rule.percepts().iter().all(|(percept, _)| matches!(percept, Percept::Shows { .. })) {
+            rule.photos.forget_examples();
+        }
+        Ok(rule)
     }
 
     /// What could be typed at this byte of a `relational` rule in the readable form.
@@ -109,6 +138,6 @@ impl Loader {
     /// A loader of input for `rule`: the rule's schema and extractor serve where the options name none.
     pub fn for_rule(rule: &Rule, options: &LoadOptions, control: &Control) -> Result<Self> {
         let known = rule.schema.clone().map(|schema| SchemaFile { schema, size: rule.image_size });
-        Self::knowing(options, known, rule.extractor.clone(), control)
+        Self::knowing(options, known, rule.extractor.clone(), &rule.photos.sight, control)
     }
 }

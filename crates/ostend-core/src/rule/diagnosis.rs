@@ -30,6 +30,21 @@ pub struct Diagnosis {
     /// The limits of the search that may have kept it from a better rule, in words.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub limits: Vec<String>,
+    /// What else than their subject tells the photos' labels apart, in words.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub shortcuts: Vec<String>,
+    /// Whether the misses, and the rules' counts, are of answers given with that example left out of the learning.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub held_out: bool,
+}
+
+impl Diagnosis {
+    /// For examples that were these of a longer list.
+    pub(crate) fn renumber(&mut self, positions: &[usize]) {
+        let pairs = self.indistinguishable.iter_mut().flat_map(|(a, b)| [a, b]);
+        let all = self.misses.iter_mut().chain(self.suspects.iter_mut().map(|it| &mut it.example)).chain(pairs);
+        all.for_each(|example| example.position = positions[example.position]);
+    }
 }
 
 /// One of the examples.

@@ -1,6 +1,7 @@
 //! The reasons not to take a rule as it stands, in words.
 
 use ostend_base::words::{counted, percent, some_of};
+use ostend_lang::relational::Percept;
 use ostend_search::StopReason;
 use serde::Serialize;
 
@@ -51,6 +52,8 @@ pub enum DoubtKind {
     WeakCues,
     /// The examples are past a limit of the search.
     Limited,
+    /// No words do as well as a likeness to the examples, or as their odd spots.
+    Unworded,
 }
 
 impl Concept {
@@ -58,10 +61,13 @@ impl Concept {
     pub(super) fn doubts(&self) -> Vec<Doubt> {
         let Some(found) = &self.diagnosis else { return Vec::new() };
         let examples = self.shown().confusion.map_or(0, |counts| (counts.positives() + counts.negatives()) as usize);
+        let is_crisp = found.trusted && !self.is_card() && !found.held_out;
         let messages = [
             (DoubtKind::Untrusted, untrusted(found, examples)),
             (DoubtKind::NoObjects, no_objects(found, examples)),
             (DoubtKind::Indistinguishable, indistinguishable(found)),
+            (DoubtKind::Shortcut, (!found.shortcuts.is_empty()).then(|| found.shortcuts.join(" "))),
+            (DoubtKind::Unworded, self.unworded()),
             (DoubtKind::WeakCues, self.is_card().then(|| WEAK_CUES.to_owned())),
             (
                 DoubtKind::Misses,
@@ -70,13 +76,19 @@ impl Concept {
             (DoubtKind::WrongLabels, wrong_labels(found)),
             (DoubtKind::Unfinished, unfinished(found)),
             (DoubtKind::Limited, (!found.limits.is_empty()).then(|| found.limits.join(" "))),
-            (
-                DoubtKind::Shortcut,
-                self.shortcut().or_else(|| self.needless_attribute()).filter(|_| found.trusted && !self.is_card()),
-            ),
-            (DoubtKind::Open, self.open().filter(|_| found.trusted && !self.is_card())),
+            (DoubtKind::Shortcut, self.shortcut().or_else(|| self.needless_attribute()).filter(|_| is_crisp)),
+            (DoubtKind::Open, self.open().filter(|_| is_crisp)),
         ];
         messages.into_iter().filter_map(|(kind, message)| Some(Doubt { kind, message: message? })).collect()
+    }
+
+    fn unworded(&self) -> Option<String> {
+        let percepts = self.shown().program.as_formula()?.percepts();
+        percepts.iter().any(|(it, _)| matches!(it, Percept::Likeness(_))).then(|| {
+"No words do as well, so this rule is a likeness: it compares a photo with the examples. --report shows them, the \
+             nearest ones to each answer, and the regions that count. Offer your own words with --words, or ask for the best words with \
+             --forbid likeness.".to_owned()
+})
     }
 
     fn shortcut(&self) -> Option<String> {
@@ -151,6 +163,9 @@ fn indistinguishable(found: &Diagnosis) -> Option<String> {
 
 fn misses(found: &Diagnosis, examples: usize, is_relational: bool) -> Option<String> {
     let (wrong, ids) = (found.misses.len(), found.misses.iter().map(|example| &example.id));
+    if found.held_out {
+        return (wrong > 0).then(|| format!("When each is left out in turn, the others get {wrong} of {examples} examples wrong: {}. More examples like those will help most.", some_of(ids, NAMED)));
+    }
     let is_explained = found.suspects.len() >= wrong;
     let time = if found.stop == StopReason::Settled { " More time is unlikely to help." } else { "" };
     let cure = if is_explained {

@@ -7,11 +7,13 @@ use ostend_lang::Program;
 use ostend_lang::relational::{Definition, Environment};
 use ostend_scene::{Error as FileError, Schema, read_text, write_atomic};
 use ostend_vision::Identity;
+use ostend_vision::sight::{Checkpoints, Sight};
 use serde::{Deserialize, Serialize};
 
 use super::{Concept, Expected, Hypothesis, Rule};
 
-use crate::{Definitions, Error, ErrorKind, Result, Vocabulary};
+use crate::photos::{Memory, Photos};
+use crate::{Cache, Definitions, Error, ErrorKind, Result, Vocabulary};
 
 const FORMAT: &str = "ostend-rule";
 const VERSION: u64 = 2;
@@ -44,6 +46,8 @@ struct File {
     image_size: Option<(f32, f32)>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     schema: Option<Schema>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    photos: Option<Arc<Memory>>,
 }
 
 /// A predicate that the user's code computes.
@@ -75,10 +79,10 @@ impl Rule {
 
     /// The text of the rule file.
     pub fn to_json(&self) -> Result<String> {
-        let cards = self.concepts.iter().filter_map(|it| Some(&it.hedge.as_ref()?.cues.as_ref()?.card));
-        let programs = self.concepts.iter().flat_map(|it| &it.hypotheses).map(|it| &it.program).chain(cards);
-        let formulas = programs.filter_map(Program::as_formula);
-        let mut predicates: Vec<_> = (formulas.flat_map(|formula| formula.definitions()))
+        let memory = &self.photos.memory;
+        let has_photos =
+            self.reads_photos() || !memory.thresholds.is_empty() || memory.checkpoints != Checkpoints::default();
+        let mut predicates: Vec<_> = (self.formulas().flat_map(|formula| formula.definitions()))
             .filter(|definition| definition.predicate().is_some())
             .map(|definition| Signature { name: definition.name.to_string(), objects: definition.objects })
             .collect();
@@ -97,6 +101,7 @@ impl Rule {
             extractor: self.extractor.clone(),
             image_size: self.image_size,
             schema: self.schema.clone(),
+            photos: has_photos.then(|| memory.clone()),
         };
         Ok(serde_json::to_string_pretty(&file).map_err(|error| Error::new(ErrorKind::Rule, error))? + "\n")
     }
@@ -153,17 +158,15 @@ fn parse(path: &Path, text: &str, definitions: &Definitions) -> Result<Rule> {
         })
     };
     let concepts = file.concepts.into_iter().map(|concept| concept.map(program)).collect::<Result<_>>()?;
-    let File { schema, image_size, extractor, score_threshold, expected, sharpness, .. } = file;
-    Ok(Rule {
-        concepts,
-        schema,
-        image_size,
-        extractor,
-        definitions: definitions.clone(),
-        score_threshold,
-        expected,
-        sharpness,
-    })
+    let File { schema, image_size, extractor, score_threshold, expected, sharpness, photos, .. } = file;
+    let memory = photos.unwrap_or_default();
+    let photos = Photos { sight: Sight::new(memory.checkpoints.clone(), Cache::open().ok()), memory };
+    let definitions = definitions.clone();
+    let rule =
+        Rule { concepts, schema, image_size, extractor, definitions, score_threshold, expected, sharpness, photos };
+    let lacking = rule.percepts().iter().try_for_each(|(percept, _)| rule.photos.memory.check_for(percept));
+    lacking.map_err(|cause| FileError::new(path, cause).cure("mend it, or learn the rule again"))?;
+    Ok(rule)
 }
 
 impl Signature {
@@ -205,6 +208,13 @@ impl File {
         ensure(self.sharpness.is_none_or(|it| (0.01..=100.0).contains(&it)), "`sharpness` is not from 0.01 to 100")?;
         let is_size = |(width, height): (f32, f32)| width > 0.0 && height > 0.0 && (width * height).is_finite();
         ensure(self.image_size.is_none_or(is_size), "`image_size` is not a width and a height in pixels")?;
+        if let Some(memory) = &self.photos {
+            memory.check()?;
+            ensure(
+                self.vocabulary == Vocabulary::Relational || memory.slopes.is_empty(),
+                "only a relational rule has `slopes`",
+            )?;
+        }
         self.schema.as_ref().map_or(Ok(()), Schema::check)
     }
 }

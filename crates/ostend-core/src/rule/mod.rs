@@ -7,6 +7,7 @@ mod doubt;
 mod exact;
 mod file;
 mod hedge;
+mod seen;
 mod sketch;
 mod suggest;
 mod summary;
@@ -15,7 +16,7 @@ mod why;
 use std::fmt;
 
 use ostend_lang::Program;
-use ostend_lang::relational::English;
+use ostend_lang::relational::{English, Formula};
 use ostend_scene::{Label, Schema};
 use ostend_search::Confusion;
 use ostend_vision::{Identity, Stage};
@@ -27,12 +28,15 @@ pub use diagnosis::{Diagnosis, Example, Suspect};
 pub use doubt::{Doubt, DoubtKind};
 pub use hedge::Expected;
 pub(crate) use hedge::Hedge;
+pub(crate) use seen::CROPPED;
 pub use sketch::{Separating, Sketch, SketchedObject};
 pub use suggest::Suggestion;
 pub(crate) use summary::fit;
 pub use summary::{ConceptSummary, Reading, Summary};
+pub(crate) use why::Grounds;
 pub use why::Why;
 
+use crate::photos::Photos;
 use crate::{Dataset, Definitions, Error, Result, Vocabulary, scene};
 
 /// The attributes of the bundled extractors whose values read as nouns: "a red cube".
@@ -66,6 +70,7 @@ pub struct Rule {
     pub(crate) expected: Option<Expected>,
     /// How sharply learnt classes compete. Version 1 of the file has none.
     pub(crate) sharpness: Option<f32>,
+    pub(crate) photos: Photos,
 }
 
 /// The rules for one class. A file holds its programs as text.
@@ -178,6 +183,17 @@ impl Rule {
         }
         self.score_threshold = Some(threshold);
         Ok(())
+    }
+
+    /// Every rule, rival and score card that is a formula.
+    pub(crate) fn formulas(&self) -> impl Iterator<Item = &Formula> {
+        let cards = self.concepts.iter().filter_map(|it| Some(&it.hedge.as_ref()?.cues.as_ref()?.card));
+        self.concepts
+            .iter()
+            .flat_map(|it| &it.hypotheses)
+            .map(|it| &it.program)
+            .chain(cards)
+            .filter_map(Program::as_formula)
     }
 
     pub(crate) fn has_classes(&self) -> bool {

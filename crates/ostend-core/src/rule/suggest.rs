@@ -1,11 +1,12 @@
 //! Choosing what to label next.
 
 use ostend_bayes::rules;
-use ostend_scene::believed;
+use ostend_scene::{Scene, Schema, believed};
 
 use serde::Serialize;
 
-use super::Rule;
+use super::seen::Seen;
+use super::{Concept, Rule};
 use crate::{Control, Dataset, Result};
 
 /// A scene whose label would tell much.
@@ -29,18 +30,26 @@ pub struct Suggestion {
 }
 
 impl Rule {
-    /// Up to `count` scenes of the pool on which the rule and its rivals disagree, the most telling first.
+    /// Up to `count` scenes of the pool on which the rule and its rivals disagree, the most telling first. For a rule
+    /// about whole photos, they are those that it is least sure of.
     pub fn suggest(&self, pool: &Dataset, count: usize, control: &Control) -> Result<Vec<Suggestion>> {
         self.check_names(pool, control)?;
-        let (schema, scenes) = self.restate(pool.detailed_schema(), pool.detailed_scenes());
+        let Seen { schema, mut scenes, faults } = self.see(pool, control)?;
+        let positions: Vec<usize> = (0..faults.len()).filter(|&at| faults[at].is_none()).collect();
+        if positions.len() < faults.len() {
+            scenes = positions.iter().map(|&at| scenes[at].clone()).collect();
+        }
         let mut all = Vec::new();
         for concept in &self.concepts {
             let scenes = believed((*scenes).into(), self.threshold(concept, pool));
-            let found = rules::suggest(&concept.posterior(), &schema, &scenes, count);
+            let found = match self.is_graded() {
+                true => self.least_sure(concept, &schema, &scenes, count),
+                false => rules::suggest(&concept.posterior(), &schema, &scenes, count),
+            };
             let text = |rule: usize| concept.hypotheses[rule].program.to_string();
             all.extend(found.into_iter().map(|each| Suggestion {
                 id: scenes[each.scene].id.clone(),
-                position: each.scene,
+                position: positions[each.scene],
                 class: concept.class.clone(),
                 bits: each.bits,
                 probability: each.probability,
@@ -52,5 +61,19 @@ impl Rule {
         all.sort_by(|a, b| b.bits.total_cmp(&a.bits));
         let mut seen = std::collections::HashSet::new();
         Ok(all.into_iter().filter(|each| seen.insert(each.position)).take(count).collect())
+    }
+
+    fn least_sure(&self, concept: &Concept, schema: &Schema, scenes: &[Scene], count: usize) -> Vec<rules::Suggestion> {
+        let each = |(at, scene)| {
+            let (rules::Prediction { probability, .. }, answers) = self.grade(concept, schema, scene, 0.0);
+            let [if_true, if_false] =
+                [true, false].map(|label| answers.iter().position(|&it| it == label).unwrap_or(0));
+            let bits = -[probability, 1.0 - probability].iter().map(|it| it * it.log2()).sum::<f64>();
+            rules::Suggestion { scene: at, bits, probability, if_true, if_false }
+        };
+        let mut all: Vec<_> = scenes.iter().enumerate().map(each).collect();
+        ostend_base::sort_by(&mut all, |a, b| b.bits.total_cmp(&a.bits));
+        all.truncate(count);
+        all
     }
 }

@@ -1,5 +1,6 @@
 //! A rule in words, for showing.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use ostend_base::words::percent;
@@ -52,6 +53,9 @@ pub struct ConceptSummary {
     pub odds_per_point: Option<f64>,
     /// The score under which a box is ignored, if one was inferred or set.
     pub score_threshold: Option<f32>,
+    /// In its place, that of each name of an object.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub name_thresholds: BTreeMap<String, f32>,
     /// What learning found; `None` for a rule that a person typed.
     pub diagnosis: Option<Diagnosis>,
     /// The reasons not to take the rule as it stands, the gravest first.
@@ -84,13 +88,16 @@ impl Rule {
     /// The rule in each of its faces, with its rivals and the doubts about it.
     pub fn summary(&self) -> Summary {
         let style = self.style();
+        let by_name =
+            Some(&self.photos.memory.thresholds.0).filter(|it| !it.is_empty() && self.score_threshold.is_none());
         let cues =
             |concept: &Concept| concept.hedge.as_ref()?.cues.as_ref().map(|it| (it.card.to_string(), it.slope.exp()));
         let concept = |concept: &Concept| ConceptSummary {
             class: concept.class.clone(),
             shown: Reading::of(concept.shown(), &style),
             rivals: concept.hypotheses[1..].iter().map(|rival| Reading::of(rival, &style)).collect(),
-            score_threshold: self.score_threshold.or(concept.score_threshold),
+            score_threshold: self.score_threshold.or(concept.score_threshold).filter(|_| by_name.is_none()),
+            name_thresholds: by_name.cloned().unwrap_or_default(),
             no_short_rule: concept.hedge.as_ref().map(|hedge| hedge.no_rule()),
             card: cues(concept).filter(|_| !concept.is_card()).map(|(card, _)| card),
             odds_per_point: cues(concept).filter(|_| concept.is_card()).map(|(_, odds)| odds),
@@ -154,6 +161,25 @@ impl fmt::Display for Summary {
 }
 
 impl ConceptSummary {
+    /// Whether its probability says anything. A rule about whole photos is weighed only against its rivals.
+    pub(crate) fn is_weighed(&self) -> bool {
+        self.no_short_rule.is_some()
+            || !self.rivals.is_empty()
+            || self.diagnosis.as_ref().is_some_and(|it| !it.held_out && self.shown.confusion.is_some())
+    }
+
+    /// What the counts on the examples are.
+    pub(crate) fn counted_as(&self) -> &'static str {
+        if self.diagnosis.as_ref().is_some_and(|it| it.held_out) { "held out" } else { "fit" }
+    }
+
+    /// Such as "person from a score of 0.06, hard hat from a score of 0.03".
+    pub(crate) fn boxes_by_name(&self) -> Option<String> {
+        let each =
+            Vec::from_iter(self.name_thresholds.iter().map(|(name, score)| format!("{name} from a score of {score}")));
+        (!each.is_empty()).then(|| each.join(", "))
+    }
+
     fn lines(&self, in_full: bool, expected: Option<Expected>) -> Vec<String> {
         let Reading { rule, definitions, english, program, probability, confusion, .. } = &self.shown;
         let mut lines: Vec<_> = self.class.iter().map(|class| field("Class", class)).collect();
@@ -163,9 +189,11 @@ impl ConceptSummary {
         lines.extend(in_full.then(|| field("Program", program)));
         lines.extend(self.odds_per_point.map(|odds| field("Points", format!("each multiplies the odds by {odds:.1}"))));
         lines.extend(expected.map(|expected| field("Expect", expected)));
-        lines.extend(confusion.map(|counts| field("Examples", format!("fit: {}", fit(&counts)))));
-        lines.extend(self.diagnosis.as_ref().map(|_| field("Probability", percent(*probability))));
+        lines.extend(confusion.map(|counts| field("Examples", format!("{}: {}", self.counted_as(), fit(&counts)))));
+        lines.extend(self.is_weighed().then(|| field("Probability", percent(*probability))));
         lines.extend(self.score_threshold.map(|score| field("Boxes", format!("with a score of at least {score}"))));
+
+        lines.extend(self.boxes_by_name().map(|it| field("Boxes", it)));
 
         let listed = if in_full { self.rivals.len() } else { FEW_RIVALS };
         for (index, rival) in self.rivals.iter().take(listed).enumerate() {

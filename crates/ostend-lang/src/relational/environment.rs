@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use ostend_scene::Schema;
 
-use super::{Definition, Formula, decode};
+use super::{Definition, Formula, Percept, decode};
 use crate::{Term, TermError, text};
 
 /// What the names in a rule may refer to.
@@ -37,11 +37,14 @@ impl<'a> Environment<'a> {
     /// Names the first attribute or value of a formula that the schema lacks.
     pub fn check(&self, formula: &Formula) -> Result<(), String> {
         let (Some(schema), names) = (self.schema, formula.names()) else { return Ok(()) };
-        if let Some(name) = names.attributes.iter().find(|name| schema.attribute(name).is_none()) {
+        let is_listed = |name: &str| Percept::named(name).is_none();
+        if let Some(name) = names.attributes.iter().find(|name| schema.attribute(name).is_none() && is_listed(name)) {
             let hint = text::did_you_mean(name, schema.attributes.iter().map(|known| known.name.as_str()));
             return Err(format!("there is no attribute `{name}`{hint}"));
         }
-        if let Some(name) = names.scene_attributes.iter().find(|name| schema.scene.attribute(name).is_none()) {
+        if let Some(name) =
+            names.scene_attributes.iter().find(|name| schema.scene.attribute(name).is_none() && is_listed(name))
+        {
             return Err(format!("scenes have no attribute `{name}`"));
         }
         for (name, value) in &names.values {

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Feature, Name, Values, Variable, Variables};
+use super::{Feature, Name, Percept, Values, Variable, Variables};
 
 /// How many objects must satisfy a body.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -108,6 +108,11 @@ impl Quantity {
     pub fn as_attribute(&self) -> Option<(&Name, Variable)> {
         let Self::Of(feature, objects) = self else { return None };
         Some((&feature.name, *objects.first().filter(|_| feature.values == Values::Attribute)?))
+    }
+
+    /// Whether it reads a [`Percept`].
+    pub fn is_percept(&self) -> bool {
+        self.feature().is_some_and(|it| Percept::named(&it.name).is_some())
     }
 
     /// The feature that it reads, if any.

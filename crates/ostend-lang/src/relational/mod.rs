@@ -23,6 +23,7 @@ mod formula;
 mod interpreter;
 mod limits;
 mod parser;
+mod percept;
 mod prepared;
 mod print;
 
@@ -40,6 +41,7 @@ pub use formula::{Comparison, Cue, Formula, Quantifier, Quantity, Range};
 pub use interpreter::{constant, holds, holds_of};
 pub use limits::{MAX_DEPTH, MAX_PAIRS, MAX_POINTS, MAX_SIZE, MAX_STEPS, TooMuchWork};
 pub use parser::{Candidate, Completions, Role};
+pub use percept::Percept;
 pub use prepared::Prepared;
 pub use variables::{MAX_LEVELS, Variable, Variables};
 pub use walk::Names;

@@ -4,8 +4,8 @@ use std::fmt;
 
 use super::words::{CATEGORY, is_keyword, is_reserved, is_variable, spelled, variable_name};
 use super::{
-    Argument, Comparison, Cue, Definition, Feature, Formula, Name, Parameter, Quantifier, Quantity, Range, Values,
-    Variable,
+    Argument, Comparison, Cue, Definition, Feature, Formula, Name, Parameter, Percept, Quantifier, Quantity, Range,
+    Values, Variable,
 };
 
 impl fmt::Display for Formula {
@@ -74,6 +74,11 @@ fn is_binder(formula: &Formula) -> bool {
     }
 }
 
+/// A percept that is over 0 stands alone.
+fn is_bare(formula: &Formula) -> bool {
+    matches!(formula, Formula::Compare(Comparison::Greater, left, Quantity::Number(0.0)) if left.is_percept())
+}
+
 struct Printer {
     /// The names of the enclosing definition's parameters.
     parameters: Vec<String>,
@@ -140,7 +145,7 @@ impl Printer {
                     format!("no {}", self.binder(*range, body, depth))
                 }
                 Formula::Compare(Comparison::Equal, left, right) => self.comparison(left, "!=", right, depth),
-                Formula::Compare(..) => format!("not ({})", self.formula(inner, depth)),
+                Formula::Compare(..) if !is_bare(inner) => format!("not ({})", self.formula(inner, depth)),
                 _ => format!("not {}", self.operand(inner, depth, Precedence::Atom, last)),
             },
             Formula::And(parts) => joined(parts, " and "),
@@ -154,6 +159,7 @@ impl Printer {
             Formula::Quantified(Quantifier::Every, range, body) => {
                 format!("every {}", self.binder(*range, body, depth))
             }
+            Formula::Compare(_, left, _) if is_bare(formula) => self.quantity(left, depth),
             Formula::Compare(comparison, left, right) => self.comparison(left, comparison.symbol(), right, depth),
             Formula::Holds(feature, objects) => self.applied(feature, objects, depth),
             Formula::Pairs(bodies) => {
@@ -239,6 +245,9 @@ impl Printer {
             Argument::Number(number) => number.to_string(),
         };
         let (name, plain) = (&feature.name, objects.iter().map(|&level| argument(Argument::Object(level))));
+        if let Some(percept) = Percept::named(name).filter(|_| feature.values == Values::Attribute) {
+            return format!("{}({})", percept.word(), Vec::from_iter(plain.chain([percept.arguments()])).join(", "));
+        }
         let (word, arguments): (_, Vec<_>) = match (feature.call(), feature.values) {
             (Some(call), _) => (spelled(name, is_reserved(name)), call.arguments(objects).map(argument).collect()),
             (_, Values::Attribute) if objects.is_empty() => {

@@ -7,6 +7,7 @@ mod faces;
 mod manual;
 mod meaning;
 mod parsing;
+mod percepts;
 mod pix2code;
 mod random;
 mod terms;

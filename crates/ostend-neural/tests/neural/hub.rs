@@ -7,7 +7,8 @@ use sha2::{Digest, Sha256};
 
 const WEIGHTS: &str = "these bytes stand for weights";
 
-/// Serves a model on the loopback as the hub does, with its weights behind a redirect to a store that sends `stored`.
+/// Serves a model on the loopback as the hub does, with its weights behind a redirect to a store that sends what it has
+/// of them, which is `stored`.
 fn serve(stored: &'static str, commit: &'static str) -> String {
     let listener = TcpListener::bind("127.0.0.1:0").expect("a free port");
     let endpoint = format!("http://{}", listener.local_addr().expect("an address"));
@@ -21,6 +22,9 @@ fn serve(stored: &'static str, commit: &'static str) -> String {
                 } else if request.contains("/owner/model/") {
                     let hash = Sha256::digest(WEIGHTS);
                     ("302 Found", format!("X-Linked-Etag: \"{hash:x}\"\r\nLocation: /store\r\n"), 0, "")
+                } else if let Some((_, range)) = request.to_lowercase().split_once("range: bytes=") {
+                    let from: usize = range.split('-').next().and_then(|it| it.parse().ok()).expect("a start");
+                    ("206 Partial Content", String::new(), WEIGHTS.len() - from, &stored[from..])
                 } else if request.contains("/store") {
                     ("200 OK", String::new(), WEIGHTS.len(), stored)
                 } else {
@@ -52,7 +56,12 @@ fn files(folder: &Path) -> Vec<PathBuf> {
 fn downloads_once_into_the_hubs_layout() {
     let (endpoint, home) = (serve(WEIGHTS, "abc123"), tempfile::tempdir().unwrap());
     let mut last = None;
-    let folder = hub(&endpoint, home.path(), "").model("owner/model", &mut |progress| last = Some(progress)).unwrap();
+    let folder = hub(&endpoint, home.path(), "")
+        .model("owner/model", &mut |progress| {
+            last = Some(progress);
+            Ok(())
+        })
+        .unwrap();
     assert_eq!(folder, home.path().join("hub/models--owner--model/snapshots/abc123"));
     assert_eq!(std::fs::read_to_string(folder.join("model.safetensors")).unwrap(), WEIGHTS);
     assert_eq!(std::fs::read_to_string(folder.join("../../blobs/c0ffee")).unwrap(), "{}");
@@ -62,7 +71,36 @@ fn downloads_once_into_the_hubs_layout() {
 }
 
 #[test]
-fn a_failed_download_says_what_to_do_and_leaves_no_part() {
+fn a_broken_download_goes_on_from_where_it_was() {
+    let home = tempfile::tempdir().unwrap();
+    assert!(hub(&serve("these bytes", "abc"), home.path(), "").model("owner/model", &mut |_| Ok(())).is_err());
+    // Were the start fetched again, it would be wrong.
+    let folder =
+        hub(&serve("___________ stand for weights", "abc"), home.path(), "").model("owner/model", &mut |_| Ok(()));
+    assert_eq!(std::fs::read_to_string(folder.unwrap().join("model.safetensors")).unwrap(), WEIGHTS);
+}
+
+#[test]
+fn files_that_are_put_in_place_need_no_network() {
+    let home = tempfile::tempdir().unwrap();
+    let variable = |name: &str| match name {
+        "XDG_CACHE_HOME" => Some(home.path().display().to_string()),
+        "HF_HUB_OFFLINE" => Some("1".into()),
+        _ => None,
+    };
+    let (hub, folder) = (Hub::from_variables(&variable), home.path().join("ostend/models/owner/model"));
+    let message = hub.model("owner/model", &mut |_| Ok(())).unwrap_err().to_string();
+    assert!(
+        message.contains("config.json, model.safetensors") && message.contains(folder.to_str().unwrap()),
+        "{message}"
+    );
+    std::fs::create_dir_all(&folder).unwrap();
+    ["config.json", "model.safetensors"].iter().for_each(|file| std::fs::write(folder.join(file), "").unwrap());
+    assert_eq!(hub.model("owner/model", &mut |_| Ok(())).unwrap(), folder);
+}
+
+#[test]
+fn a_failed_download_says_what_to_do_and_passes_off_no_part_as_whole() {
     for (stored, commit, model, offline, reason) in [
         ("these bytes", "abc", "owner/model", "0", "broke off"),
         ("these bytes stand for nothing", "abc", "owner/model", "0", "arrived damaged"),
@@ -72,9 +110,13 @@ fn a_failed_download_says_what_to_do_and_leaves_no_part() {
     ] {
         let home = tempfile::tempdir().unwrap();
         let message =
-            hub(&serve(stored, commit), home.path(), offline).model(model, &mut |_| {}).unwrap_err().to_string();
+            hub(&serve(stored, commit), home.path(), offline).model(model, &mut |_| Ok(())).unwrap_err().to_string();
         assert!(message.contains(reason) && message.contains("into a folder"), "{message}");
         let left = files(home.path());
-        assert!(left.iter().all(|path| path.ends_with("c0ffee") || path.ends_with("config.json")), "{left:?}");
+        let is_part = |path: &Path| reason == "broke off" && path.extension().is_some_and(|it| it == "incomplete");
+        assert!(
+            left.iter().all(|path| path.ends_with("c0ffee") || path.ends_with("config.json") || is_part(path)),
+            "{left:?}"
+        );
     }
 }

@@ -44,7 +44,7 @@ fn goldens() -> Vec<Golden> {
 }
 
 fn download(model: &str) -> PathBuf {
-    Hub::from_env().model(model, &mut |_| {}).expect("the hub")
+    Hub::from_env().model(model, &mut |_| Ok(())).expect("the hub")
 }
 
 #[test]

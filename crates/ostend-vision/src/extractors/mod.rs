@@ -3,6 +3,7 @@
 mod coco;
 pub(crate) mod network;
 mod onnx;
+pub(crate) mod photos;
 pub(crate) mod shapes;
 pub(crate) mod trained;
 
@@ -12,12 +13,16 @@ use ostend_base::Control;
 
 use self::shapes::Shapes;
 use crate::error::refused;
+use crate::sight::Sight;
 use crate::{Extractor, Identity, Input, Result};
 
 type Open = fn() -> Result<Extractor>;
 
 /// Each built-in extractor's name, what it sees, and how it is opened.
 const BUILT_IN: &[(&str, &str, Open)] = &[
+    (photos::NAME, "any photos, by words, likeness and odd spots (downloads 900 MB once)", || {
+        Ok(Extractor::photos(&[], &Sight::default()))
+    }),
     ("shapes", "flat coloured shapes on a plain background", || Ok(Shapes::LATEST.extractor())),
     ("clevr", "CLEVR's rendered cubes, spheres and cylinders", trained::clevr),
     ("coco", "photos of COCO's 80 everyday classes (downloads 167 MB once)", || Ok(coco::from_hub())),
@@ -30,6 +35,9 @@ impl Extractor {
     pub fn open(name: &str) -> Result<Self> {
         let (path, manifest, config) = (Path::new(name), trained::MANIFEST, ostend_neural::hub::CONFIG);
         let refuse = |cause: &str, cure| Err(ostend_scene::Error::new(path, cause).cure(cure).into());
+        if let Some(objects) = photos::objects_named(name) {
+            return Ok(Self::photos(&objects, &Sight::default()));
+        }
         match built_in(name) {
             Some(open) => open(),
             _ if path.join(manifest).exists() => trained::from_folder(path),
@@ -72,18 +80,16 @@ fn built_in(name: &str) -> Option<Open> {
     BUILT_IN.iter().find(|(known, ..)| *known == name).map(|&(.., open)| open)
 }
 
-/// `shapes` if a sample of the images are mostly flat drawings; else an error that lists the choices.
+/// `shapes` if those of a sample of the images that can be read are mostly flat drawings; else `photos`.
 pub fn default_for(images: &[Input<'_>]) -> Result<Extractor> {
-    let (sample, mut others) = (images.iter().step_by(images.len().div_ceil(SAMPLE).max(1)), Vec::new());
-    for input in sample.clone() {
-        let image = input.image()?;
-        others.extend((!shapes::is_flat_drawing(&*image.rgb()?)).then(|| image.id().to_owned()));
+    let sample = images.iter().step_by(images.len().div_ceil(SAMPLE).max(1));
+    let is_flat = |input: &Input<'_>| Ok(shapes::is_flat_drawing(&*input.image()?.rgb()?));
+    let (read, faults): (Vec<Result<bool>>, Vec<_>) = sample.map(is_flat).partition(Result::is_ok);
+    if read.is_empty() {
+        faults.into_iter().next().transpose()?;
     }
-    let Some(other) = others.first().filter(|_| 2 * others.len() >= sample.len()) else {
-        return Extractor::open("shapes");
-    };
-    let choices = Extractor::choices();
-    Err(refused(format!("{other} is not a flat drawing, so say how to find its objects with --extractor:\n{choices}")))
+    let others = read.iter().flatten().filter(|&&is_flat| !is_flat).count();
+    Extractor::open(if others > 0 && 2 * others >= read.len() { photos::NAME } else { "shapes" })
 }
 
 /// Opens the extractor that a rule file names. A user's model that is missing or has changed is an error.
@@ -91,6 +97,8 @@ pub fn reopen(Identity { name, fingerprint, stages }: &Identity, control: &Contr
     let refuse = |fault: &str| Err(refused(format!("the rule's extractor {name} {fault}")));
     if !stages.is_empty() {
         return refuse("is your own code; load the rule from Python or Rust and give its stages, or give the objects");
+    } else if let Some(objects) = photos::objects_named(name) {
+        return Ok(Extractor::photos(&objects, &Sight::default()));
     } else if built_in(name).is_none() && !Path::new(name).exists() {
         return refuse("is missing; put it back, or give its new place with --extractor");
     }

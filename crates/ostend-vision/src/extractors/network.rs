@@ -52,12 +52,21 @@ pub(crate) fn detect_at(
 /// The object with this box, cut to the image, unless nothing is left of it.
 pub(crate) fn object(
     image: &RgbImage,
+    edges: [f32; 4],
+    score: f32,
+    values: impl IntoIterator<Item = usize>,
+) -> Option<Object> {
+    object_within([image.width() as f32, image.height() as f32], edges, score, values)
+}
+
+/// The same for an image of this width and height.
+pub(crate) fn object_within(
+    [width, height]: [f32; 2],
     [x0, y0, x1, y1]: [f32; 4],
     score: f32,
     values: impl IntoIterator<Item = usize>,
 ) -> Option<Object> {
-    let cut = |edge: f32, length: u32| (edge.clamp(0.0, length as f32) * 100.0).round() / 100.0;
-    let (width, height) = image.dimensions();
+    let cut = |edge: f32, length: f32| (edge.clamp(0.0, length) * 100.0).round() / 100.0;
     let bounds = BoundingBox::new(cut(x0, width), cut(y0, height), cut(x1, width), cut(y1, height));
     let object = Object::new(bounds, values.into_iter().map(Value::named)).with_score(score);
     (bounds.width() > 0.0 && bounds.height() > 0.0).then_some(object)

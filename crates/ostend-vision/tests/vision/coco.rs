@@ -19,7 +19,7 @@ fn coco_finds_an_orange_by_name_or_from_a_folder() {
             _ => [240, 240, 235],
         })
     });
-    let folder = Hub::from_env().model(Detr::MODEL, &mut |_| {}).unwrap();
+    let folder = Hub::from_env().model(Detr::MODEL, &mut |_| Ok(())).unwrap();
     let [by_name, from_folder] = ["coco", folder.to_str().unwrap()].map(|name| Extractor::open(name).unwrap());
     assert_eq!(by_name.schema().attributes[0].values.len(), 80);
     assert_eq!(by_name.schema(), from_folder.schema());

@@ -9,6 +9,7 @@ mod evaluation;
 mod onnx;
 mod pictures;
 mod shapes;
+mod sight;
 mod training;
 
 use std::path::{Path, PathBuf};

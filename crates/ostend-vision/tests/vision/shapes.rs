@@ -51,13 +51,19 @@ fn blank_and_degenerate_images_have_no_stray_boxes() {
 }
 
 #[test]
-fn only_flat_drawings_have_a_default_extractor() {
+fn the_default_is_shapes_for_flat_drawings_and_else_photos() {
     let folder = tempfile::tempdir().unwrap();
     let [drawing, photo] = ["drawing.png", "photo.png"].map(|name| folder.path().join(name));
     save_png(&draw(90, 90, [255; 3], &[disc((40.0, 40.0), 20.0, RED)]), &drawing).unwrap();
     save_png(&noise(90, 90), &photo).unwrap();
     assert_eq!(default_for(&[Input::File(&drawing)]).unwrap().name(), "shapes");
-    assert_fails(default_for(&[Input::File(&photo)]), &["photo.png", "--extractor", "coco"]);
+    assert_eq!(default_for(&[Input::File(&photo)]).unwrap().name(), "photos");
+    let wall = ostend_vision::load_image(&crate::golden("../photos/bricks.jpg")).unwrap();
+    for at in 0..4 {
+        assert!(!ostend_vision::is_flat_drawing(
+            &image::imageops::crop_imm(&wall, 61 * at, 37 * at, 224, 224).to_image()
+        ));
+    }
     assert_fails(Extractor::open("Shape"), &["did you mean `shapes`"]);
     assert_fails(Extractor::open(photo.to_str().unwrap()), &["photo.png", "not an extractor"]);
     assert_fails(Extractor::open(folder.path().to_str().unwrap()), &["extractor.json"]);

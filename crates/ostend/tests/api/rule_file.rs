@@ -2,7 +2,7 @@
 
 use ostend::scene::{Attribute, Object};
 use ostend::{Control, Definitions, DoubtKind, Rule};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::{dataset, object, truths};
 
@@ -33,6 +33,30 @@ fn version_2_is_written_as_it_is_read_and_hedges_by_its_card() {
     // The rules say yes with 0.4 of their 0.5, and the card's 2 points make log odds of 1.
     let expected = 0.5 * (0.8 * 0.9 + 0.2 * 0.05) + 0.4 / (1.0 + (-1.0f64).exp()) + 0.1 / 2.0;
     assert!((rule.classify(&scenes, &Control::new()).unwrap()[0].probability - expected).abs() < 1e-6);
+}
+
+#[test]
+fn a_rule_about_photos_is_written_as_it_is_read_and_must_be_whole() {
+    let text = include_str!("../golden/rule-with-photos.json");
+    let rule = Rule::from_json(text, &Definitions::default()).unwrap();
+    assert_eq!(parsed(&rule.to_json().unwrap()), parsed(text));
+    let answer = rule.classify(&dataset(Vec::new(), vec![Vec::new()]).unwrap(), &Control::new()).unwrap().remove(0);
+    assert!(answer.label.is_none() && answer.error.unwrap().contains("no image"));
+
+    for (place, value, cause) in [
+        ("/photos/likenesses", json!({}), "holds none"),
+        ("/photos/likenesses/true/patches/costs", json!([]), "do not fit"),
+        ("/photos/likenesses/true/patches/range", json!([1, 0]), "do not fit"),
+        ("/photos/thresholds/bee", json!(1), "do not fit"),
+        ("/photos/examples/0/patches/width", json!(3), "whole rows"),
+        ("/photos/examples/0/patches/width", json!(0), "whole rows"),
+        ("/photos/likenesses/true/weights/0", json!("?"), "Base64"),
+    ] {
+        let mut damaged = parsed(text);
+        *damaged.pointer_mut(place).unwrap() = value;
+        let error = Rule::from_json(&damaged.to_string(), &Definitions::default()).unwrap_err().to_string();
+        assert!(error.contains(cause), "{place}: {error}");
+    }
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use super::nouns::{Determiner, Noun};
 use super::phrase::{Phrase, degree, how_many, listed};
 use super::verbs::{constant, is_compound, oriented};
-use super::{Writer, conjuncts, restricted};
+use super::{Writer, conjuncts, percepts, restricted};
 use crate::relational::{Comparison, Feature, Formula, Quantifier, Quantity, Range, variable_name};
 
 impl Writer<'_> {
@@ -11,6 +11,9 @@ impl Writer<'_> {
     pub(super) fn clause(&self, formula: &Formula, negated: bool) -> Phrase {
         if let Some(idiom) = self.idiom(formula, negated).or_else(|| self.about_one(formula, negated)) {
             return idiom;
+        }
+        if let Some(verb) = percepts::verb(formula, &[]) {
+            return Phrase::closed(format!("the photo {}", verb.conjugated(negated, false)));
         }
         match formula {
             Formula::Constant(truth) => {

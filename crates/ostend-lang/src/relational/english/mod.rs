@@ -7,11 +7,14 @@ mod card;
 mod clauses;
 mod idioms;
 mod nouns;
+mod percepts;
 pub(crate) mod phrase;
 mod verbs;
 
 use ostend_scene::{Kind, Object, Schema};
 
+use super::Percept;
+pub(super) use percepts::noun as percept_noun;
 use phrase::listed;
 pub(crate) use phrase::{list, sentence};
 
@@ -77,7 +80,9 @@ impl<'a> English<'a> {
         let (noun, _) = Writer { style: *self, objects: Vec::new() }.noun(&facts.iter().collect::<Vec<_>>(), 0);
         let (x, y) = object.bounds.centre();
         let place = if object.bounds.is_none() { String::new() } else { format!(" at ({x:.0}, {y:.0})") };
-        format!("the {}{place}", noun.words(false))
+        let mut known = schema.attributes.iter().zip(&object.values).filter(|(_, value)| !value.is_missing());
+        let is_spot = known.any(|(attribute, _)| matches!(Percept::named(&attribute.name), Some(Percept::Odd(_))));
+        format!("the {}{place}", if is_spot { "odd spot".into() } else { noun.words(false) })
     }
 }
 

@@ -1,7 +1,7 @@
 //! Noun phrases: "another red cube that is in row 3".
 
 use super::phrase::{Phrase, how_many, indefinite, plural};
-use super::{CATEGORY, Writer, conjunction};
+use super::{CATEGORY, Writer, conjunction, percepts};
 use crate::relational::{Comparison, Formula, Name, Quantity, Range, Variable, variable_name};
 
 /// What some conjuncts call an object.
@@ -88,6 +88,9 @@ impl Writer<'_> {
             }
             false
         });
+        if noun.head.is_none() && conjuncts.iter().any(|it| percepts::is_odd(it, object)) {
+            noun.head = Some(("odd".into(), "spot".into()));
+        }
         (noun, conjuncts)
     }
 

@@ -2,7 +2,7 @@
 
 use super::nouns::{Determiner, fact};
 use super::phrase::{Phrase, Verb, degree, indefinite, list, plural};
-use super::{Writer, conjuncts, restricted};
+use super::{Writer, conjuncts, percepts, restricted};
 use crate::relational::{Comparison, Formula, Quantifier, Quantity, Range, Swapped, Values, Variable};
 
 /// The name of what a quantity reads from one object, and that object.
@@ -173,7 +173,7 @@ impl Writer<'_> {
                 None => Verb::Be(if is_plural { plural(value) } else { indefinite(value) }),
             },
             (Formula::Holds(feature, objects), _) if **objects == [subject] => Verb::of(&feature.english)?,
-            _ => own_comparison(atom, subject, is_plural)?,
+            _ => percepts::verb(atom, &[subject]).or_else(|| own_comparison(atom, subject, is_plural))?,
         };
         Some(verb.conjugated(negated, is_plural))
     }

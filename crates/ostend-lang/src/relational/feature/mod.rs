@@ -17,7 +17,9 @@ pub use row::{Family, Row, Swapped, Values};
 use smallvec::SmallVec;
 
 use super::definition::{Call, Definition, Parameter};
+use super::english::percept_noun;
 use super::formula::Formula;
+use super::percept::Percept;
 use super::variables::Variable;
 use super::words::is_reserved;
 
@@ -64,7 +66,11 @@ impl Feature {
 
     /// The attribute of this name: an object's if `objects` is 1, and a scene's if it is 0.
     pub fn attribute(name: &str, objects: Variable) -> Self {
-        Row::new(name, objects, Values::Attribute, ATTRIBUTE, Source::Attribute).into()
+        let row = Row::new(name, objects, Values::Attribute, ATTRIBUTE, Source::Attribute);
+        match Percept::named(name) {
+            Some(percept) => row.said(&percept_noun(&percept)).into(),
+            None => row.into(),
+        }
     }
 
     /// The attributes of a schema, then the built-in features that none of them hides.

@@ -16,7 +16,9 @@ impl Parser<'_> {
     pub(super) fn atom(&mut self) -> Parsed<Formula> {
         self.offer_predicates();
         let is_compared = self.is(1, SIGNS);
-        if let Some(cue) = self.short_cue()? {
+        if self.percept_word().is_some() && self.called().is_none() {
+            self.comparison()
+        } else if let Some(cue) = self.short_cue()? {
             Ok(cue)
         } else if !is_compared && self.is(0, &["true", "false"]) {
             let truth = self.is(0, &["true"]);
@@ -120,7 +122,10 @@ impl Parser<'_> {
     fn comparison(&mut self) -> Parsed<Formula> {
         let left = self.side("a statement, such as `some x: ...` or `left_of(x, y)`")?;
         let sign = self.span();
-        let (comparison, negated) = self.sign().ok_or_else(|| self.not_compared(&left))?;
+        let (comparison, negated) = match self.sign() {
+            None if left.quantity.is_percept() => return Ok(Formula::against(Comparison::Greater, left.quantity, 0.0)),
+            found => found.ok_or_else(|| self.not_compared(&left))?,
+        };
         self.offer_values(&left.quantity);
         let right = self.side("a value, a number or a measure")?;
         let formula = self.compared(comparison, sign, left, right)?;
@@ -152,6 +157,8 @@ impl Parser<'_> {
         if let Kind::Number(number) = self.peek(0).kind {
             self.at += 1;
             Ok(Quantity::Number(number))
+        } else if let Some(word) = self.percept_word() {
+            self.percept(word)
         } else if self.is(0, &["count"]) && is_applied {
             self.aggregate(None)
         } else if let Some((feature, _)) = self.built_in().filter(|(it, _)| it.values != Values::Truth && is_applied) {

@@ -7,6 +7,7 @@ mod card;
 mod completion;
 mod lexer;
 mod names;
+mod percepts;
 mod statements;
 
 use std::ops::Range;

@@ -212,6 +212,7 @@ impl<'a> Parser<'a> {
             Err(self.error(value.span.clone(), format!("`{written}` is a number, and `{shown}` is not{cure}")))
         };
         let attribute = match (&owner.quantity, self.attribute_of(&owner.quantity)) {
+            (percept, _) if percept.is_percept() => return not_a_number(""),
             (_, Some(attribute)) if attribute.kind == Kind::Numeric => return not_a_number(""),
             (_, Some(attribute)) if Parameter::position_of(&name).is_none() => attribute,
             (Quantity::Of(feature, _), _) if feature.values == Values::Attribute => return Ok(name),

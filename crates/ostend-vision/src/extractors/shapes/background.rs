@@ -94,5 +94,19 @@ pub fn is_flat_drawing(image: &RgbImage) -> bool {
             _ => central_foreground += count,
         }
     }
-    central >= 0.88 * smooth as f32 && central_foreground + 10.0 >= 0.65 * foreground
+    central >= 0.88 * smooth as f32 && central_foreground + 10.0 >= 0.65 * foreground && is_evenly_lit(&image)
+}
+
+/// Averaged over blocks, a drawing's background is one colour whatever its grain. A photo of a plain surface is not.
+fn is_evenly_lit(image: &RgbImage) -> bool {
+    let block = (image.width().min(image.height()) / 24).max(6);
+    let blocks = sample(&imageops::thumbnail(image, image.width().div_ceil(block), image.height().div_ceil(block)));
+    let ground = background(image);
+    let near: Vec<Color> = blocks.into_iter().filter(|&it| color::within(it, ground, FLAT)).collect();
+    let median: Color = std::array::from_fn(|channel| {
+        let mut levels: Vec<u8> = near.iter().map(|it| it[channel]).collect();
+        levels.sort_unstable();
+        levels.get(levels.len() / 2).copied().unwrap_or_default()
+    });
+    share(&near, median, FLAT / 5) >= 0.7
 }

@@ -1,0 +1,192 @@
+//! Computing the percepts that a rule asks for, as attributes of scenes and of their objects.
+
+use std::collections::BTreeMap;
+
+use ostend_lang::relational::Percept;
+use ostend_scene::{Attribute, Attributes, Object, Scene, Schema, Value};
+use ostend_vision::sight::{Gist, Look, Photo, dot};
+
+use super::patches::{apart, least};
+use super::{Glance, Memory, Packed, Photos, Sample};
+use crate::{Control, Dataset, Error, ErrorKind, Result};
+
+/// How many objects of one photo are cropped. Each takes as long as a photo.
+const MOST_CROPS: usize = 64;
+const NEAREST: usize = 3;
+
+impl Photos {
+    /// Adds percepts to the scenes of a dataset, which may have been restated, and says for which it could not.
+    ///
+    /// If objects are cropped, those that score under `floor` are not, and their scores become 0.
+    pub fn perceive(
+        &self,
+        dataset: &Dataset,
+        (schema, scenes): (&mut Schema, &mut [Scene]),
+        percepts: &[(Percept, bool)],
+        floor: f32,
+        control: &Control,
+    ) -> Result<Vec<Option<String>>> {
+        let (sight, mut phrases) = (self.sight_for(dataset), BTreeMap::new());
+        for phrase in percepts.iter().flat_map(|(percept, _)| percept.phrases()) {
+            let kept = self.memory.phrases.get(phrase).map(|it| it.0.clone());
+            phrases.insert(phrase.as_str(), kept.map_or_else(|| sight.phrase(phrase, control), Ok)?.rows());
+        }
+        let mut asked = Asked { memory: &self.memory, phrases, of_scene: Vec::new(), of_objects: Vec::new(), floor };
+        for (percept, is_of_objects) in percepts {
+            let (list, attributes) = if *is_of_objects {
+                (&mut asked.of_objects, &mut schema.objects)
+            } else {
+                (&mut asked.of_scene, &mut schema.scene)
+            };
+            list.push((percept, place(attributes, percept)));
+        }
+        let seen = dataset.look(&sight, control, &|at, photo| asked.of(&scenes[at], photo, control))?;
+        Ok(scenes.iter_mut().zip(seen).map(|(scene, seen)| seen.map(|seen| *scene = seen).err()).collect())
+    }
+
+    /// What made the likeness of this label say what it did of a dataset's one scene.
+    pub fn glance(&self, dataset: &Dataset, label: &str) -> Result<Glance> {
+        let (memory, Some(likeness)) = (&self.memory, self.memory.likenesses.get(label)) else {
+            return Ok(Glance::default());
+        };
+        let glance = |_, photo: &Photo<'_>| {
+            let (gist, look) = (photo.gist()?, photo.look()?);
+            let compared = memory.compare(&look, 0..if likeness.uses_patches() { memory.examples.len() } else { 0 })?;
+            let distance = |at: usize| {
+                let by_patches = compared.get(at).map_or(1.0, |[own, other]| apart([own, other])[0]);
+                (by_patches * (1.0 - dot(gist.subject(), &memory.examples[at].subject.0.rows())), at)
+            };
+            let mut ranked: Vec<_> = (0..memory.examples.len()).map(distance).collect();
+            ostend_base::sort_by(&mut ranked, |a, b| a.0.total_cmp(&b.0));
+            Ok(Glance {
+                nearest: ranked.iter().take(NEAREST).map(|it| it.1).collect(),
+                heat: likeness.heat(&look, &compared),
+            })
+        };
+        let found = dataset.look(&self.sight_for(dataset), &Control::new(), &glance)?;
+        Ok(found.into_iter().flatten().next().unwrap_or_default())
+    }
+}
+
+impl Memory {
+    /// Keeps the embeddings of the phrases of some percepts.
+    pub fn keep_phrases(&mut self, percepts: &[(Percept, bool)], dataset: &Dataset, control: &Control) -> Result<()> {
+        for phrase in percepts.iter().flat_map(|(percept, _)| percept.phrases()) {
+            self.phrases.insert(phrase.clone(), Packed(dataset.sight().phrase(phrase, control)?));
+        }
+        Ok(())
+    }
+
+    /// For each of these examples, the distances of a photo's patches from its, and of its from the photo's.
+    fn compare(&self, look: &Look, examples: impl Iterator<Item = usize>) -> Result<Vec<[Vec<f32>; 2]>> {
+        let (rows, width) = (look.patches().rows(), look.patches().width());
+        let each = |at: usize| match &self.examples[at].patches {
+            Some(patches) if patches.0.width() == width => Ok(Look::nearest(&rows, &self.patches()[at], width)),
+            _ => Err(other_models()),
+        };
+        examples.map(each).collect()
+    }
+}
+
+fn other_models() -> Error {
+    Error::new(
+        ErrorKind::Rule,
+        "the rule was learnt with models of other sizes; leave out --checkpoint, or learn it again",
+    )
+}
+
+fn place(attributes: &mut Attributes, percept: &Percept) -> usize {
+    let name = percept.to_string();
+    attributes.position(&name).unwrap_or_else(|| {
+        attributes.attributes.push(Attribute::numeric(name));
+        attributes.attributes.len() - 1
+    })
+}
+
+struct Asked<'a> {
+    memory: &'a Memory,
+    phrases: BTreeMap<&'a str, Vec<f32>>,
+    /// Each with the position of its attribute.
+    of_scene: Vec<(&'a Percept, usize)>,
+    of_objects: Vec<(&'a Percept, usize)>,
+    floor: f32,
+}
+
+impl Asked<'_> {
+    fn of(&self, scene: &Scene, photo: &Photo<'_>, control: &Control) -> Result<Scene> {
+        let (mut scene, memory, mut compared) = (scene.clone(), self.memory, Vec::new());
+        for &(percept, at) in &self.of_scene {
+            let value = match percept {
+                Percept::Likeness(label) => {
+                    let (likeness, sample) =
+                        (&memory.likenesses[label], Sample { gist: photo.gist()?, look: photo.look()? });
+                    if likeness.uses_patches() && compared.is_empty() {
+                        compared = memory.compare(&sample.look, 0..memory.examples.len())?;
+                    }
+                    likeness.log_odds(&sample, &compared).ok_or_else(other_models)?
+                }
+                _ => self.shows(percept, &photo.gist()?)?,
+            };
+            scene.values.resize(scene.values.len().max(at + 1), Value::MISSING);
+            scene.values[at] = Value::number(value);
+        }
+        for &(percept, at) in &self.of_objects {
+            let Percept::Odd(label) = percept else { continue };
+            let (look, references) = (photo.look()?, memory.references(label));
+            let own = if compared.is_empty() {
+                memory.compare(&look, references)?
+            } else {
+                references.map(|it| compared[it].clone()).collect()
+            };
+            for spot in look.spots(&least(own.iter().map(|[own, _]| &own[..]))) {
+                let mut object = Object::new(spot.bounds.scaled(scene.width, scene.height), []);
+                object.set(at, Value::number(spot.distance));
+                scene.objects.push(object);
+            }
+        }
+        let words: Vec<_> = self.of_objects.iter().filter(|(it, _)| matches!(it, Percept::Shows { .. })).collect();
+        if !words.is_empty() {
+            self.crop(&mut scene, &words, photo, control)?;
+        }
+        Ok(scene)
+    }
+
+    fn crop(
+        &self,
+        scene: &mut Scene,
+        words: &[&(&Percept, usize)],
+        photo: &Photo<'_>,
+        control: &Control,
+    ) -> Result<()> {
+        scene.objects.iter_mut().filter(|it| it.score < self.floor).for_each(|it| it.score = 0.0);
+        let mut objects: Vec<_> =
+            scene.objects.iter_mut().filter(|it| it.score >= self.floor && !it.bounds.is_none()).collect();
+        if objects.len() > MOST_CROPS {
+            control.warn(format_args!(
+                "{}: `shows` looks at only the {MOST_CROPS} surest of its {} objects",
+                scene.id,
+                objects.len()
+            ));
+            ostend_base::sort_by(&mut objects, |a, b| b.score.total_cmp(&a.score));
+        }
+        for object in objects.into_iter().take(MOST_CROPS) {
+            control.check()?;
+            let gist = photo.crop(object.bounds.scaled(1.0 / scene.width, 1.0 / scene.height))?;
+            for &&(percept, at) in words {
+                object.set(at, Value::number(self.shows(percept, &gist)?));
+            }
+        }
+        Ok(())
+    }
+
+    fn shows(&self, percept: &Percept, gist: &Gist) -> Result<f32> {
+        let Percept::Shows { phrases, against } = percept else { return Ok(f32::NAN) };
+        let score = |phrase: &String| {
+            let row = Some(&self.phrases[phrase.as_str()]).filter(|it| it.len() == gist.subject().len());
+            row.map(|row| gist.score(dot(gist.subject(), row))).ok_or_else(other_models)
+        };
+        let mean =
+            |side: &[String]| Ok::<_, Error>(side.iter().map(score).sum::<Result<f32>>()? / side.len().max(1) as f32);
+        Ok(mean(phrases)? - mean(against)?)
+    }
+}

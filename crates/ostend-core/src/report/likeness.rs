@@ -1,0 +1,75 @@
+//! A likeness in pictures: the examples that define it, and the regions that count.
+
+use std::path::Path;
+
+use maud::{Markup, html};
+use ostend_scene::{BoundingBox, is_image};
+use rayon::prelude::*;
+
+use super::figure::thumbnail;
+use crate::photos::{Exemplar, Glance};
+
+/// The longer side of an example's thumbnail, in pixels.
+const SIDE: u32 = 160;
+/// One patch in this many is tinted.
+const TINTED: usize = 8;
+
+/// The examples of each label. Each picture is in the page once, and [`nearest`] refers to it.
+pub(super) fn examples(examples: &[Exemplar]) -> Markup {
+    let picture = |it: &Exemplar| Some(Path::new(&it.id)).filter(|it| is_image(it)).and_then(|it| thumbnail(it, SIDE));
+    let pictures: Vec<_> = examples.par_iter().map(picture).collect();
+    let numbered: Vec<_> = examples.iter().zip(pictures).enumerate().collect();
+    html! {
+        @if !examples.is_empty() {
+            h2 { "The examples that define it" }
+            p { "Where an answer comes from a likeness, pink regions speak for it, and blue ones against." }
+            @if numbered.iter().any(|(_, (_, picture))| picture.is_none()) {
+                p { "A rule holds no pixels, so an example whose file is not found from here has only its name." }
+            }
+            @for group in numbered.chunk_by(|a, b| a.1.0.label == b.1.0.label) {
+                h3 { (group[0].1.0.label) }
+                div.examples {
+                    @for (at, (example, picture)) in group {
+                        @if let Some(picture) = picture {
+                            svg viewBox="0 0 1 1" role="img" {
+                                title { (example.id) }
+                                image id={ "example" (at) } width="1" height="1" href=(picture) {}
+                            }
+                        } @else {
+                            small { (example.id) }
+                        }
+                    }
+                }
+            }
+        }
+    }
+}
+
+pub(super) fn nearest(glance: &Glance, examples: &[Exemplar]) -> Markup {
+    html! {
+        @if !glance.nearest.is_empty() {
+            div.nearest {
+                @for &at in &glance.nearest {
+                    div {
+                        svg viewBox="0 0 1 1" role="img" { title { (examples[at].id) } use href={ "#example" (at) } {} }
+                        small { (examples[at].label) }
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// The patches that speak most for or against the likeness, on a picture of this size.
+pub(super) fn heat(glance: &Glance, (width, height): (f32, f32)) -> Markup {
+    let mut cells: Vec<(BoundingBox, f32)> = glance.heat.clone();
+    ostend_base::sort_by(&mut cells, |a, b| b.1.abs().total_cmp(&a.1.abs()));
+    cells.truncate(glance.heat.len() / TINTED);
+    html! {
+        @for (cell, heat) in &cells {
+            @let cell = cell.scaled(width, height);
+            path.heat.against[*heat < 0.0] d=(format!("M{:.1} {:.1}H{:.1}V{:.1}H{:.1}z", cell.x0, cell.y0, cell.x1, cell.y1, cell.x0))
+                opacity=(format!("{:.2}", 0.6 * heat.abs() / cells[0].1.abs().max(f32::MIN_POSITIVE))) {}
+        }
+    }
+}
