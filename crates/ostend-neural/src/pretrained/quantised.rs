@@ -38,8 +38,9 @@ impl Quantised {
         let (mut bytes, mut ranges) = (Vec::with_capacity(input.len()), Vec::new());
         for row in input.chunks(inputs) {
             let (least, most) = MinMax::new(row).dispatch();
-            let step = (most - least).max(1e-12) / 255.0;
-            let per_step = step.recip();
+            let step = (most - least).max(1e-12) / 254.0;
+            // Zero must be one of the steps: beside an outlier most values round to it, and would all be off alike.
+            let (least, per_step) = ((least / step).floor() * step, step.recip());
             bytes.extend(row.iter().map(|it| low_byte((it - least) * per_step)));
             ranges.push((least, step));
         }

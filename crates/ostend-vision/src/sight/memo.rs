@@ -10,7 +10,7 @@ use crate::digest::digest;
 use crate::{Cache, Result};
 
 /// Raise this when what is found may change.
-const REVISION: &str = "sight-3";
+const REVISION: &str = "sight-4";
 /// Enough that `--why` and a report never run a model again on a batch that has no cache.
 const RECENT: usize = 512;
 

@@ -15,7 +15,7 @@ use crate::extractors::network::{network_image, object_within};
 use crate::{Decoder, Encoder, Error, Features, Image, Result, Stage};
 
 /// Raise this when the objects found may change.
-const REVISION: &str = "5";
+const REVISION: &str = "6";
 /// OWL-ViT scores some names far lower than other detectors do, so boxes are reported down to this.
 pub const LOWEST_SCORE: f32 = 0.01;
 /// The score from which its authors show a box.
