@@ -118,3 +118,10 @@ def test_a_word_applies_to_the_boxes_of_any_extractor(checkpoints):
     rule = ostend.learn(framed(EXAMPLES), LABELS, extractor=corner, words="rust", checkpoint=checkpoints)
     assert '"rust")' in str(rule)
     assert rule.predict(framed(NEW)) == ANSWERS
+
+
+def test_labels_that_nothing_explains_are_not_put_into_words(checkpoints):
+    rule = ostend.learn(photos("red", 20), [True, False] * 10, checkpoint=checkpoints, forbid="objects")
+    assert (str(rule), rule.doubts[0].kind) == ('likeness("true")', "untrusted")
+    assert rule.concepts[0].shown.probability > 0.5
+    assert np.abs(rule.predict_proba(photos("red", 20, seed=1)) - 0.5).mean() < 0.2

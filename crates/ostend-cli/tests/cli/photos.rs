@@ -103,7 +103,7 @@ fn objects_by_name_can_be_counted() {
     sandbox.write("first.json", sandbox.read("rule.json"));
     assert_eq!(labels(&sandbox, "new"), [true, false]);
     sandbox.succeeds(
-        r#"rule 'some x: class(x) = cup and shows(x, "coffee" over "cat")' --from first.json --out rule.json"#,
+        r#"rule 'some x: class(x) = cup and shows(x, "coffee" over "cat")' --from first.json --score-threshold 0.04 --out rule.json"#,
     );
     assert_eq!(labels(&sandbox, "new"), [false, true]);
 }

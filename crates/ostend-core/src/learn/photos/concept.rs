@@ -19,12 +19,15 @@ const PLAUSIBLE: f64 = 0.02;
 /// The least evidence for which a rule is trusted: odds of three to one against chance.
 const TRUSTED: f64 = 1.1;
 /// Words or odd spots claim to say what the difference is, so they take a likeness's place only at odds of twenty to one
-/// against chance.
+/// against chance. Short of that, they lose probability by as much as they fall short.
 const DECISIVE: f64 = 3.0;
 /// The share of wrong labels to expect.
 const SLIPS: f64 = 0.02;
 /// A label this likely to be wrong is worth a look.
 const SUSPECT: f64 = 0.5;
+
+const LONE: &str =
+    "A label's only example cannot be held out, so the counts and the forecast are too low. Add another.";
 
 /// `memory` gains the slopes and any likeness of the rules that are kept.
 pub(super) fn weigh(
@@ -36,11 +39,18 @@ pub(super) fn weigh(
     if accounts.is_empty() {
         return Err(Error::setting("nothing that is allowed tells these photos apart; leave out a --forbid"));
     }
+    let evidence = total(&accounts);
+    if accounts.iter().any(|it| it.likeness.is_some()) {
+        accounts
+            .iter_mut()
+            .filter(|it| it.likeness.is_none())
+            .for_each(|it| it.evidence -= (DECISIVE - it.of_kind).max(0.0));
+    }
     let rank = |it: &Account| if it.likeness.is_some() { it.of_kind.max(DECISIVE) } else { it.of_kind };
     ostend_base::sort_by(&mut accounts, |a, b| rank(b).total_cmp(&rank(a)).then(b.evidence.total_cmp(&a.evidence)));
-    let total = |accounts: &[Account]| log_sum_exp(&Vec::from_iter(accounts.iter().map(|it| it.evidence)));
-    let (evidence, mut rivals) = (total(&accounts), accounts.split_off(1));
-    rivals.retain(|it| (it.evidence - evidence).exp() >= PLAUSIBLE);
+
+    let (left, mut rivals) = (total(&accounts), accounts.split_off(1));
+    rivals.retain(|it| (it.evidence - left).exp() >= PLAUSIBLE);
     ostend_base::sort_by(&mut rivals, |a, b| b.evidence.total_cmp(&a.evidence));
     accounts.extend(rivals);
     let shares: Vec<f64> = accounts.iter().map(|it| (it.evidence - total(&accounts)).exp()).collect();
@@ -61,6 +71,9 @@ pub(super) fn weigh(
         held_out: true,
         ..diagnosis(study)
     };
+    if shown.positives().min(shown.negatives()) < 2 {
+        found.limits.push(LONE.to_owned());
+    }
     ostend_base::sort_by_key(&mut found.misses, |example| example.position);
     let record =
         Record::held_out(&[(shown.true_positives, shown.positives()), (shown.true_negatives, shown.negatives())]);
@@ -81,6 +94,10 @@ pub(super) fn weigh(
         }
     }
     Ok((Concept { class: None, score_threshold: None, hypotheses, diagnosis: Some(found), hedge: None }, forecast))
+}
+
+fn total(accounts: &[Account]) -> f64 {
+    log_sum_exp(&Vec::from_iter(accounts.iter().map(|it| it.evidence)))
 }
 
 pub(super) fn hypothesis(rule: Formula, probability: f64) -> Hypothesis {
