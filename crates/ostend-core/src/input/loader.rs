@@ -4,40 +4,17 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use ostend_base::options::{opened, path, switch, text};
 use ostend_scene::{
     Attributes, Conformer, Content, ImageFile, Input, ReadOptions, Reader, SceneSet, SchemaFile, Suite, Warnings,
 };
 use ostend_vision::sight::Sight;
-use ostend_vision::{Batch, Cache, Extraction, Identity, Input as Picture};
+use ostend_vision::{Batch, Extraction, Identity, Input as Picture};
 
 use super::dataset::Images;
-use crate::{Control, Dataset, Error, Extractor, Image, Result};
+use crate::{Control, Dataset, Error, Extractor, Image, LoadOptions, Result};
 
 /// How many scenes of an annotation file serve as a pool. More hardly change a rule's size.
 const POOLED: usize = 4096;
-/// The most objects that may be named.
-const MOST_NAMES: usize = 64;
-
-ostend_base::options! {
-    /// Where the objects of an input come from, besides the input itself.
-    #[derive(Clone, Debug, Default)]
-    #[non_exhaustive]
-    pub struct LoadOptions {
-        /// How to find objects in images [default: the rule's; else shapes for flat drawings, and photos for the rest].
-        pub extractor: Option<Extractor> = opened("E", |name| Extractor::open(&name.to_string_lossy())),
-        /// Find these objects in photos by name, as in "person, hard hat" (downloads 613 MB once).
-        pub objects: Vec<String> = text("NAMES").with_commas(),
-        /// Another SigLIP, DINOv2 or OWL-ViT for photos: a name on the Hugging Face hub, or a folder.
-        pub checkpoint: Vec<String> = text("MODEL"),
-        /// Take the images' objects from this annotation file or folder.
-        pub annotations: Option<PathBuf> = path("A"),
-        /// A schema file, which names a task file's integers; other scenes are restated in it, by name.
-        pub schema: Option<PathBuf> = path("F"),
-        /// Neither read nor write the cache of what is found in images.
-        pub no_cache: bool = switch(),
-    }
-}
 
 /// Reads images, class folders, label CSVs, task files, scene files and annotations.
 ///
@@ -70,30 +47,9 @@ impl Loader {
         usual: &Sight,
         control: &Control,
     ) -> Result<Self> {
-        let LoadOptions { schema, annotations, extractor, objects, checkpoint, no_cache } = options.clone();
-        let (cache, mut checkpoints) = (Cache::open().ok().filter(|_| !no_cache), usual.checkpoints().clone());
-        checkpoint.iter().try_for_each(|name| checkpoints.choose(name, control))?;
-        let sight =
-            if checkpoints == *usual.checkpoints() { usual.with_cache(cache) } else { Sight::new(checkpoints, cache) };
-        let objects = ostend_vision::listed(objects);
-        if !objects.is_empty()
-            && (annotations.is_some() || extractor.as_ref().is_some_and(|it| it.named_objects().is_none()))
-        {
-            return Err(Error::setting(
-                "--objects finds the objects itself; leave out --annotations, and any --extractor but `photos`",
-            ));
-        } else if objects.len() > MOST_NAMES {
-            return Err(Error::setting(format!(
-                "--objects has {} names, past the limit of {MOST_NAMES}; give fewer",
-                objects.len()
-            )));
-        }
-        let of_rule = remembered.as_ref().and_then(|it| ostend_vision::objects_named(&it.name));
-        let extractor = match extractor.as_ref().and_then(Extractor::named_objects) {
-            _ if !objects.is_empty() => Some(Extractor::photos(&objects, &sight)),
-            Some(own) => Some(Extractor::photos(&of_rule.filter(|_| own.is_empty()).unwrap_or(own), &sight)),
-            None => extractor,
-        };
+        let sight = options.sight(usual, control)?;
+        let extractor = options.chosen_extractor(remembered.as_ref(), &sight)?;
+        let (schema, annotations) = (options.schema.clone(), options.annotations.clone());
         let reader = Reader::new(&ReadOptions { schema, annotations, known })?.prefer_images(extractor.is_some());
         let extractor = extractor.map_or_else(OnceLock::new, OnceLock::from);
         let loader = Self {

@@ -5,9 +5,11 @@ mod dataset;
 mod loader;
 mod memory;
 mod named;
+mod options;
 mod pictures;
 
 pub use batches::Batches;
 pub use dataset::Dataset;
-pub use loader::{LoadOptions, Loader};
+pub use loader::Loader;
 pub use named::{NamedObject, NamedValue};
+pub use options::LoadOptions;

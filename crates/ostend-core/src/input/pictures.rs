@@ -41,16 +41,12 @@ impl Dataset {
         self.sight.clone().unwrap_or_default()
     }
 
-    /// Does some work on each scene's photo, or says why it cannot be done for that one.
-    pub(crate) fn look<T: Send + Sync>(
-        &self,
-        sight: &Sight,
-        control: &Control,
-        work: &(dyn Fn(usize, &Photo<'_>) -> Result<T> + Sync),
-    ) -> Result<Vec<Result<T, String>>> {
+    /// Does some work on the scenes' images: for each, the one in memory, else its file, else why there is none.
+    pub(crate) fn on_images<T>(&self, work: impl FnOnce(Vec<Result<Input<'_>, String>>) -> T) -> T {
         let files: Vec<_> = (0..self.len()).map(|at| self.image(at)).collect();
-        let input =
-            |at: usize| match (self.fault(at), self.pictures.get(at).and_then(|it| it.held.as_deref()), &files[at]) {
+        let input = |at: usize| {
+            let held = self.pictures.get(at).and_then(|it| it.held.as_deref());
+            match (self.fault(at), held, &files[at]) {
                 (Some(fault), ..) => Err(fault.to_owned()),
                 (_, Some(image), _) => Ok(Input::Memory(image)),
                 (.., Some(file)) => Ok(Input::File(file)),
@@ -58,15 +54,27 @@ impl Dataset {
                     "{} has no image to look at; give the photos themselves",
                     self.detailed_scenes()[at].id
                 )),
-            };
-        let inputs: Vec<_> = (0..self.len()).map(input).collect();
-        let (positions, present): (Vec<usize>, Vec<_>) =
-            inputs.iter().enumerate().filter_map(|(at, it)| Some((at, *it.as_ref().ok()?))).unzip();
-        let mut found = sight.each(&present, control, &|at, photo| work(positions[at], photo))?.into_iter();
-        let outcome = |input: Result<_, String>| match input {
-            Ok(_) => found.next().map(|it| it.map_err(|fault| fault.to_string())),
-            Err(fault) => Some(Err(fault)),
+            }
         };
-        Ok(inputs.into_iter().filter_map(outcome).collect())
+        work((0..self.len()).map(input).collect())
+    }
+
+    /// Does some work on each scene's photo, or says why it cannot be done for that one.
+    pub(crate) fn look<T: Send + Sync>(
+        &self,
+        sight: &Sight,
+        control: &Control,
+        work: &(dyn Fn(usize, &Photo<'_>) -> Result<T> + Sync),
+    ) -> Result<Vec<Result<T, String>>> {
+        self.on_images(|inputs| {
+            let (positions, present): (Vec<usize>, Vec<_>) =
+                inputs.iter().enumerate().filter_map(|(at, it)| Some((at, *it.as_ref().ok()?))).unzip();
+            let mut found = sight.each(&present, control, &|at, photo| work(positions[at], photo))?.into_iter();
+            let outcome = |input: Result<_, String>| match input {
+                Ok(_) => found.next().map(|it| it.map_err(|fault| fault.to_string())),
+                Err(fault) => Some(Err(fault)),
+            };
+            Ok(inputs.into_iter().filter_map(outcome).collect())
+        })
     }
 }

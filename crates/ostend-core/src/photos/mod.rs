@@ -17,6 +17,7 @@ use serde::{Deserialize, Serialize};
 pub(crate) use likeness::{Glance, Likeness, Sample, Views};
 pub(crate) use packed::Packed;
 pub(crate) use patches::Pairs;
+pub(crate) use perceive::{Glances, Request};
 pub(crate) use thresholds::{BELIEVED, Thresholds};
 
 use crate::Dataset;

@@ -7,32 +7,43 @@ use ostend_scene::{Attribute, Attributes, Object, Scene, Schema, Value};
 use ostend_vision::sight::{Gist, Look, Photo, dot};
 
 use super::patches::{apart, least};
-use super::{Glance, Memory, Packed, Photos, Sample};
+use super::{Glance, Likeness, Memory, Packed, Photos, Sample};
 use crate::{Control, Dataset, Error, ErrorKind, Result};
 
 /// How many objects of one photo are cropped. Each takes as long as a photo.
 const MOST_CROPS: usize = 64;
 const NEAREST: usize = 3;
 
+/// What is wanted of each photo.
+#[derive(Clone, Copy)]
+pub(crate) struct Request<'a> {
+    /// Each with whether it is of objects.
+    pub percepts: &'a [(Percept, bool)],
+    /// If objects are cropped, those that score under this are not, and their scores become 0.
+    pub floor: f32,
+    /// Whether to say what made each likeness's answer.
+    pub with_glances: bool,
+}
+
+/// A [`Glance`] for the label of each likeness that was asked for.
+pub(crate) type Glances = BTreeMap<String, Glance>;
+
 impl Photos {
-    /// Adds percepts to the scenes of a dataset, which may have been restated, and says for which it could not.
-    ///
-    /// If objects are cropped, those that score under `floor` are not, and their scores become 0.
+    /// Adds percepts to the scenes of a dataset, which may have been restated, or says for each why it could not.
     pub fn perceive(
         &self,
         dataset: &Dataset,
         (schema, scenes): (&mut Schema, &mut [Scene]),
-        percepts: &[(Percept, bool)],
-        floor: f32,
+        request: Request<'_>,
         control: &Control,
-    ) -> Result<Vec<Option<String>>> {
+    ) -> Result<Vec<Result<Glances, String>>> {
         let (sight, mut phrases) = (self.sight_for(dataset), BTreeMap::new());
-        for phrase in percepts.iter().flat_map(|(percept, _)| percept.phrases()) {
+        for phrase in request.percepts.iter().flat_map(|(percept, _)| percept.phrases()) {
             let kept = self.memory.phrases.get(phrase).map(|it| it.0.clone());
             phrases.insert(phrase.as_str(), kept.map_or_else(|| sight.phrase(phrase, control), Ok)?.rows());
         }
-        let mut asked = Asked { memory: &self.memory, phrases, of_scene: Vec::new(), of_objects: Vec::new(), floor };
-        for (percept, is_of_objects) in percepts {
+        let mut asked = Asked { memory: &self.memory, phrases, of_scene: Vec::new(), of_objects: Vec::new(), request };
+        for (percept, is_of_objects) in request.percepts {
             let (list, attributes) = if *is_of_objects {
                 (&mut asked.of_objects, &mut schema.objects)
             } else {
@@ -41,30 +52,11 @@ impl Photos {
             list.push((percept, place(attributes, percept)));
         }
         let seen = dataset.look(&sight, control, &|at, photo| asked.of(&scenes[at], photo, control))?;
-        Ok(scenes.iter_mut().zip(seen).map(|(scene, seen)| seen.map(|seen| *scene = seen).err()).collect())
-    }
-
-    /// What made the likeness of this label say what it did of a dataset's one scene.
-    pub fn glance(&self, dataset: &Dataset, label: &str) -> Result<Glance> {
-        let (memory, Some(likeness)) = (&self.memory, self.memory.likenesses.get(label)) else {
-            return Ok(Glance::default());
+        let keep = |scene: &mut Scene, (seen, glances)| {
+            *scene = seen;
+            glances
         };
-        let glance = |_, photo: &Photo<'_>| {
-            let (gist, look) = (photo.gist()?, photo.look()?);
-            let compared = memory.compare(&look, 0..if likeness.uses_patches() { memory.examples.len() } else { 0 })?;
-            let distance = |at: usize| {
-                let by_patches = compared.get(at).map_or(1.0, |[own, other]| apart([own, other])[0]);
-                (by_patches * (1.0 - dot(gist.subject(), &memory.examples[at].subject.0.rows())), at)
-            };
-            let mut ranked: Vec<_> = (0..memory.examples.len()).map(distance).collect();
-            ostend_base::sort_by(&mut ranked, |a, b| a.0.total_cmp(&b.0));
-            Ok(Glance {
-                nearest: ranked.iter().take(NEAREST).map(|it| it.1).collect(),
-                heat: likeness.heat(&look, &compared),
-            })
-        };
-        let found = dataset.look(&self.sight_for(dataset), &Control::new(), &glance)?;
-        Ok(found.into_iter().flatten().next().unwrap_or_default())
+        Ok(scenes.iter_mut().zip(seen).map(|(scene, seen)| seen.map(|seen| keep(scene, seen))).collect())
     }
 }
 
@@ -75,6 +67,20 @@ impl Memory {
             self.phrases.insert(phrase.clone(), Packed(dataset.sight().phrase(phrase, control)?));
         }
         Ok(())
+    }
+
+    /// `compared` is empty if the likeness keeps no patches.
+    fn glance(&self, likeness: &Likeness, sample: &Sample, compared: &[[Vec<f32>; 2]]) -> Glance {
+        let distance = |at: usize| {
+            let by_patches = compared.get(at).map_or(1.0, |[own, other]| apart([own, other])[0]);
+            (by_patches * (1.0 - dot(sample.gist.subject(), &self.examples[at].subject.0.rows())), at)
+        };
+        let mut ranked: Vec<_> = (0..self.examples.len()).map(distance).collect();
+        ostend_base::sort_by(&mut ranked, |a, b| a.0.total_cmp(&b.0));
+        Glance {
+            nearest: ranked.iter().take(NEAREST).map(|it| it.1).collect(),
+            heat: likeness.heat(&sample.look, compared),
+        }
     }
 
     /// For each of these examples, the distances of a photo's patches from its, and of its from the photo's.
@@ -109,11 +115,12 @@ struct Asked<'a> {
     /// Each with the position of its attribute.
     of_scene: Vec<(&'a Percept, usize)>,
     of_objects: Vec<(&'a Percept, usize)>,
-    floor: f32,
+    request: Request<'a>,
 }
 
 impl Asked<'_> {
-    fn of(&self, scene: &Scene, photo: &Photo<'_>, control: &Control) -> Result<Scene> {
+    fn of(&self, scene: &Scene, photo: &Photo<'_>, control: &Control) -> Result<(Scene, Glances)> {
+        let mut glances = Glances::new();
         let (mut scene, memory, mut compared) = (scene.clone(), self.memory, Vec::new());
         for &(percept, at) in &self.of_scene {
             let value = match percept {
@@ -123,7 +130,11 @@ impl Asked<'_> {
                     if likeness.uses_patches() && compared.is_empty() {
                         compared = memory.compare(&sample.look, 0..memory.examples.len())?;
                     }
-                    likeness.log_odds(&sample, &compared).ok_or_else(other_models)?
+                    let log_odds = likeness.log_odds(&sample, &compared).ok_or_else(other_models)?;
+                    if self.request.with_glances {
+                        glances.insert(label.clone(), memory.glance(likeness, &sample, &compared));
+                    }
+                    log_odds
                 }
                 _ => self.shows(percept, &photo.gist()?)?,
             };
@@ -148,7 +159,7 @@ impl Asked<'_> {
         if !words.is_empty() {
             self.crop(&mut scene, &words, photo, control)?;
         }
-        Ok(scene)
+        Ok((scene, glances))
     }
 
     fn crop(
@@ -158,9 +169,9 @@ impl Asked<'_> {
         photo: &Photo<'_>,
         control: &Control,
     ) -> Result<()> {
-        scene.objects.iter_mut().filter(|it| it.score < self.floor).for_each(|it| it.score = 0.0);
+        scene.objects.iter_mut().filter(|it| it.score < self.request.floor).for_each(|it| it.score = 0.0);
         let mut objects: Vec<_> =
-            scene.objects.iter_mut().filter(|it| it.score >= self.floor && !it.bounds.is_none()).collect();
+            scene.objects.iter_mut().filter(|it| it.score >= self.request.floor && !it.bounds.is_none()).collect();
         if objects.len() > MOST_CROPS {
             control.warn(format_args!(
                 "{}: `shows` looks at only the {MOST_CROPS} surest of its {} objects",

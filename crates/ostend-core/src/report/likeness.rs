@@ -18,28 +18,26 @@ const TINTED: usize = 8;
 pub(super) fn examples(examples: &[Exemplar]) -> Markup {
     let picture = |it: &Exemplar| Some(Path::new(&it.id)).filter(|it| is_image(it)).and_then(|it| thumbnail(it, SIDE));
     let pictures: Vec<_> = examples.par_iter().map(picture).collect();
-    let numbered: Vec<_> = examples.iter().zip(pictures).enumerate().collect();
+    let shown = |at: usize| match &pictures[at] {
+        Some(picture) => html! {
+            svg viewBox="0 0 1 1" role="img" {
+                title { (examples[at].id) }
+                image id={ "example" (at) } width="1" height="1" href=(picture) {}
+            }
+        },
+        None => html! { small { (examples[at].id) } },
+    };
+    let positions = Vec::from_iter(0..examples.len());
     html! {
         @if !examples.is_empty() {
             h2 { "The examples that define it" }
             p { "Where an answer comes from a likeness, pink regions speak for it, and blue ones against." }
-            @if numbered.iter().any(|(_, (_, picture))| picture.is_none()) {
+            @if pictures.contains(&None) {
                 p { "A rule holds no pixels, so an example whose file is not found from here has only its name." }
             }
-            @for group in numbered.chunk_by(|a, b| a.1.0.label == b.1.0.label) {
-                h3 { (group[0].1.0.label) }
-                div.examples {
-                    @for (at, (example, picture)) in group {
-                        @if let Some(picture) = picture {
-                            svg viewBox="0 0 1 1" role="img" {
-                                title { (example.id) }
-                                image id={ "example" (at) } width="1" height="1" href=(picture) {}
-                            }
-                        } @else {
-                            small { (example.id) }
-                        }
-                    }
-                }
+            @for group in positions.chunk_by(|&a, &b| examples[a].label == examples[b].label) {
+                h3 { (examples[group[0]].label) }
+                div.examples { @for &at in group { (shown(at)) } }
             }
         }
     }

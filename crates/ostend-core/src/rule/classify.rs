@@ -51,7 +51,7 @@ impl Rule {
     /// It fails if the scenes have none of the rule's attributes, and warns of each name that they lack.
     pub fn classify(&self, dataset: &Dataset, control: &Control) -> Result<Vec<Prediction>> {
         self.check_names(dataset, control)?;
-        let Seen { schema, scenes, faults } = self.see(dataset, control)?;
+        let Seen { schema, scenes, outcomes } = self.see(dataset, control)?;
         let predictors: Vec<_> =
             self.concepts.iter().map(|it| (it, it.posterior(), self.threshold(it, dataset))).collect();
         let classify = |chunk: &[Scene]| -> Vec<Prediction> {
@@ -63,10 +63,10 @@ impl Rule {
             (0..chunk.len()).map(|scene| self.decide(answers.iter().map(|of_concept| &of_concept[scene]))).collect()
         };
         let mut predictions: Vec<_> = scenes.par_chunks(CHUNK).flat_map_iter(classify).collect();
-        for (prediction, fault) in predictions.iter_mut().zip(faults).filter(|(_, fault)| fault.is_some()) {
+        for (prediction, outcome) in predictions.iter_mut().zip(outcomes).filter(|(_, outcome)| outcome.is_err()) {
             let even = 1.0 / self.labels().len() as f64;
             prediction.class_probabilities.fill(even);
-            (prediction.label, prediction.probability, prediction.error) = (None, even, fault);
+            (prediction.label, prediction.probability, prediction.error) = (None, even, outcome.err());
         }
         self.definitions.check()?;
         Ok(predictions)

@@ -9,6 +9,7 @@ use ostend_lang::relational::{Percept, holds};
 use ostend_scene::{Scene, Schema, believed};
 
 use super::{Concept, Rule};
+use crate::photos::{Glances, Request};
 use crate::{Control, Dataset, Result};
 
 /// A box is still cropped at this share of the threshold, since probabilities allow that it may count.
@@ -18,8 +19,8 @@ pub(crate) struct Seen<'a> {
     pub schema: Cow<'a, Schema>,
     /// Odd spots come after a scene's own objects.
     pub scenes: Cow<'a, [Scene]>,
-    /// For each scene, why the rule cannot read it.
-    pub faults: Vec<Option<String>>,
+    /// For each scene, any glances that were asked for, or why the rule cannot read it.
+    pub outcomes: Vec<Result<Glances, String>>,
 }
 
 impl Rule {
@@ -37,7 +38,7 @@ impl Rule {
     }
 
     pub(crate) fn see<'a>(&self, dataset: &'a Dataset, control: &Control) -> Result<Seen<'a>> {
-        self.see_part(dataset, 0..dataset.len(), &self.percepts(), control)
+        self.see_part(dataset, 0..dataset.len(), &self.percepts(), false, control)
     }
 
     pub(super) fn see_part<'a>(
@@ -45,6 +46,7 @@ impl Rule {
         dataset: &'a Dataset,
         part: Range<usize>,
         percepts: &[(Percept, bool)],
+        with_glances: bool,
         control: &Control,
     ) -> Result<Seen<'a>> {
         let (mut schema, mut scenes) =
@@ -52,13 +54,18 @@ impl Rule {
         if self.levels(dataset) {
             self.photos.memory.thresholds.level(&schema, scenes.to_mut());
         }
-        let faults = if percepts.is_empty() {
-            part.map(|at| dataset.fault(at).map(str::to_owned)).collect()
+        let outcomes = if percepts.is_empty() {
+            part.map(|at| dataset.fault(at).map_or(Ok(Glances::new()), |it| Err(it.to_owned()))).collect()
         } else {
             let (photos, floor) = (dataset.select(&Vec::from_iter(part)), CROPPED * self.lowest_threshold(dataset));
-            self.photos.perceive(&photos, (schema.to_mut(), scenes.to_mut()), percepts, floor, control)?
+            self.photos.perceive(
+                &photos,
+                (schema.to_mut(), scenes.to_mut()),
+                Request { percepts, floor, with_glances },
+                control,
+            )?
         };
-        Ok(Seen { schema, scenes, faults })
+        Ok(Seen { schema, scenes, outcomes })
     }
 
     /// Whether each name of an object has a threshold of its own on these scenes.

@@ -34,9 +34,9 @@ impl Rule {
     /// about whole photos, they are those that it is least sure of.
     pub fn suggest(&self, pool: &Dataset, count: usize, control: &Control) -> Result<Vec<Suggestion>> {
         self.check_names(pool, control)?;
-        let Seen { schema, mut scenes, faults } = self.see(pool, control)?;
-        let positions: Vec<usize> = (0..faults.len()).filter(|&at| faults[at].is_none()).collect();
-        if positions.len() < faults.len() {
+        let Seen { schema, mut scenes, outcomes } = self.see(pool, control)?;
+        let positions: Vec<usize> = (0..outcomes.len()).filter(|&at| outcomes[at].is_ok()).collect();
+        if positions.len() < outcomes.len() {
             scenes = positions.iter().map(|&at| scenes[at].clone()).collect();
         }
         let mut all = Vec::new();

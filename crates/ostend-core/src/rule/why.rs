@@ -28,7 +28,6 @@ pub(crate) struct Grounds<'a> {
     /// The scene as the rule read it.
     pub scene: Scene,
     pub schema: Cow<'a, Schema>,
-
     pub glance: Glance,
 }
 
@@ -52,14 +51,17 @@ impl Rule {
         let concept = self.concepts.iter().find(|it| Some(&it.label()) == label).unwrap_or(&self.concepts[0]);
         let formula = as_formula(&concept.shown().program);
         let percepts = formula.as_ref().map(Formula::percepts).unwrap_or_default();
-        let mut seen = self.see_part(dataset, position..position + 1, &percepts, &Control::new())?;
+        let mut seen = self.see_part(dataset, position..position + 1, &percepts, true, &Control::new())?;
         let mut grounds = Grounds {
             why: Why::default(),
             scene: seen.scenes[0].clone(),
             schema: seen.schema,
             glance: Glance::default(),
         };
-        let fault = seen.faults.remove(0);
+        let (mut glances, fault) = match seen.outcomes.remove(0) {
+            Ok(glances) => (glances, None),
+            Err(fault) => (Default::default(), Some(fault)),
+        };
         let Some(formula) = formula.filter(|_| fault.is_none() && label.is_some()) else {
             grounds.why.text = fault.unwrap_or_else(|| "this program has no clauses to point at".to_owned());
             return Ok(grounds);
@@ -86,8 +88,7 @@ impl Rule {
                 value.map(|value| format!("{percept} is {value:.1}{}", verdict.as_deref().unwrap_or_default())),
             );
             if let Percept::Likeness(label) = percept {
-                *glance = self.photos.glance(&dataset.select(&[position]), &label)?;
-
+                *glance = glances.remove(&label).unwrap_or_default();
                 let examples = glance.nearest.iter().map(|&at| &self.photos.memory.examples[at]);
                 let named: Vec<_> = examples.map(|it| format!("{} ({})", it.id, it.label)).collect();
                 parts.push(format!("the nearest examples are {}", named.join(", ")));

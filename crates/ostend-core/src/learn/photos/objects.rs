@@ -4,8 +4,8 @@ use ostend_base::ErrorKind;
 use ostend_bayes::statistics::quantile;
 use ostend_lang::relational::Percept;
 use ostend_scene::SceneSet;
+use ostend_vision::Batch;
 use ostend_vision::sight::{LOWEST_SCORE, dot};
-use ostend_vision::{Batch, Input};
 
 use super::searched::{finish, own_percepts, perceive, perceived};
 use super::{Allowed, Study};
@@ -132,21 +132,16 @@ pub(super) fn tried(study: &Study<'_>, options: &LearnOptions, control: &Control
         names.join(", ")
     ));
     let (mut examples, sight) = (study.examples.select(&study.positions), study.examples.sight());
-    let (extractor, files) =
-        (Extractor::photos(&names, &sight), Vec::from_iter((0..examples.len()).map(|at| examples.image(at))));
-    let input = |(at, file): (usize, _)| match (examples.pictures.get(at).and_then(|it| it.held.as_deref()), file) {
-        (Some(image), _) => Some(Input::Memory(image)),
-        (_, file) => Option::as_deref(file).map(Input::File),
+    let extractor = Extractor::photos(&names, &sight);
+    let batch = Batch { cache: sight.cache(), control: control.clone(), around: (0, 0) };
+    // The study has looked at each of these, so each has an image.
+    let found = match examples.on_images(|all| batch.extract(&extractor, &Vec::from_iter(all.into_iter().flatten()))) {
+        Err(error) if error.kind() == ErrorKind::Extractor => {
+            control.warn(format_args!("objects are not tried: {error}"));
+            return Ok(None);
+        }
+        found => found?.set,
     };
-    let inputs: Vec<Input<'_>> = files.iter().enumerate().filter_map(input).collect();
-    let found =
-        match (Batch { cache: sight.cache(), control: control.clone(), around: (0, 0) }).extract(&extractor, &inputs) {
-            Err(error) if error.kind() == ErrorKind::Extractor => {
-                control.warn(format_args!("objects are not tried: {error}"));
-                return Ok(None);
-            }
-            found => found?.set,
-        };
     let SceneSet { schema, scenes, .. } = examples.set_mut();
     *schema = found.schema;
     scenes.iter_mut().zip(found.scenes).for_each(|(scene, found)| scene.objects = found.objects);

@@ -5,7 +5,7 @@ use ostend_scene::SceneSet;
 
 use super::Allowed;
 use crate::learn::{Learnt, search};
-use crate::photos::{Memory, Photos};
+use crate::photos::{Memory, Photos, Request};
 use crate::rule::CROPPED;
 use crate::{Control, Dataset, Error, LearnOptions, Result, Vocabulary};
 
@@ -49,8 +49,9 @@ pub(super) fn perceive(
     if !percepts.is_empty() {
         let (photos, SceneSet { schema, scenes, .. }) =
             (Photos::new(Memory::default(), &dataset.sight()), seen.set_mut());
-        let faults = photos.perceive(dataset, (schema, scenes), percepts, floor, control)?;
-        faults.into_iter().flatten().next().map_or(Ok(()), |fault| Err(Error::input(fault)))?;
+        let seen =
+            photos.perceive(dataset, (schema, scenes), Request { percepts, floor, with_glances: false }, control)?;
+        seen.into_iter().try_for_each(|it| it.map(drop)).map_err(Error::input)?;
     }
     Ok(seen)
 }

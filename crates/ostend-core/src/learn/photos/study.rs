@@ -35,40 +35,27 @@ pub(super) struct Study<'a> {
 
 impl<'a> Study<'a> {
     pub fn new(examples: &'a Dataset, allowed: &'a Allowed, control: &Control) -> Result<Self> {
-        let (sight, has_negatives) =
-            (examples.sight(), examples.labels().iter().any(|it| *it != Some(Label::Truth(true))));
-        let (has_likeness, has_odd) = (allowed.allows("likeness") && has_negatives, allowed.allows("odd"));
+        let has_negatives = examples.labels().iter().any(|it| *it != Some(Label::Truth(true)));
+        let has_likeness = allowed.allows("likeness") && has_negatives;
+        let has_odd = allowed.allows("odd");
         let chosen = fairly(examples, if has_odd && !has_likeness { MOST_COMPARED } else { MOST_EXAMPLES });
-        let lexicon = sight.lexicon(&allowed.words, &|phrase| allowed.allows(phrase), control)?;
-        let see =
-            |_, photo: &Photo<'_>| Ok((photo.gist()?, (has_likeness || has_odd).then(|| photo.look()).transpose()?));
-        let seen = examples.select(&chosen).look(&sight, control, &see)?;
-        let seen = seen.into_iter().collect::<Result<Vec<_>, _>>().map_err(Error::input)?;
-
-        let mut seen: Vec<_> = chosen.into_iter().zip(seen).collect();
-        seen.sort_by_cached_key(|(at, (gist, _))| (&examples.labels()[*at], gist.subject()[0].to_bits()));
-        let (positions, (gists, looks)): (Vec<usize>, (Vec<Gist>, Vec<_>)) = seen.into_iter().unzip();
-        let looks: Vec<Look> = looks.into_iter().flatten().collect();
+        let lexicon = examples.sight().lexicon(&allowed.words, &|phrase| allowed.allows(phrase), control)?;
+        let (positions, gists, looks) = seen_in_order(examples, chosen, has_likeness || has_odd, control)?;
         let is_compared = (2..=MOST_COMPARED).contains(&looks.len());
-        let pairs = is_compared.then(|| Pairs::of(&Vec::from_iter(&looks), control)).transpose()?;
-
-        let (embeddings, subjects) =
-            (lexicon.directions.rows(), Vec::from_iter(gists.iter().flat_map(Gist::subject).copied()));
-        let cosines = similarities(&subjects, &embeddings, lexicon.directions.width());
-        let row = |(cosines, gist): (&[f32], &Gist)| cosines.iter().map(|&it| gist.score(it)).collect();
-        let rows = cosines.chunks(lexicon.phrases.len().max(1)).zip(&gists).map(row).collect();
-        let scores = WordScores { rows, own: allowed.words.len() };
-        let limits = [
-            (positions.len() < examples.len()).then(|| {
-                format!("The rule was learnt from {} of the {} photos, which is the limit.", positions.len(), examples.len())
-            }),
-            (looks.len() > MOST_COMPARED).then(|| {
-                format!("Past {MOST_COMPARED} photos, patches are pooled and odd spots are not tried; --forbid likeness tries them.")
-            }),
-        ];
-        let labels = positions.iter().filter_map(|&at| examples.labels()[at].clone()).collect();
-        let limits = limits.into_iter().flatten().collect();
-        Ok(Self { examples, allowed, positions, labels, gists, looks, pairs, lexicon, embeddings, scores, limits })
+        let embeddings = lexicon.directions.rows();
+        Ok(Self {
+            examples,
+            allowed,
+            labels: positions.iter().filter_map(|&at| examples.labels()[at].clone()).collect(),
+            pairs: is_compared.then(|| Pairs::of(&Vec::from_iter(&looks), control)).transpose()?,
+            scores: WordScores { rows: scores(&gists, &lexicon, &embeddings), own: allowed.words.len() },
+            limits: limits(examples.len(), positions.len(), looks.len()),
+            positions,
+            gists,
+            looks,
+            lexicon,
+            embeddings,
+        })
     }
 
     /// What a likeness is made of, if one is allowed.
@@ -108,6 +95,43 @@ impl<'a> Study<'a> {
             patches: self.pairs.as_ref().map(|_| Packed(self.looks[at].patches().clone())),
         }
     }
+}
+
+/// The chosen examples' positions, gists and any looks, sorted by label and content, so that file names change no rule.
+fn seen_in_order(
+    examples: &Dataset,
+    chosen: Vec<usize>,
+    with_looks: bool,
+    control: &Control,
+) -> Result<(Vec<usize>, Vec<Gist>, Vec<Look>)> {
+    let see = |_, photo: &Photo<'_>| Ok((photo.gist()?, with_looks.then(|| photo.look()).transpose()?));
+    let seen = examples.select(&chosen).look(&examples.sight(), control, &see)?;
+    let seen = seen.into_iter().collect::<Result<Vec<_>, _>>().map_err(Error::input)?;
+    let mut seen: Vec<_> = chosen.into_iter().zip(seen).collect();
+    seen.sort_by_cached_key(|(at, (gist, _))| (&examples.labels()[*at], gist.subject()[0].to_bits()));
+    let (positions, (gists, looks)): (_, (_, Vec<_>)) = seen.into_iter().unzip();
+    Ok((positions, gists, looks.into_iter().flatten().collect()))
+}
+
+/// For each photo, the score of each phrase.
+fn scores(gists: &[Gist], lexicon: &Lexicon, embeddings: &[f32]) -> Vec<Vec<f32>> {
+    let subjects = Vec::from_iter(gists.iter().flat_map(Gist::subject).copied());
+    let cosines = similarities(&subjects, embeddings, lexicon.directions.width());
+    let row = |(cosines, gist): (&[f32], &Gist)| cosines.iter().map(|&it| gist.score(it)).collect();
+    cosines.chunks(lexicon.phrases.len().max(1)).zip(gists).map(row).collect()
+}
+
+fn limits(given: usize, studied: usize, with_patches: usize) -> Vec<String> {
+    let mut limits = Vec::new();
+    if studied < given {
+        limits.push(format!("The rule was learnt from {studied} of the {given} photos, which is the limit."));
+    }
+    if with_patches > MOST_COMPARED {
+        limits.push(format!(
+            "Past {MOST_COMPARED} photos, patches are pooled and odd spots are not tried; --forbid likeness tries them."
+        ));
+    }
+    limits
 }
 
 /// The positions of at most so many examples, as evenly shared between the labels as they allow.
