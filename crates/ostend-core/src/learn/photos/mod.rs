@@ -44,7 +44,7 @@ pub(super) fn learn(examples: &Dataset, options: &LearnOptions, control: &Contro
     let is_poor = objects::are_worth_trying(&learnt, &study);
     // Only the search can join the user's words with `and` and `or`.
     let joined = (allowed.words.len() > 1).then(|| with_words(examples, options, control)).transpose()?;
-    let by_objects = (is_poor && allowed.allows("objects")).then(|| objects::tried(&study, options, control));
+    let by_objects = (is_poor && allowed.allows("objects")).then(|| objects::tried(&study, &learnt, options, control));
     for other in joined.into_iter().chain(by_objects.transpose()?.flatten()) {
         if other.evidence > learnt.evidence {
             learnt = other;

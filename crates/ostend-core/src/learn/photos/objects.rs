@@ -50,13 +50,15 @@ pub(in crate::learn) fn with_objects(
             }),
         );
     }
-    with_percepts(examples, names, &percepts, options, control)
+    with_percepts(examples, names, &percepts, f64::NEG_INFINITY, options, control)
 }
 
+/// Other thresholds are tried only if the usual ones have more evidence than `to_beat`.
 fn with_percepts(
     examples: &Dataset,
     names: &[String],
     percepts: &[(Percept, bool)],
+    to_beat: f64,
     options: &LearnOptions,
     control: &Control,
 ) -> Result<Learnt> {
@@ -81,7 +83,8 @@ fn with_percepts(
             .map(|it| (it, thresholds))
     };
     let mut best = attempt(usual.clone(), 0)?;
-    let changes = names.iter().flat_map(|name| FACTORS.map(|factor| (name, factor)));
+    let tuned = if best.0.evidence > to_beat { names } else { &[] };
+    let changes = tuned.iter().flat_map(|name| FACTORS.map(|factor| (name, factor)));
     for (done, (name, factor)) in changes.enumerate().take_while(|_| !control.is_cancelled()) {
         let mut thresholds = best.1.clone();
         thresholds.0.insert(name.clone(), rounded(usual.0[name] * factor));
@@ -125,7 +128,12 @@ pub(super) fn are_worth_trying(whole: &Learnt, study: &Study<'_>) -> bool {
 }
 
 /// The rule about the things that the examples show most; `None` if OWL-ViT cannot be had.
-pub(super) fn tried(study: &Study<'_>, options: &LearnOptions, control: &Control) -> Result<Option<Learnt>> {
+pub(super) fn tried(
+    study: &Study<'_>,
+    whole: &Learnt,
+    options: &LearnOptions,
+    control: &Control,
+) -> Result<Option<Learnt>> {
     let names = things(study);
     control.note(format_args!(
         "whole photos explain the labels poorly, so objects are tried too: {}; --forbid objects leaves that out",
@@ -146,7 +154,8 @@ pub(super) fn tried(study: &Study<'_>, options: &LearnOptions, control: &Control
     *schema = found.schema;
     scenes.iter_mut().zip(found.scenes).for_each(|(scene, found)| scene.objects = found.objects);
     let options = LearnOptions { pool: None, ..options.clone() };
-    let mut learnt = with_percepts(&examples.with_extractor(extractor), &names, &[], &options, control)?;
+    let mut learnt =
+        with_percepts(&examples.with_extractor(extractor), &names, &[], whole.evidence, &options, control)?;
     learnt.rule.concepts.iter_mut().flat_map(|it| &mut it.diagnosis).for_each(|it| it.renumber(&study.positions));
     Ok(Some(Learnt { evidence: learnt.evidence - UNASKED, ..learnt }))
 }
