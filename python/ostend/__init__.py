@@ -11,13 +11,14 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 from . import alien
+from ._audit import Audit, Finding, audit
 from ._events import Progress, settings
 from ._learn import Demo, Evaluation, LearnOptions, TaskScore, TrainOptions, demo, evaluate, learn, train
 from ._model import Entry, Model, Revised, Round
 from ._ostend import VERSION
 from ._predicates import Box, Object, predicate
 from ._read import ReadOptions, read
-from ._rule import Concept, Doubt, Expected, Prediction, Reading, Report, Rule, Suggestion, Why, load
+from ._rule import Check, Concept, Doubt, Expected, Prediction, Reading, Report, Rule, Suggestion, Why, load
 from ._scenes import Label, Scenes
 from ._stages import Stage
 from .errors import (
@@ -37,7 +38,9 @@ from .errors import (
 
 __version__: str = VERSION
 __all__ = [
+    "Audit",
     "Box",
+    "Check",
     "Concept",
     "Demo",
     "Doubt",
@@ -46,6 +49,7 @@ __all__ = [
     "Expected",
     "ExtractorError",
     "FileError",
+    "Finding",
     "InputError",
     "InputTypeError",
     "InternalError",
@@ -75,6 +79,7 @@ __all__ = [
     "TrainOptions",
     "Why",
     "alien",
+    "audit",
     "demo",
     "evaluate",
     "learn",

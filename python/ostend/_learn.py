@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 class LearnOptions(ReadOptions, total=False):
     """What learning assumes, and what may stop it. Each may be `None` for its default."""
 
+    inspect: bool | None
+    """Take the examples as good ones, and write a checklist of what always holds of them."""
     pool: Any
     """Unlabelled data like that which the rule will meet. By default the annotations' other images, or made up."""
     no_pool: bool | None
@@ -155,12 +157,13 @@ def learn(examples: Any, labels: Iterable[Any] | None = None, **options: "Unpack
 
     `examples` is anything that `ostend.read` takes, and `labels` replace any that it has: `True` and `False` (or 1 and
     0, `"yes"` and `"no"` and the like), or several classes, which get a rule each. `LearnOptions` lists the options.
+    With `inspect=True`, the examples are good ones and need no labels.
 
     If no rule fits exactly, the result is the best one found, and `Rule.doubts` says so. Ctrl-C during the search
     raises `KeyboardInterrupt` with the best rule so far as its `best`.
     """
     learner = Learner(options, examples if isinstance(examples, Scenes) else None)
-    scenes = learner.reader.read(examples, "examples" if labels is None else "input")
+    scenes = learner.reader.read(examples, "examples" if labels is None and not options.get("inspect") else "input")
     classes = {}
     if labels is not None:
         given = aligned(labels, scenes)

@@ -35,6 +35,8 @@ class ReadOptions(TypedDict, total=False):
     """Another SigLIP, DINOv2 or OWL-ViT for photos, or several: names on the Hugging Face hub, or folders."""
     annotations: PathLike | None
     """An annotation file or folder that gives the objects of the images at a path."""
+    columns: str | Iterable[str] | None
+    """Further columns of a label CSV that rules may use, such as `"shift, temperature"`. No other is ever read."""
     schema: PathLike | None
     """A schema file, which names a task file's integers and orders values."""
     class_names: ClassNames | None
@@ -70,6 +72,8 @@ class Reader:
         self._class_names = options.get("class_names")
         self._size = _size(options.get("image_size")) or (rule.image_size() if rule else None)
         self._files = [name for name in ("annotations", "schema") if options.get(name) is not None]
+        columns = words("columns", options.get("columns") or ())
+        self._files += ["columns"] if columns else []
         objects = words("objects", options.get("objects") or ())
         if self._steps and (clashing := self._files or (objects and ["objects"])):
             raise SettingError(f"`{clashing[0]}` does not go with a function as the extractor; give one of them")
@@ -81,7 +85,7 @@ class Reader:
             os.fspath(it) if is_path(it) else it
             for it in (models if isinstance(models, Iterable) and not is_path(models) else [models])
         ]
-        given |= {"objects": objects, "checkpoint": words("checkpoint", models)}
+        given |= {"objects": objects, "columns": columns, "checkpoint": words("checkpoint", models)}
         self._needs_pixels = bool(options.get("words")) or (rule is not None and rule.reads_photos())
         self.loader = _ostend.Loader(given, os.fspath(extractor) if is_path(extractor) else None, rule, model)
 
@@ -105,6 +109,7 @@ class Reader:
         return {"input": loader.read, "examples": loader.read_examples, "pool": loader.read_pool}[role](path)
 
     def _in_memory(self, data: Any) -> _ostend.Dataset:
+        self._refuse("columns")
         if is_from(data, "polars") and hasattr(data, "collect"):
             data = data.collect()
         if hasattr(data, "columns") or (isinstance(data, Mapping) and not is_scene(data)):

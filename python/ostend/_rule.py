@@ -27,22 +27,37 @@ class Prediction:
     """A rule's answer for one scene.
 
     `probability` is that of `True`; with several classes, of the class in `label`. If the rule failed on the scene,
-    `label` is `None` and `error` says why.
+    `label` is `None` and `error` says why. If it is set aside as `unsure`, `label` is only a leaning.
     """
 
     id: str
     label: Any
     probability: float
     error: str | None
+    unsure: bool = False
 
 
 @dataclass(frozen=True, slots=True)
 class Why:
-    """Why a scene got its label. `objects` are the positions of those that make the rule true, or that break it."""
+    """Why a scene got its label. `objects` are the positions of those that make the rule true, or that break it.
+
+    If the rule fails for want of an object, `near_misses` are those that come nearest. `places` are the boxes at fault
+    that are no object: where a part is missing, and odd spots.
+    """
 
     id: str
     text: str
     objects: list[int]
+    near_misses: list[int] = field(default_factory=list)
+    places: list[list[int]] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Check:
+    """One line of a checklist, in the readable form and in English."""
+
+    rule: str
+    english: str
 
 
 @dataclass(frozen=True)
@@ -232,6 +247,21 @@ class Rule:
         """The reasons not to take the rule as it stands."""
         return [doubt for concept in self.concepts for doubt in concept.doubts]
 
+    @property
+    def checks(self) -> list[Check]:
+        """The lines of a checklist; none for any other rule."""
+        return [record(Check, each) for each in json.loads(self._native.summary())["concepts"][0].get("checks", ())]
+
+    @property
+    def threshold(self) -> float | None:
+        """The probability from which it answers `True`; `None` if the rule shown decides."""
+        return self._native.operating_point()[0]
+
+    @property
+    def unsure(self) -> float | None:
+        """How likely an answer must be not to be set aside; `None` if none is."""
+        return self._native.operating_point()[1]
+
     def explain(self) -> str:
         """The rule, its fit, its rivals and the doubts, as text."""
         return self._native.explain()
@@ -240,8 +270,14 @@ class Rule:
         """This rule, but ignoring the objects that score less than `threshold`."""
         return Rule(self._native.with_score_threshold(threshold), self._predicates, self._finder, self._classes)
 
+    def with_operating_point(self, *, threshold: float | None = None, unsure: float | None = None) -> "Rule":
+        """This rule, but answering `True` from the probability `threshold` up, and marking as `unsure` each answer that
+        is less likely than that to be right. What is left out stays as it is."""
+        native = self._native.with_operating_point({"threshold": threshold, "unsure": unsure})
+        return Rule(native, self._predicates, self._finder, self._classes)
+
     def predict(self, data: Any, **options: "Unpack[ReadOptions]") -> list[Any]:
-        """One label for each scene, always from the rule shown. `classify` gives the scenes' ids too."""
+        """One label for each scene, from the rule shown or its `threshold`. `classify` gives ids and doubts too."""
         predictions = self.classify(data, **options)
         for each in predictions:
             if each.error is not None:
@@ -253,14 +289,16 @@ class Rule:
         import numpy as np
 
         rows = self._native.classify(self._read(data, options)._native)
-        shares = [of_classes or [1 - probability, probability] for _, probability, of_classes, _ in rows]
+        shares = [of_classes or [1 - probability, probability] for _, probability, of_classes, *_ in rows]
         return np.array(shares, dtype=np.float64).reshape(len(rows), len(self.labels))
 
     def classify(self, data: Any, **options: "Unpack[ReadOptions]") -> list[Prediction]:
         """Each scene's id, label and probability."""
         scenes = self._read(data, options)
         rows = zip(scenes.ids, self._native.classify(scenes._native), strict=True)
-        return [Prediction(name, self._own(label), share, error) for name, (label, share, _, error) in rows]
+        return [
+            Prediction(name, self._own(label), share, error, unsure) for name, (label, share, _, error, unsure) in rows
+        ]
 
     def why(self, data: Any, **options: "Unpack[ReadOptions]") -> list[Why]:
         """Why each scene gets its label."""

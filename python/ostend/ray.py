@@ -87,7 +87,7 @@ def classify(rule: Rule, data: Any, *, by: str | None = None, cores: int = 1, **
     """A Ray Data stage that runs a rule: each scene gives an `id`, a `label`, a `probability` and an `error`.
 
     `data` is what `extract` takes or gives, or a Ray dataset with a list of `objects` in each row. For one with one
-    object a row, `by` names the image's column.
+    object a row, `by` names the image's column. A rule that sets scenes aside gives `unsure` too.
     """
     known(options, ReadOptions.__annotations__)
     if not isinstance(rule, Rule):
@@ -99,6 +99,7 @@ def classify(rule: Rule, data: Any, *, by: str | None = None, cores: int = 1, **
         scenes = reader.read(batch) if by else _scenes(batch, reader)
         found = rule.classify(scenes)
         kinds = {"id": pa.string(), "label": kind, "probability": pa.float64(), "error": pa.string()}
+        kinds |= {} if rule.unsure is None else {"unsure": pa.bool_()}
         return pa.table({name: pa.array([getattr(each, name) for each in found], kinds[name]) for name in kinds})
 
     # Sorting puts all the rows of an image in one block.

@@ -23,3 +23,8 @@ pub fn percent(probability: f64) -> String {
         share => format!("{:.0}%", 100.0 * share),
     }
 }
+
+/// A number with so many significant digits; a whole number keeps all of its own.
+pub fn significant(number: f32, digits: usize) -> f32 {
+    if number.fract() == 0.0 { number } else { format!("{number:.*e}", digits - 1).parse().unwrap_or(number) }
+}

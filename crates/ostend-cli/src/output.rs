@@ -27,3 +27,8 @@ pub fn printable(text: &str) -> Cow<'_, str> {
     let commands = |character: char| character.is_control() && !matches!(character, '\n' | '\t');
     if text.contains(commands) { text.replace(commands, "\u{fffd}").into() } else { text.into() }
 }
+
+/// The same as one cell of a line whose cells are apart by tabs.
+pub fn cell(text: &str) -> String {
+    printable(text).replace(['\n', '\t'], " ")
+}

@@ -3,6 +3,7 @@
 //! Use the `ostend` crate, which has both.
 
 pub mod alien;
+mod audit;
 mod definitions;
 mod demo;
 mod evaluate;
@@ -23,6 +24,7 @@ mod searcher;
 mod tally;
 mod train;
 
+pub use audit::{Audit, Finding, FindingKind, audit};
 pub use definitions::Definitions;
 pub use demo::Demo;
 pub use evaluate::{Evaluation, TaskOutcome, TaskScore, evaluate, evaluate_task, suite_tasks};
@@ -44,8 +46,8 @@ pub use paraphrase::{LanguageModel, Paraphrase};
 pub use predicate::{ObjectView, Predicate, PredicateError};
 pub use report::Report;
 pub use rule::{
-    Completion, ConceptSummary, Diagnosis, Doubt, DoubtKind, Example, Expected, Prediction, Reading, Rule, RuleOptions,
-    Separating, Sketch, SketchedObject, Suggestion, Summary, Suspect, Why,
+    Check, Completion, ConceptSummary, Diagnosis, Doubt, DoubtKind, Example, Expected, OperatingPoint, Prediction,
+    Reading, Rule, RuleOptions, Separating, Sketch, SketchedObject, Suggestion, Summary, Suspect, UNSURE, Why,
 };
 pub use run::{Outputs, write_predictions};
 pub use searcher::Searcher;

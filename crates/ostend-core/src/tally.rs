@@ -5,7 +5,7 @@ use std::fmt;
 
 use ostend_scene::Label;
 
-use crate::rule::{find_label, fit};
+use crate::rule::{UNSURE, find_label, fit};
 use crate::{Confusion, Dataset, Prediction, Rule};
 
 /// How many scenes got each label, and how that stands to the labels that they came with.
@@ -15,6 +15,7 @@ pub struct Tally {
     /// How often each of `labels` was predicted.
     predicted: Vec<u64>,
     failed: u64,
+    unsure: u64,
     /// For each given label, how many scenes got it and how many had it.
     recalls: BTreeMap<Label, (u64, u64)>,
     /// The counts of (given, predicted) where they differ.
@@ -29,14 +30,20 @@ impl Tally {
             predicted: vec![0; labels.len()],
             labels,
             failed: 0,
+            unsure: 0,
             recalls: BTreeMap::new(),
             mistakes: BTreeMap::new(),
         }
     }
 
-    /// Counts the predictions for these scenes. A scene on which the rule failed counts as a wrong answer.
+    /// Counts the predictions for these scenes. A scene on which the rule failed counts as a wrong answer, and one that
+    /// is set aside as neither right nor wrong.
     pub fn add(&mut self, dataset: &Dataset, predictions: &[Prediction]) {
         for (given, prediction) in dataset.labels().iter().zip(predictions) {
+            if prediction.unsure {
+                self.unsure += 1;
+                continue;
+            }
             match prediction.label.as_ref().and_then(|label| find_label(&self.labels, label)) {
                 Some(position) => self.predicted[position] += 1,
                 None => self.failed += 1,
@@ -55,12 +62,17 @@ impl Tally {
 
     /// How many scenes there were.
     pub fn scenes(&self) -> u64 {
-        self.predicted.iter().sum::<u64>() + self.failed
+        self.predicted.iter().sum::<u64>() + self.failed + self.unsure
     }
 
     /// How many scenes got this label.
     pub fn count(&self, label: &Label) -> u64 {
         find_label(&self.labels, label).map_or(0, |position| self.predicted[position])
+    }
+
+    /// How many scenes were set aside.
+    pub fn unsure(&self) -> u64 {
+        self.unsure
     }
 
     /// On how many scenes the rule failed.
@@ -100,9 +112,10 @@ impl Tally {
 impl fmt::Display for Tally {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let counts = self.labels.iter().zip(&self.predicted).map(|(label, count)| format!("{count} {label}"));
+        let unsure = (self.unsure > 0).then(|| format!("{} {UNSURE}", self.unsure));
         let failed = (self.failed > 0).then(|| format!("{} with no answer", self.failed));
         let scenes = ostend_base::words::counted(self.scenes() as usize, "scene");
-        write!(f, "{scenes}: {}", counts.chain(failed).collect::<Vec<_>>().join(", "))?;
+        write!(f, "{scenes}: {}", counts.chain(unsure).chain(failed).collect::<Vec<_>>().join(", "))?;
         let Some(accuracy) = self.balanced_accuracy().filter(|_| !self.has_only_foreign_labels()) else {
             return Ok(());
         };

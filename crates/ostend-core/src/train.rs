@@ -66,6 +66,8 @@ pub fn train(
     learn.check().and_then(|()| options.check())?;
     if learn.cheapest {
         return Err(Error::setting("training weighs rules by their size, so it cannot take the cheapest"));
+    } else if learn.inspect {
+        return Err(Error::setting("training searches for rules, and --inspect does not; leave it out"));
     }
     let saved = options.checkpoint()?;
     if options.resume && saved.is_none() {

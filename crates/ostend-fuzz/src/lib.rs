@@ -38,6 +38,7 @@ pub const TARGETS: &[(&str, Target)] = &[
     ("rule-term", rules::relational),
     ("scene-file", |data| scenes::file(data, &["scenes.jsonl"])),
     ("schema", scenes::schema),
+    ("tag-csv", scenes::tag_csv),
     ("task", |data| scenes::file(data, &["task.json", "schema.json"])),
     ("voc", |data| scenes::folder(data, &["a.xml", "b.xml"])),
     ("yolo", |data| scenes::folder(data, &["labels/a.txt", "data.yaml", "classes.txt"])),

@@ -28,6 +28,16 @@ pub(crate) fn label_csv(data: &[u8]) -> Option<()> {
     read(&reader, &path)
 }
 
+/// Reads a CSV of tags as the annotations of two images.
+pub(crate) fn tag_csv(data: &[u8]) -> Option<()> {
+    let folder = Folder::new(data, &["tags.csv"])?;
+    let reader = accepted(Reader::new(&ReadOptions {
+        annotations: Some(folder.path().join("tags.csv")),
+        ..ReadOptions::default()
+    }))?;
+    read(&reader, &folder.write("labels.csv", b"image,label\na.jpg,1\nb.jpg,0"))
+}
+
 /// A schema must be written as it was read, and scenes restated in it.
 pub(crate) fn schema(data: &[u8]) -> Option<()> {
     let folder = Folder::new(data, &["schema.json"])?;
@@ -56,8 +66,10 @@ pub(crate) fn check_sound(set: &SceneSet) {
         assert!([scene.width, scene.height].iter().all(|side| side.is_finite() && *side > 0.0), "{scene:?}");
         for object in &scene.objects {
             let bounds = object.bounds;
-            assert!([bounds.x0, bounds.y0, bounds.x1, bounds.y1].iter().all(|edge| edge.is_finite()), "{object:?}");
-            assert!(bounds.x0 <= bounds.x1 && bounds.y0 <= bounds.y1, "{object:?}");
+            let is_box =
+                bounds.edges().iter().all(|edge| edge.is_finite()) && bounds.x0 <= bounds.x1 && bounds.y0 <= bounds.y1;
+            assert!(is_box || bounds.edges().iter().all(|edge| edge.is_nan()), "{object:?}");
+            assert!(object.outline.iter().flat_map(|it| it.places()).all(|(x, y)| (x + y).is_finite()), "{object:?}");
             assert!((0.0..=1.0).contains(&object.score), "{object:?}");
             for (value, attribute) in object.values.iter().zip(&set.schema.attributes) {
                 let is_listed = || value.position().is_some_and(|position| position < attribute.values.len());

@@ -1,6 +1,7 @@
 //! `ostend._ostend`: the `ostend` API as the Python package calls it. Records cross as JSON text.
 
 mod alien;
+mod audit;
 mod dataset;
 mod error;
 mod learn;
@@ -28,6 +29,7 @@ mod _ostend {
     #[pymodule_export]
     use super::{
         alien::{AlienModel, Experiment, Universe},
+        audit::{audit, audit_report},
         command,
         dataset::Dataset,
         learn::{LearnOptions, Searcher, combine_scores, evaluate_task, learn, suite_tasks, train},

@@ -5,16 +5,20 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use ostend::{Extractor, Report, RuleOptions};
 use pyo3::prelude::*;
+use pyo3::types::PyDict;
 
 use crate::dataset::Dataset;
 use crate::error::to_json;
 use crate::loader::Loader;
+use crate::options::options;
 use crate::predicate::Definitions;
 use crate::rows::LabelValue;
 use crate::work::run;
 
-/// The label, its probability, that of each class, and why there is no label.
-type PredictionRow = (Option<LabelValue>, f64, Vec<f64>, Option<String>);
+/// The label, its probability, that of each class, why there is no label, and whether it is set aside.
+type PredictionRow = (Option<LabelValue>, f64, Vec<f64>, Option<String>, bool);
+/// The text, the objects, the near misses and the places.
+type WhyRow = (String, Vec<usize>, Vec<usize>, Vec<[i32; 4]>);
 
 #[pyclass(frozen, module = "ostend._ostend")]
 pub struct Rule(pub ostend::Rule, Mutex<Option<Extractor>>);
@@ -109,21 +113,32 @@ impl Rule {
         Ok(Self::new(rule, self.open_extractor().as_ref()))
     }
 
+    fn operating_point(&self) -> (Option<f64>, Option<f64>) {
+        let point = self.0.operating_point();
+        (point.threshold, point.unsure)
+    }
+
+    fn with_operating_point(&self, py: Python<'_>, given: &Bound<'_, PyDict>) -> PyResult<Self> {
+        let (mut rule, point) = (self.0.clone(), options(given)?);
+        run(py, |_| rule.set_operating_point(point))?;
+        Ok(Self::new(rule, self.open_extractor().as_ref()))
+    }
+
     fn classify(&self, py: Python<'_>, dataset: &Dataset) -> PyResult<Vec<PredictionRow>> {
         let row = |it: ostend::Prediction| {
-            (it.label.as_ref().map(LabelValue::from), it.probability, it.class_probabilities, it.error)
+            (it.label.as_ref().map(LabelValue::from), it.probability, it.class_probabilities, it.error, it.unsure)
         };
         run(py, |control| Ok(self.0.classify(&dataset.0, control)?.into_iter().map(row).collect()))
     }
 
-    fn why(&self, py: Python<'_>, dataset: &Dataset) -> PyResult<Vec<(String, Vec<usize>)>> {
+    fn why(&self, py: Python<'_>, dataset: &Dataset) -> PyResult<Vec<WhyRow>> {
         run(py, |control| {
             let why = |(position, prediction): (usize, ostend::Prediction)| {
                 control.check()?;
                 let Some(label) = prediction.label else {
-                    return Ok((prediction.error.unwrap_or_default(), Vec::new()));
+                    return Ok((prediction.error.unwrap_or_default(), Vec::new(), Vec::new(), Vec::new()));
                 };
-                self.0.why(&dataset.0, position, &label).map(|why| (why.text, why.objects))
+                self.0.why(&dataset.0, position, &label).map(|why| (why.text, why.objects, why.near_misses, why.places))
             };
             self.0.classify(&dataset.0, control)?.into_iter().enumerate().map(why).collect()
         })

@@ -101,6 +101,19 @@ impl BoundingBox {
         width.max(0.0) * height.max(0.0)
     }
 
+    /// The room between two boxes, across and down; 0 where their spans overlap.
+    #[inline]
+    pub fn gaps(&self, other: &Self) -> (f32, f32) {
+        ((self.x0 - other.x1).max(other.x0 - self.x1).max(0.0), (self.y0 - other.y1).max(other.y0 - self.y1).max(0.0))
+    }
+
+    /// The distance between the nearest points of two boxes.
+    #[inline]
+    pub fn gap(&self, other: &Self) -> f32 {
+        let (across, down) = self.gaps(other);
+        (across * across + down * down).sqrt()
+    }
+
     /// Intersection over union; 0 for two empty boxes.
     pub fn iou(&self, other: &Self) -> f32 {
         let shared = self.intersection(other);

@@ -26,6 +26,7 @@ mod value;
 mod warnings;
 
 pub use annotations::columns::{Column, read_columns};
+pub use annotations::scene_values::SceneValues;
 pub use bounds::BoundingBox;
 pub use conform::Conformer;
 pub use error::{Error, Result};

@@ -11,14 +11,17 @@ use crate::annotations::{recognise, yolo};
 use crate::files::{has_extension, open_text, read_rest};
 use crate::folder::{Listing, are_truths, subfolder_names};
 use crate::image_file::{check_no_image_in_two_classes, is_image};
+use crate::label_csv::{Listed, Wanted};
 use crate::task::parse_task;
 use crate::{
-    Conformer, Error, ImageFile, Result, SceneReader, SceneSet, Schema, SchemaFile, TaskNames, Warnings, label_csv,
-    labels,
+    Conformer, Error, ImageFile, Result, SceneReader, SceneSet, SceneValues, Schema, SchemaFile, TaskNames, Warnings,
+    label_csv, labels,
 };
 
 /// How much of a file decides whether it is a scene file, which is never held whole.
 const HEAD_BYTES: u64 = 1 << 16;
+
+const LABEL_CSV: &str = "label CSV";
 
 /// What the user said about an input, besides its path.
 #[derive(Clone, Debug, Default)]
@@ -27,6 +30,8 @@ pub struct ReadOptions {
     pub schema: Option<PathBuf>,
     /// An annotation file or folder that gives the objects of images.
     pub annotations: Option<PathBuf>,
+    /// The further columns of a label CSV that are values of its scenes.
+    pub columns: Vec<String>,
     /// The schema of the rule or model in use.
     pub known: Option<SchemaFile>,
 }
@@ -38,6 +43,8 @@ pub struct Input {
     pub format: &'static str,
     /// At least one scene or image.
     pub content: Content,
+    /// The values that the scenes of images are to get, once their objects are found.
+    pub values: Box<SceneValues>,
     /// What was skipped or mended.
     pub warnings: Warnings,
 }
@@ -71,6 +78,7 @@ pub struct Reader {
     annotations: Option<Annotations>,
     known: Option<SchemaFile>,
     prefers_images: bool,
+    wanted: Wanted,
     warnings: Warnings,
 }
 
@@ -80,7 +88,16 @@ impl Reader {
         let schema = options.schema.as_ref().map(|path| Ok((path.clone(), SchemaFile::read(path)?))).transpose()?;
         let annotations = options.annotations.as_deref().map(Annotations::read).transpose()?;
         let warnings = annotations.as_ref().map(|annotations| annotations.warnings.clone()).unwrap_or_default();
-        Ok(Self { schema, prefers_images: annotations.is_some(), annotations, known: options.known.clone(), warnings })
+        let known = options.known.iter().flat_map(|it| &it.schema.scene.attributes).map(|it| it.name.clone()).collect();
+        let wanted = Wanted { asked: options.columns.clone(), known };
+        Ok(Self {
+            schema,
+            prefers_images: annotations.is_some(),
+            annotations,
+            known: options.known.clone(),
+            wanted,
+            warnings,
+        })
     }
 
     /// Reads a folder that holds both images and annotations as images: for when an extractor is named.
@@ -121,6 +138,11 @@ impl Reader {
     /// Reads examples to learn from: each is labelled, no class is empty, and no image is in two classes.
     pub fn read_examples(&self, path: &Path) -> Result<Input> {
         let input = self.read_whole(path, true)?;
+        if !self.wanted.asked.is_empty() && input.format != LABEL_CSV {
+            return Err(
+                Error::new(path, "--columns takes columns of a label CSV, and this is none").cure("leave it out")
+            );
+        }
         match &input.content {
             Content::Scenes { set, .. } => {
                 let ids = set.scenes.iter().map(|scene| scene.id.as_str());
@@ -187,13 +209,23 @@ impl Reader {
         if format == Some(&Format::TASK) || (format.is_none() && is_list && !is_label_studio(start)) {
             let set = parse_task(path, &text, TaskNames { given: self.schema(), fallback: self.known.as_ref() })?;
             let content = Content::Scenes { images: vec![None; set.scenes.len()], set };
-            return Ok(Input { format: Format::TASK.name, content, warnings: Warnings::default() });
+            return Ok(Input {
+                format: Format::TASK.name,
+                content,
+                values: Box::default(),
+                warnings: Warnings::default(),
+            });
         }
         let is_structured = is_list || start.starts_with(['{', '<']) || has_extension(path, &["json"]);
         if format.is_none() && !is_structured && !yolo::is_description(path) {
-            let images = label_csv::parse(path, &text, self.annotations.is_none())?;
-            if let Some(images) = images {
-                return self.images(path, "label CSV", images, examples, Warnings::default());
+            let on_disk = self.annotations.is_none();
+            if let Some(Listed { images, values, warnings }) = label_csv::parse(path, &text, on_disk, &self.wanted)? {
+                let mut input = self.images(path, LABEL_CSV, images, examples, warnings)?;
+                match &mut input.content {
+                    Content::Scenes { set, .. } => values.add_to(set),
+                    Content::Images(_) => *input.values = values,
+                }
+                return Ok(input);
             }
         }
         let names = self.annotations.as_ref().map(|annotations| annotations.path.as_path());
@@ -236,7 +268,7 @@ impl Reader {
         mut warnings: Warnings,
     ) -> Result<Input> {
         let Some(annotations) = &self.annotations else {
-            return Ok(Input { format, content: Content::Images(images), warnings });
+            return Ok(Input { format, content: Content::Images(images), values: Box::default(), warnings });
         };
         let scenes = annotations.scenes_of(&images, examples, &mut warnings)?;
         self.scenes(path, format, scenes, warnings)
@@ -269,7 +301,7 @@ impl Reader {
             let schema = Schema { scene: set.schema.scene.clone(), ..schema.clone() };
             set = set.conform(&schema);
         }
-        Ok(Input { format, content: Content::Scenes { set, images }, warnings })
+        Ok(Input { format, content: Content::Scenes { set, images }, values: Box::default(), warnings })
     }
 }
 

@@ -22,10 +22,27 @@ impl Outline {
         Self { polygon, points }
     }
 
+    /// The place of the key point of this name.
+    pub fn point(&self, name: &str) -> Option<(f32, f32)> {
+        self.points.iter().find(|(own, _)| own == name).map(|(_, place)| *place)
+    }
+
+    /// The area of the polygon, if there is one.
+    pub fn area(&self) -> Option<f32> {
+        (!self.polygon.is_empty()).then(|| signed_area(&self.polygon).abs())
+    }
+
     /// The corners, then the key points.
     pub fn places(&self) -> impl Iterator<Item = (f32, f32)> {
         self.polygon.iter().chain(self.points.iter().map(|(_, place)| place)).copied()
     }
+}
+
+/// A polygon's area, with a sign for the way round that its corners go.
+pub(crate) fn signed_area(corners: &[(f32, f32)]) -> f32 {
+    let edges = corners.iter().zip(corners.iter().cycle().skip(1));
+    let twice = edges.map(|(a, b)| (f64::from(a.0) - f64::from(b.0)) * (f64::from(a.1) + f64::from(b.1)));
+    (twice.sum::<f64>() / 2.0) as f32
 }
 
 /// A thing in a scene.
@@ -59,6 +76,11 @@ impl Object {
     pub fn with_outline(self, outline: Outline) -> Self {
         let Some(around) = BoundingBox::around(outline.places()) else { return Self { outline: None, ..self } };
         Self { bounds: if self.bounds.is_none() { around } else { self.bounds }, outline: Some(outline.into()), ..self }
+    }
+
+    /// Whether it has any key points.
+    pub fn has_key_points(&self) -> bool {
+        self.outline.as_ref().is_some_and(|it| !it.points.is_empty())
     }
 
     /// The value of the schema's attribute at this position.

@@ -3,7 +3,7 @@
 use ostend_lang::relational::Formula;
 use ostend_search::{Candidate, Confusion, Examples};
 
-use super::cues::Sum;
+use super::cues::{Sum, vote};
 use super::score::chance;
 use super::study::check;
 use super::weighing::{Scale, Weighed, total};
@@ -110,7 +110,13 @@ impl Study<'_> {
         }
         let (table, labels) = (self.cues(examples), self.labels(examples));
         // What is gained over a coin on the examples studied stands for all.
-        let explained = prior + table.evidence(&labels) * chance(perfect) / chance(&Confusion::perfect(&labels));
-        if is_negligible(explained) { None } else { Some((explained, table.sum(&labels, *seed)?)) }
+        let scaled = |evidence: f64| prior + evidence * chance(perfect) / chance(&Confusion::perfect(&labels));
+        let explained = scaled(table.evidence(&labels));
+        let voted = self.listing(examples).and_then(|listing| vote(listing, &labels));
+        match voted.map(|(evidence, sum)| (scaled(evidence), sum)).filter(|it| it.0 > explained) {
+            Some(voted) => Some(voted).filter(|it| !is_negligible(it.0)),
+            None if is_negligible(explained) => None,
+            None => Some((explained, table.sum(&labels, *seed)?)),
+        }
     }
 }

@@ -3,6 +3,7 @@
 use ostend_base::evenly;
 use ostend_scene::Scene;
 use ostend_search::columnar::{Remix, in_canonical_order};
+use ostend_search::named::shake;
 use ostend_search::{Examples, World};
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64Mcg;
@@ -41,7 +42,8 @@ impl<'a> Background<'a> {
             Some(company) if random.random::<f32>() < world.natural => company.scene(frame, &mut random),
             _ => remix.scene(frame, &mut random),
         };
-        let made_up = frames.map(scene).collect();
+        let mut made_up: Vec<Scene> = frames.map(scene).collect();
+        made_up.iter_mut().flat_map(|scene| &mut scene.objects).for_each(|object| shake(object, &mut random));
         Self { pooled, made_up }
     }
 

@@ -94,6 +94,12 @@ impl<'a> Study<'a> {
         self.cues.get_or_init(|| CueTable::new(examples.schema, &self.scenes(examples), &self.costs))
     }
 
+    /// The listing, if named things are in play.
+    pub(super) fn listing(&self, examples: &Examples<'_>) -> Option<&Listing> {
+        let list = || Listing::new(examples.schema, &self.scenes(examples), &self.costs);
+        (self.families.named >= OUT_OF_PLAY).then(|| self.listing.get_or_init(list))
+    }
+
     pub(super) fn labels(&self, examples: &Examples<'_>) -> Vec<bool> {
         self.studied.iter().map(|&at| examples.labels[at]).collect()
     }
@@ -141,10 +147,7 @@ impl<'a> Study<'a> {
     }
 
     fn named(&self, examples: &Examples<'_>, likelihood: &Likelihood) -> Vec<Candidate<Formula>> {
-        if self.families.named < OUT_OF_PLAY {
-            return Vec::new();
-        }
-        let listing = self.listing.get_or_init(|| Listing::new(examples.schema, &self.scenes(examples), &self.costs));
+        let Some(listing) = self.listing(examples) else { return Vec::new() };
         let mut rules = listing.rules(&self.labels(examples), likelihood);
         rules.retain(|rule| self.costs.of(&rule.program).is_finite());
         rules.iter_mut().for_each(|rule| rule.cost -= self.families.named.ln());

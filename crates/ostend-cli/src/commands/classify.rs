@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::ensure;
-use ostend::{Dataset, Label, Loader, Outputs, Prediction, Rule, Why, check_output};
+use ostend::{Dataset, Label, Loader, OperatingPoint, Outputs, Prediction, Rule, UNSURE, Why, check_output};
 use serde::Serialize;
 use serde_json::Value;
 
@@ -12,12 +12,13 @@ use crate::console::Console;
 use crate::exit::Exit;
 use crate::given::Given;
 use crate::options::{InputArgs, input_path, score};
-use crate::output::{printable, write_json};
+use crate::output::{cell, write_json};
 
 const EXAMPLES: &str = "Examples:
   ostend classify rule.json photos/ --why
   ostend classify rule.json batch/ --fail-on false --report batch.html
   ostend classify rule.json photos/ --csv labels.csv --copy-to sorted/
+  ostend classify rule.json photos/ --threshold 0.3 --unsure 0.8 --copy-to sorted/
 
 Each line gives the label, the probability of `true` (or of that class) and the id.";
 
@@ -32,17 +33,20 @@ pub struct Args {
     #[arg(required = true, value_name = "INPUT", value_parser = input_path())]
     inputs: Vec<PathBuf>,
 
-    /// Name the objects that make the rule true, or that break it
+    /// Name the objects that make the rule true, or each that breaks it, or the one that comes nearest
     #[arg(long)]
     why: bool,
 
-    /// Exit with 3 if any scene gets this label
+    /// Exit with 3 if any scene gets this label, or is set aside as unsure
     #[arg(long, value_name = "LABEL")]
     fail_on: Option<String>,
 
     /// Ignore a detector's boxes under this score [default: the rule's]
     #[arg(long, value_name = "SCORE", value_parser = score)]
     score_threshold: Option<f32>,
+
+    #[command(flatten)]
+    operating_point: Given<OperatingPoint>,
 
     #[command(flatten)]
     outputs: Given<Outputs>,
@@ -60,10 +64,17 @@ struct Line<'a> {
     id: &'a str,
     label: Option<Value>,
     probability: f64,
+    /// The label of a scene that is set aside.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    leaning: Option<Value>,
     #[serde(skip_serializing_if = "Option::is_none")]
     why: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     objects: Option<Vec<usize>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    near_misses: Vec<usize>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    places: Vec<[i32; 4]>,
     #[serde(skip_serializing_if = "Option::is_none")]
     error: Option<&'a str>,
 }
@@ -72,7 +83,12 @@ impl Args {
     pub fn run(self, console: &Console) -> anyhow::Result<Exit> {
         let mut rule = Rule::load(&self.rule)?;
         self.score_threshold.map(|threshold| rule.set_score_threshold(threshold)).transpose()?;
-        let flagged = self.fail_on.as_deref().map(|word| rule.label_named(word)).transpose()?;
+        rule.set_operating_point(self.operating_point.options()?)?;
+        let flag = |word: &str| match rule.operating_point().unsure.is_some() && word.eq_ignore_ascii_case(UNSURE) {
+            true => Ok(Label::Class(UNSURE.into())),
+            false => rule.label_named(word),
+        };
+        let flagged = self.fail_on.as_deref().map(flag).transpose()?;
         let outputs = self.outputs()?;
         let loader = Loader::for_rule(&rule, &self.source.given.options()?, &console.control()?)?;
 
@@ -94,7 +110,8 @@ impl Args {
         }
 
         let Some(flagged) = flagged else { return Ok(Exit::Success) };
-        if tally.count(&flagged) > 0 {
+        // What is set aside has not passed.
+        if tally.count(&flagged) > 0 || tally.unsure() > 0 {
             return Ok(Exit::Flagged);
         }
         ensure!(tally.failed() == 0, "the rule gave no answer on some scenes, so they may be `{flagged}`");
@@ -127,19 +144,22 @@ impl Args {
 
 impl<'a> Line<'a> {
     fn new(id: &'a str, prediction: &'a Prediction, why: Option<Why>) -> Self {
-        let label = prediction.label.as_ref().map(|label| match label {
-            Label::Truth(truth) => Value::Bool(*truth),
+        let value = |label: Label| match label {
+            Label::Truth(truth) => Value::Bool(truth),
             Label::Class(name) => Value::String(name.to_string()),
-        });
+        };
+        let (label, leaning) =
+            (prediction.answer().map(value), prediction.label.clone().filter(|_| prediction.unsure).map(value));
+        let (near_misses, places) =
+            why.as_ref().map(|it| (it.near_misses.clone(), it.places.clone())).unwrap_or_default();
         let (why, objects) = why.map(|why| (why.text, why.objects)).unzip();
         let probability = (prediction.probability * 1e6).round() / 1e6;
-        Self { id, label, probability, why, objects, error: prediction.error.as_deref() }
+        Self { id, label, probability, leaning, why, objects, near_misses, places, error: prediction.error.as_deref() }
     }
 }
 
 fn write_text(out: &mut Vec<u8>, id: &str, prediction: &Prediction, why: Option<Why>) -> io::Result<()> {
-    let cell = |text: &str| printable(text).replace(['\n', '\t'], " ");
-    let label = prediction.label.as_ref().map_or("error".to_owned(), |label| cell(&label.to_string()));
+    let label = prediction.answer().map_or("error".to_owned(), |label| cell(&label.to_string()));
     write!(out, "{label}\t{:.2}\t{}", prediction.probability, cell(id))?;
     match prediction.error.clone().or(why.map(|why| why.text)) {
         Some(text) => writeln!(out, "\t{}", cell(&text)),

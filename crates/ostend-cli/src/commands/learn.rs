@@ -13,6 +13,7 @@ use crate::output::{print, print_json};
 const EXAMPLES: &str = "Examples:
   ostend learn photos/ --out rule.json --report rule.html
   ostend learn sites/ --objects 'person, hard hat' --out rule.json
+  ostend learn good-boards.json --inspect --out checklist.json
   ostend learn labels.csv --annotations instances.json --forbid count --out rule.json
 
 Ctrl-C stops the search and keeps the best rule so far.";
@@ -56,7 +57,8 @@ impl Args {
 
         let (control, start) = (console.control()?, Instant::now());
         let (loader, options) = self.learning.open(None, &control)?;
-        let examples = loader.read_examples(&self.examples)?;
+        let examples =
+            if options.inspect { loader.read(&self.examples) } else { loader.read_examples(&self.examples) }?;
         let reading = start.elapsed().as_secs_f64();
         let rule = ostend::learn(&examples, &options, &control)?;
         let seconds = start.elapsed().as_secs_f64();

@@ -1,6 +1,7 @@
 //! One file for each subcommand: its `Args`, and `Args::run`, which calls the `ostend` crate and prints the result.
 
 mod alien;
+mod audit;
 mod cache;
 mod classify;
 mod completions;
@@ -50,6 +51,7 @@ enum Command {
     Demo(demo::Args),
     Learn(learn::Args),
     Classify(classify::Args),
+    Audit(audit::Args),
     Explain(explain::Args),
     Rule(rule::Args),
     Suggest(suggest::Args),
@@ -77,6 +79,7 @@ impl Cli {
             Command::Demo(args) => args.run(console),
             Command::Learn(args) => args.run(console),
             Command::Classify(args) => return args.run(console),
+            Command::Audit(args) => args.run(console),
             Command::Explain(args) => args.run(console),
             Command::Rule(args) => args.run(console),
             Command::Suggest(args) => args.run(console),

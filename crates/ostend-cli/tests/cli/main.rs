@@ -3,15 +3,19 @@
 #![allow(clippy::unwrap_used)]
 
 mod alien;
+mod audit;
 mod bad_input;
 mod classify;
 mod everyday;
 mod extractor;
 mod images;
+mod inspection;
+mod jobs;
 mod learn;
 #[cfg(unix)]
 mod manual;
 mod model;
+mod operating_point;
 mod papers;
 mod paraphrase;
 #[cfg(unix)]

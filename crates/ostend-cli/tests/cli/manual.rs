@@ -42,10 +42,16 @@ fn the_guides_for_annotations_run() {
     let verdicts: String =
         (0..24).map(|id| format!("{id}.jpg,{}\n", if id % 3 == 0 { "pass" } else { "fail" })).collect();
     sandbox.write("verdicts.csv", format!("image,label\n{verdicts}"));
+    let shifts =
+        String::from_iter((0..24).map(|id| format!("{id}.jpg,{},{},{id}\n", id >= 10, ["day", "night"][id % 2])));
+    sandbox.write("shifts.csv", format!("image,label,shift,temperature\n{shifts}"));
+    sandbox.write("tags.csv", format!("image,tags\n{verdicts}"));
 
     for (page, code, said) in [
         (include_str!("../../../../docs/how-to/labels.md"), 0, "24 scenes: 16 false, 8 true"),
         (include_str!("../../../../docs/how-to/wrong-labels.md"), 0, "24 of 24 right"),
+        (include_str!("../../../../docs/how-to/jobs.md"), 0, "24 scenes: 10 false, 14 true"),
+        (include_str!("../../../../docs/how-to/audit.md"), 0, "in 24 images"),
         (include_str!("../../../../docs/how-to/check-batches.md"), 3, "24 scenes: 8 false, 16 true"),
     ] {
         let ran = follow(&sandbox, page, &["jq", "model.onnx"]);

@@ -127,3 +127,16 @@ fn mistakes_are_named_before_any_model_is_needed() {
     let said = String::from_utf8(offline.output().unwrap().stderr).unwrap();
     assert!(said.contains("model.safetensors, tokenizer.json") && said.contains("models/google/siglip-base"), "{said}");
 }
+
+#[test]
+#[ignore = "downloads models"]
+fn good_photos_alone_find_a_crack_and_box_it() {
+    let sandbox = Sandbox::new();
+    save(&sandbox, "good", (0..10).map(|at| part("bricks", at)));
+    save(&sandbox, "new", [cracked(20, (140, 30)), part("bricks", 21)]);
+    sandbox.succeeds("learn good --inspect --out rule.json");
+    let answers = sandbox.succeeds("classify rule.json new --why --json").lines();
+    assert_eq!(column(&answers, "label"), [false, true]);
+    let [left, top, right, bottom] = [0, 1, 2, 3].map(|at| answers[0]["places"][0][at].as_i64().unwrap());
+    assert!(left < 180 && right > 140 && top < 60 && bottom > 30, "{}", answers[0]);
+}

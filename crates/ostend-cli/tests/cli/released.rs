@@ -72,6 +72,18 @@ fn is_same_box(old: &Value, new: &Value) -> bool {
     edges(old).zip(edges(new)).is_some_and(|(old, new)| (0..4).all(|at| (old[at] - new[at]).abs() <= BOX_TOLERANCE))
 }
 
+/// Release 1 gave the first object that broke a rule. The others and the nearest miss may stand beside what it gave.
+fn says_more(field: &str, old: &Value, new: &Value) -> bool {
+    let parts = |value: &Value| match value {
+        Value::String(text) => Vec::from_iter(
+            reworded(text).split([' ', ',', ';']).map(str::to_owned).filter(|it| !it.is_empty() && it != "and"),
+        ),
+        other => other.as_array().into_iter().flatten().map(Value::to_string).collect(),
+    };
+    let mut new = parts(new).into_iter();
+    matches!(field, "why" | "objects") && parts(old).iter().all(|old| new.any(|new| new == *old))
+}
+
 /// Whether it is a library's weight or an alien model's parameter, of which later releases may list more.
 fn is_setting(item: &Value) -> bool {
     item["fixed"].is_boolean() || item["free"].is_boolean()
@@ -81,8 +93,10 @@ fn is_setting(item: &Value) -> bool {
 fn loss(old: &Value, new: &Value) -> Option<String> {
     let is_kept = match (old, new) {
         (Value::Object(old), Value::Object(new)) => {
+            let is_explanation = old.contains_key("why") && old["label"] != true;
             return old.iter().find_map(|(key, old)| match new.get(key) {
                 Some(new) if key == "box" && is_same_box(old, new) => None,
+                Some(new) if is_explanation && says_more(key, old, new) => None,
                 Some(new) => loss(old, new).map(|loss| format!(".{key}{loss}")),
                 None => Some(format!(".{key} is gone")),
             });

@@ -116,6 +116,16 @@ pub fn examples(seed: u64, each: usize, concept: impl Fn(&Value) -> bool) -> Vec
     class(true).chain(class(false)).collect()
 }
 
+/// An object of a class, by its centre and its sides.
+pub fn thing(class: &str, [x, y]: [f64; 2], [width, height]: [f64; 2]) -> Value {
+    json!({"box": [x - width / 2.0, y - height / 2.0, x + width / 2.0, y + height / 2.0], "attributes": {"class": class}})
+}
+
+/// A scene of 1000 by 1000.
+pub fn scene(id: impl ToString, objects: Vec<Value>) -> Value {
+    json!({"id": id.to_string(), "width": 1000, "height": 1000, "version": 2, "objects": objects})
+}
+
 pub fn labelled(mut scene: Value, label: impl Into<Value>) -> Value {
     scene["label"] = label.into();
     scene

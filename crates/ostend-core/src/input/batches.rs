@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use ostend_scene::{Content, ImageFile, Input, Opened, SceneReader, SceneSet};
+use ostend_scene::{Content, ImageFile, Input, Opened, SceneReader, SceneSet, SceneValues};
 
 use super::dataset::Images;
 use crate::{Dataset, Loader, Result};
@@ -22,7 +22,7 @@ pub struct Batches<'a> {
 
 enum Source {
     Lines(Box<SceneReader>),
-    Images(Vec<ImageFile>),
+    Images(Vec<ImageFile>, SceneValues),
     One(Box<Dataset>),
     Spent,
 }
@@ -33,9 +33,9 @@ impl Loader {
         let path = path.as_ref();
         let source = match self.reader.stream(path)? {
             Opened::Stream(lines) => Source::Lines(lines),
-            Opened::Whole(Input { content: Content::Images(images), warnings, .. }) => {
+            Opened::Whole(Input { content: Content::Images(images), values, warnings, .. }) => {
                 self.warn(&warnings);
-                Source::Images(images)
+                Source::Images(images, *values)
             }
             Opened::Whole(input) => Source::One(self.dataset(path, input)?.into()),
         };
@@ -56,7 +56,7 @@ impl Loader {
                 };
                 all.extend(images);
             }
-            Ok(Batches::new(self, first, Source::Images(all)))
+            Ok(Batches::new(self, first, Source::Images(all, SceneValues::default())))
         };
         paths.chunk_by(move |a, b| is_image(a) && is_image(b)).map(open).flat_map(|opened| {
             let (batches, error) =
@@ -85,12 +85,13 @@ impl<'a> Batches<'a> {
                 }
                 Ok(batch)
             }
-            Source::Images(images) => {
+            Source::Images(images, values) => {
                 let end = images.len().min(self.done + IMAGES_A_THREAD * rayon::current_num_threads());
-                let batch = self.loader.extract(Some(&self.origin), &images, self.done..end)?;
+                let mut batch = self.loader.extract(Some(&self.origin), &images, self.done..end)?;
+                values.add_to(batch.set_mut());
                 self.done = end;
                 if end < images.len() {
-                    self.source = Source::Images(images);
+                    self.source = Source::Images(images, values);
                 }
                 Ok(Some(batch))
             }

@@ -50,7 +50,9 @@ impl Loader {
         let sight = options.sight(usual, control)?;
         let extractor = options.chosen_extractor(remembered.as_ref(), &sight)?;
         let (schema, annotations) = (options.schema.clone(), options.annotations.clone());
-        let reader = Reader::new(&ReadOptions { schema, annotations, known })?.prefer_images(extractor.is_some());
+        let columns = ostend_vision::listed(&options.columns);
+        let reader =
+            Reader::new(&ReadOptions { schema, annotations, columns, known })?.prefer_images(extractor.is_some());
         let extractor = extractor.map_or_else(OnceLock::new, OnceLock::from);
         let loader = Self {
             reader,
@@ -153,7 +155,11 @@ impl Loader {
     pub(crate) fn dataset(&self, path: &Path, input: Input) -> Result<Dataset> {
         self.warn(&input.warnings);
         match input.content {
-            Content::Images(images) => self.extract(Some(path), &images, 0..images.len()),
+            Content::Images(images) => {
+                let mut found = self.extract(Some(path), &images, 0..images.len())?;
+                input.values.add_to(found.set_mut());
+                Ok(found)
+            }
             Content::Scenes { set, images } => {
                 // Scenes that `extract` wrote, given with their extractor, make a rule that runs on images.
                 let is_source = |extractor: &&Extractor| shares_an_attribute(extractor.schema(), &set.schema);

@@ -24,6 +24,8 @@ ostend_base::options! {
         pub checkpoint: Vec<String> = text("MODEL"),
         /// Take the images' objects from this annotation file or folder.
         pub annotations: Option<PathBuf> = path("A"),
+        /// Further columns of a label CSV that rules may use, as in "shift, temperature". No other is ever read.
+        pub columns: Vec<String> = text("NAMES").with_commas(),
         /// A schema file, which names a task file's integers; other scenes are restated in it, by name.
         pub schema: Option<PathBuf> = path("F"),
         /// Neither read nor write the cache of what is found in images.

@@ -3,6 +3,7 @@
 mod forbid;
 mod forecast;
 mod identifiers;
+mod inspection;
 mod options;
 mod order;
 mod photos;
@@ -22,12 +23,13 @@ use task::{Learner, Task};
 
 use crate::photos::{Memory, Photos};
 use crate::rule::Concept;
-use crate::{Control, Dataset, Result, Rule};
+use crate::{Control, Dataset, OperatingPoint, Result, Rule};
 
 /// Finds the rule that separates the examples, with its rivals and the doubts about it.
 ///
 /// With truths as labels, negatives are optional. With class names, each class gets a rule of its own. If no rule fits
-/// exactly, or a limit or `control` stops the search, the result is the best rule found: see [`Rule::summary`].
+/// exactly, or a limit or `control` stops the search, the result is the best rule found: see [`Rule::summary`]. With
+/// [`LearnOptions::inspect`], the examples need no labels.
 pub fn learn(examples: &Dataset, options: &LearnOptions, control: &Control) -> Result<Rule> {
     options.check()?;
     let readable = examples.readable();
@@ -35,6 +37,8 @@ pub fn learn(examples: &Dataset, options: &LearnOptions, control: &Control) -> R
         let mut rule = learn(&examples.select(&readable), options, control)?;
         rule.concepts.iter_mut().flat_map(|it| &mut it.diagnosis).for_each(|it| it.renumber(&readable));
         return Ok(rule);
+    } else if options.inspect {
+        return inspection::learn(examples, options, control);
     }
     let learnt = match examples.extractor().and_then(|extractor| extractor.named_objects()) {
         Some(names) if names.is_empty() => photos::learn(examples, options, control),
@@ -71,6 +75,8 @@ impl Learnt {
             sharpness: forecast::sharpness(forecasts),
             expected: (!forecasts.is_empty()).then(|| forecast::together(forecasts)),
             photos: Photos::new(Memory::default(), &examples.sight()),
+            inspection: None,
+            operating_point: OperatingPoint::default(),
         };
         Self { rule, evidence: forecasts.iter().map(|it| it.evidence / forecasts.len() as f64).sum() }
     }

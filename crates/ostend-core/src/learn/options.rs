@@ -16,7 +16,9 @@ ostend_base::options! {
     #[derive(Clone, Debug, Default)]
     #[non_exhaustive]
     pub struct LearnOptions {
-        /// Unlabelled images or scenes like those that the rule will meet [default: the annotations' other images, the model's, or made up].
+        /// Take the examples as good ones, and write a checklist of what always holds of them.
+ pub inspect: bool = switch(),
+ /// Unlabelled images or scenes like those that the rule will meet [default: the annotations' other images, the model's, or made up].
         pub pool: Option<Dataset> = opened("P", read_pool),
         /// Do not take the annotations' other images as the pool.
 pub no_pool: bool = switch(),

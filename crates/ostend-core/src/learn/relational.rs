@@ -18,7 +18,28 @@ use crate::rule::Concept;
 use crate::{Control, Error, LearnOptions, Result};
 
 /// The words that may be forbidden, besides features.
-pub(super) const KEYWORDS: [&str; 10] = ["card", "and", "or", "implies", "not", "some", "every", "no", "count", "pair"];
+const KEYWORDS: [&str; 15] = [
+    "card",
+    "and",
+    "or",
+    "implies",
+    "not",
+    "some",
+    "every",
+    "no",
+    "count",
+    "pair",
+    "own",
+    "arithmetic",
+    "sum",
+    "mean",
+    "median",
+];
+
+/// Those, and the built-in features.
+pub(super) fn words() -> impl Iterator<Item = &'static str> {
+    Feature::built_in().iter().map(|it| &*it.name).chain(KEYWORDS)
+}
 
 pub(super) struct Relational<'a> {
     task: &'a Task<'a>,
@@ -32,8 +53,10 @@ pub(super) struct Relational<'a> {
 pub(super) fn settings<'a>(task: &'a Task<'a>, options: &LearnOptions, control: &Control) -> Result<Settings<'a>> {
     let definitions = options.definitions.resolve(Some(&task.schema))?;
     let learnt = options.model.as_ref().map(|model| model.0.definitions()).transpose()?.unwrap_or_default();
-    let built_in = Feature::built_in().iter().map(|feature| &*feature.name);
-    let words = definitions.iter().map(|each| &*each.name).chain(KEYWORDS).chain(built_in);
+
+    let words = definitions.iter().map(|each| &*each.name).chain(words().map(|word| -> &str { word }));
+    let outlines = task.scenes.iter().flat_map(|scene| &scene.objects).filter_map(|it| it.outline.as_deref());
+    let words = words.chain(outlines.flat_map(|it| &it.points).map(|(name, _)| name.as_str()));
     forbid::check(&options.forbid, &task.schema, words.chain(learnt.iter().map(|each| &*each.name)))?;
     let clashes = |own: &&Arc<Definition>| learnt.iter().any(|entry| entry.name == own.name && entry != *own);
     if let Some(own) = definitions.iter().find(clashes) {

@@ -4,6 +4,7 @@ mod likeness;
 mod packed;
 mod patches;
 mod perceive;
+mod standard;
 mod thresholds;
 
 use std::collections::BTreeMap;
@@ -11,6 +12,7 @@ use std::sync::{Arc, OnceLock};
 
 use ostend_bayes::photos::Slopes;
 use ostend_lang::relational::Percept;
+use ostend_scene::Label;
 use ostend_vision::sight::{Checkpoints, Sight};
 use serde::{Deserialize, Serialize};
 
@@ -18,6 +20,7 @@ pub(crate) use likeness::{Glance, Likeness, Sample, Views};
 pub(crate) use packed::Packed;
 pub(crate) use patches::Pairs;
 pub(crate) use perceive::{Glances, Request};
+pub(crate) use standard::{Specimen, worst};
 pub(crate) use thresholds::{BELIEVED, Thresholds};
 
 use crate::Dataset;
@@ -39,6 +42,9 @@ pub(crate) struct Memory {
     pub likenesses: BTreeMap<String, Likeness>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub examples: Vec<Exemplar>,
+    /// The good photos of a checklist. If there are any, spots are found against them, and their label is `true`.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub standard: Vec<Specimen>,
     /// The examples' patches as numbers.
     #[serde(skip)]
     pub unpacked: OnceLock<Vec<Vec<f32>>>,
@@ -68,8 +74,8 @@ impl Photos {
 
     /// Drops the features of the examples, which a rule should not carry without need.
     pub fn forget_examples(&mut self) {
-        let Memory { examples, likenesses, unpacked, .. } = Arc::make_mut(&mut self.memory);
-        (*examples, *likenesses, *unpacked) = Default::default();
+        let Memory { examples, likenesses, standard, unpacked, .. } = Arc::make_mut(&mut self.memory);
+        (*examples, *likenesses, *standard, *unpacked) = Default::default();
     }
 
     /// Its own models with the dataset's cache, unless the dataset's loader was told of other models.
@@ -101,7 +107,11 @@ impl Memory {
         let is_known = match percept {
             Percept::Shows { .. } => true,
             Percept::Likeness(label) => self.likenesses.contains_key(label),
+            Percept::Odd(label) | Percept::Missing(label) if !self.standard.is_empty() => {
+                *label == Label::Truth(true).to_string()
+            }
             Percept::Odd(label) => self.references(label).next().is_some(),
+            Percept::Missing(_) => false,
         };
         if is_known {
             Ok(())
@@ -114,6 +124,7 @@ impl Memory {
         let has_patches = self.examples.iter().all(|it| it.patches.is_some());
         let is_sound = self.likenesses.values().all(|it| it.suits(self.examples.len(), has_patches))
             && self.slopes.values().all(|slope| slope.is_finite() && *slope >= 0.0)
+            && self.standard.iter().all(Specimen::is_sound)
             && self.thresholds.are_scores();
         if is_sound { Ok(()) } else { Err("the numbers of `photos` do not fit together".to_owned()) }
     }

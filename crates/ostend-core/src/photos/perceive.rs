@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use ostend_lang::relational::Percept;
 use ostend_scene::{Attribute, Attributes, Object, Scene, Schema, Value};
-use ostend_vision::sight::{Gist, Look, Photo, dot};
+use ostend_vision::sight::{Gist, Look, Photo, Spot, dot};
 
 use super::patches::{apart, least};
-use super::{Glance, Likeness, Memory, Packed, Photos, Sample};
+use super::{Glance, Likeness, Memory, Packed, Photos, Sample, Specimen};
 use crate::{Control, Dataset, Error, ErrorKind, Result};
 
 /// How many objects of one photo are cropped. Each takes as long as a photo.
@@ -83,6 +83,15 @@ impl Memory {
         }
     }
 
+    /// `compared` is what [`Self::compare`] gave for all the examples, if that is at hand.
+    fn odd_spots(&self, look: &Look, label: &str, compared: &[[Vec<f32>; 2]]) -> Result<Vec<Spot>> {
+        let own = match compared {
+            [] => self.compare(look, self.references(label))?,
+            _ => self.references(label).map(|it| compared[it].clone()).collect(),
+        };
+        Ok(look.spots(&least(own.iter().map(|[own, _]| &own[..]))))
+    }
+
     /// For each of these examples, the distances of a photo's patches from its, and of its from the photo's.
     fn compare(&self, look: &Look, examples: impl Iterator<Item = usize>) -> Result<Vec<[Vec<f32>; 2]>> {
         let (rows, width) = (look.patches().rows(), look.patches().width());
@@ -141,15 +150,19 @@ impl Asked<'_> {
             scene.values.resize(scene.values.len().max(at + 1), Value::MISSING);
             scene.values[at] = Value::number(value);
         }
-        for &(percept, at) in &self.of_objects {
-            let Percept::Odd(label) = percept else { continue };
-            let (look, references) = (photo.look()?, memory.references(label));
-            let own = if compared.is_empty() {
-                memory.compare(&look, references)?
-            } else {
-                references.map(|it| compared[it].clone()).collect()
+        let mut blemishes = None;
+        for &(percept, at) in self.of_objects.iter().filter(|(it, _)| it.is_of_spots()) {
+            if !memory.standard.is_empty() && blemishes.is_none() {
+                let found = Specimen::of(&photo.looks()?).blemishes(&Vec::from_iter(&memory.standard));
+                blemishes = Some(found.ok_or_else(other_models)?);
+            }
+            let spots = match (percept, &blemishes) {
+                (Percept::Missing(_), Some(found)) => found.missing.clone(),
+                (_, Some(found)) => found.odd.clone(),
+                (Percept::Odd(label), None) => memory.odd_spots(&photo.look()?, label, &compared)?,
+                (_, None) => Vec::new(),
             };
-            for spot in look.spots(&least(own.iter().map(|[own, _]| &own[..]))) {
+            for spot in spots {
                 let mut object = Object::new(spot.bounds.scaled(scene.width, scene.height), []);
                 object.set(at, Value::number(spot.distance));
                 scene.objects.push(object);

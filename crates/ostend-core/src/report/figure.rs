@@ -12,10 +12,15 @@ pub(super) const SIDE: u32 = 320;
 /// About how many lines of text fill a picture's height.
 const LINES: f32 = 22.0;
 
+/// In a scene of more objects, only those that matter are named, since the names would overprint.
+const NAMED: usize = 20;
+
 /// What an object has to do with the answer.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Role {
     Deciding,
+    /// It nearly makes the rule true.
+    Near,
     Other,
     /// Its score is under the threshold.
     Ignored,
@@ -52,12 +57,12 @@ pub(super) fn draw(
                     href=(thumbnail) {}
             }
             (overlay)
-            @for (position, object) in objects.iter().enumerate().filter(|(at, _)| role(*at) != Role::Ignored) {
+            @for (position, object) in objects.iter().enumerate().filter(|(at, it)| role(*at) != Role::Ignored && it.bounds != [0.0; 4]) {
                 @let [x0, y0, x1, y1] = object.bounds;
-                rect.deciding[role(position) == Role::Deciding] x=(x0) y=(y0) width=(x1 - x0) height=(y1 - y0) {
+                rect.deciding[role(position) == Role::Deciding].near[role(position) == Role::Near] x=(x0) y=(y0) width=(x1 - x0) height=(y1 - y0) {
                     title { (object.name) }
                 }
-                @if thumbnail.is_none() {
+                @if thumbnail.is_none() && (objects.len() <= NAMED || role(position) != Role::Other) {
                     @let is_left = x0 + x1 < *width;
                     text x=(if is_left { x0 } else { x1 }) y=((y0 - text_size / 4.0).max(text_size))
                         text-anchor=(if is_left { "start" } else { "end" }) { (short(&object.name)) }
@@ -65,6 +70,11 @@ pub(super) fn draw(
             }
         }
     }
+}
+
+/// Boxes around places that are no objects.
+pub(super) fn places(places: &[[i32; 4]]) -> Markup {
+    html! { @for &[x0, y0, x1, y1] in places { rect.place x=(x0) y=(y0) width=(x1.saturating_sub(x0)) height=(y1.saturating_sub(y0)) {} } }
 }
 
 /// "red cube" for "the red cube at (40, 80)".

@@ -1,27 +1,28 @@
 //! One self-contained page about a rule and its answers.
 
 mod figure;
+mod findings;
 mod likeness;
+mod page;
 mod rules;
+mod trade;
 
 use std::path::Path;
 
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use maud::{Markup, html};
 use ostend_base::words::percent;
 use ostend_scene::{Label, write_atomic};
-use rayon::prelude::*;
 
 use crate::rule::{Grounds, agree};
 use crate::{Dataset, Prediction, Result, Rule, Sketch, Tally};
 use figure::Role;
+pub(crate) use findings::findings;
+use trade::Trade;
 
 /// How many scenes a page shows.
 const MOST_SCENES: usize = 200;
 /// Under this confidence an answer is doubtful.
 const SURE: f64 = 0.9;
-const STYLE: &str = include_str!("style.css");
-/// The page needs no script and nothing from elsewhere.
-const POLICY: &str = "default-src 'none'; img-src data:; style-src 'unsafe-inline'";
 
 /// A page with a rule, its rivals, and thumbnails with the deciding objects boxed.
 ///
@@ -30,6 +31,7 @@ const POLICY: &str = "default-src 'none'; img-src data:; style-src 'unsafe-inlin
 pub struct Report<'a> {
     rule: &'a Rule,
     tally: Tally,
+    trade: Trade,
     cards: Vec<Card>,
 }
 
@@ -44,6 +46,9 @@ struct Card {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Section {
     Misses,
+    Unsure,
+    /// Those that fail a checklist.
+    Faulty,
     Doubtful,
     Others,
 }
@@ -54,16 +59,17 @@ type Rank = (Section, u64);
 impl<'a> Report<'a> {
     /// A report with no scenes yet.
     pub fn new(rule: &'a Rule) -> Self {
-        Self { rule, tally: Tally::new(rule), cards: Vec::new() }
+        Self { rule, tally: Tally::new(rule), trade: Trade::new(), cards: Vec::new() }
     }
 
     /// Adds scenes with their predictions.
     pub fn add(&mut self, dataset: &Dataset, predictions: &[Prediction]) {
         self.tally.add(dataset, predictions);
+        dataset.labels().iter().zip(predictions).for_each(|(given, it)| self.trade.add(given.as_ref(), it));
         let labels = self.rule.labels();
         let ranks = dataset.labels().iter().zip(predictions).map(|(given, prediction)| {
             let comparable = |given: &&Label| labels.iter().any(|label| agree(label, given));
-            rank(given.as_ref().filter(comparable), prediction)
+            rank(given.as_ref().filter(comparable), prediction, self.rule.inspection.is_some())
         });
         let last = self.cards.get(MOST_SCENES - 1).map(|card| card.rank);
         let mut ranked: Vec<_> = ranks.zip(0..).filter(|(rank, _)| last.is_none_or(|last| *rank < last)).collect();
@@ -85,41 +91,33 @@ impl<'a> Report<'a> {
     /// The page.
     pub fn to_html(&self) -> Result<String> {
         let summary = self.rule.summary();
-        // A thread that waits inside a model takes up further cards, so only a few are open to it.
-        let mut cards: Vec<Markup> = Vec::new();
-        for few in self.cards.chunks(4 * rayon::current_num_threads()) {
-            cards.extend(few.par_iter().map(|card| self.card(card)).collect::<Result<Vec<_>>>()?);
-        }
+        let cards: Vec<Markup> =
+            page::cards(&self.cards, &|card| self.card(card)).into_iter().collect::<Result<_>>()?;
         let within = |section| self.cards.iter().zip(&cards).filter(move |(card, _)| card.rank.0 == section);
-        let sections = [(Section::Misses, "Misses"), (Section::Doubtful, "Doubtful"), (Section::Others, "Scenes")];
-        let page = html! {
-            (DOCTYPE)
-            html lang="en" {
-                head {
-                    meta charset="utf-8";
-                    meta name="viewport" content="width=device-width, initial-scale=1";
-                    meta http-equiv="Content-Security-Policy" content=(POLICY);
-                    title { "Ostend: " (summary.english) }
-                    style { (PreEscaped(STYLE)) }
-                }
-                body {
-                    @if let Some(expected) = summary.expected { p { b { "Expect " (expected) "." } } }
-                    @for concept in &summary.concepts { (rules::concept(concept)) }
-                    (likeness::examples(&self.rule.photos.memory.examples))
-                    @if self.tally.scenes() > 0 { h2 { "Answers" } p.tally { (self.tally) } }
-                    @if self.tally.scenes() > cards.len() as u64 {
-                        p { "These are the " (cards.len()) " scenes that most need a look." }
-                    }
-                    @for (section, heading) in sections {
-                        @if within(section).next().is_some() {
-                            h3 { (heading) }
-                            div.cards { @for (_, card) in within(section) { (card) } }
-                        }
-                    }
+        let sections = [
+            (Section::Misses, "Misses"),
+            (Section::Unsure, "Set aside"),
+            (Section::Faulty, "Faulty"),
+            (Section::Doubtful, "Doubtful"),
+            (Section::Others, "Scenes"),
+        ];
+        let body = html! {
+            @if let Some(expected) = summary.expected { p { b { "Expect " (expected) "." } } }
+            @for concept in &summary.concepts { (rules::concept(concept)) }
+            (likeness::examples(&self.rule.photos.memory.examples))
+            (self.trade.section(self.rule.operating_point()))
+            @if self.tally.scenes() > 0 { h2 { "Answers" } p.tally { (self.tally) } }
+            @if self.tally.scenes() > cards.len() as u64 {
+                p { "These are the " (cards.len()) " scenes that most need a look." }
+            }
+            @for (section, heading) in sections {
+                @if within(section).next().is_some() {
+                    h3 { (heading) }
+                    div.cards { @for (_, card) in within(section) { (card) } }
                 }
             }
         };
-        Ok(page.into_string())
+        Ok(page::page(if self.rule.inspection.is_some() { "a checklist" } else { &summary.english }, &body))
     }
 
     fn card(&self, Card { scene, prediction, rank }: &Card) -> Result<Markup> {
@@ -132,13 +130,16 @@ impl<'a> Report<'a> {
             false if seen.objects[object].score < threshold || object >= scene.detailed_scenes()[0].objects.len() => {
                 Role::Ignored
             }
+            false if why.near_misses.contains(&object) => Role::Near,
             false => Role::Other,
         };
+        let overlay = html! { (likeness::heat(&glance, (seen.width, seen.height))) (figure::places(&why.places)) };
         Ok(html! {
             figure.miss[rank.0 == Section::Misses] {
-                (figure::draw(&sketch, role, figure::picture(scene), &likeness::heat(&glance, (seen.width, seen.height))))
+                (figure::draw(&sketch, role, figure::picture(scene), &overlay))
                 figcaption {
                     @if let Some(label) = &prediction.label {
+                        @if prediction.unsure { "unsure, leaning " }
                         b { (label) } " " (percent(prediction.confidence()))
                     } @else {
                         b { "no answer" }
@@ -154,12 +155,14 @@ impl<'a> Report<'a> {
 }
 
 /// A miss that the rule is sure of is the likeliest wrong label, so those come first; elsewhere the least sure do.
-fn rank(given: Option<&Label>, prediction: &Prediction) -> Rank {
+fn rank(given: Option<&Label>, prediction: &Prediction, is_checklist: bool) -> Rank {
     // The bits of floats from zero up are in their order.
     let (sure, unsure) = (prediction.confidence().to_bits(), (1.0 - prediction.confidence()).to_bits());
     match (&prediction.label, given) {
         (None, _) => (Section::Misses, 0),
+        _ if prediction.unsure => (Section::Unsure, sure),
         (Some(label), Some(given)) if !agree(label, given) => (Section::Misses, unsure),
+        (Some(Label::Truth(false)), _) if is_checklist => (Section::Faulty, unsure),
         _ if prediction.confidence() < SURE => (Section::Doubtful, sure),
         _ => (Section::Others, sure),
     }

@@ -19,8 +19,13 @@ pub(super) fn concept(concept: &ConceptSummary) -> Markup {
     let ConceptSummary { class, shown, rivals, score_threshold, doubts, no_short_rule, odds_per_point, .. } = concept;
     html! {
         section {
-            h1 { @if let Some(class) = class { (class) ": " } (shown.english) }
-            pre { @for definition in &shown.definitions { (definition) ";\n" } (shown.rule) }
+            @if concept.checks.is_empty() {
+                h1 { @if let Some(class) = class { (class) ": " } (shown.english) }
+            } @else {
+                h1 { "A good one passes each of these checks." }
+                ol { @for check in &concept.checks { li { (check.english) } } }
+            }
+            pre { @for definition in &shown.definitions { (definition) ";\n" } (concept.rule_lines().join("\n")) }
             p {
                 @if let Some(counts) = &shown.confusion { "Examples, " (concept.counted_as()) ": " (fit(counts)) ". " }
                 @if concept.is_weighed() { "Probability: " (percent(shown.probability)) ". " }

@@ -21,7 +21,7 @@ const CHUNK: usize = 1024;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Prediction {
-    /// The shown rule's label; `None` if the rule failed on this scene.
+    /// The shown rule's label, or that of its [threshold](crate::OperatingPoint); `None` if the rule failed on this scene.
     pub label: Option<Label>,
     /// The posterior probability of `true`; with several classes, of the class in `label`.
     pub probability: f64,
@@ -29,6 +29,8 @@ pub struct Prediction {
     pub class_probabilities: Vec<f64>,
     /// Why the rule failed on this scene, or why its photo could not be read.
     pub error: Option<String>,
+    /// Whether it is set aside for a person. `label` is then only a leaning.
+    pub unsure: bool,
 }
 
 impl Prediction {
@@ -68,6 +70,7 @@ impl Rule {
             prediction.class_probabilities.fill(even);
             (prediction.label, prediction.probability, prediction.error) = (None, even, outcome.err());
         }
+        predictions.iter_mut().for_each(|prediction| self.operating_point.apply(prediction));
         self.definitions.check()?;
         Ok(predictions)
     }
@@ -103,7 +106,8 @@ impl Rule {
     }
 
     fn decide<'a>(&self, answers: impl Iterator<Item = &'a Answer> + Clone) -> Prediction {
-        let mut prediction = Prediction { label: None, probability: 0.5, class_probabilities: Vec::new(), error: None };
+        let mut prediction =
+            Prediction { label: None, probability: 0.5, class_probabilities: Vec::new(), error: None, unsure: false };
         prediction.error = answers.clone().find_map(|answer| answer.as_ref().err().map(RunError::to_string));
         let mut known = answers.map(|answer| answer.as_ref().map_or((false, 0.5), |it| (it.label, it.probability)));
         let (label, probability) = if self.has_classes() {
@@ -150,6 +154,11 @@ impl Rule {
         }
         if dataset.objects().next().is_none() {
             return Ok(());
+        }
+        let has_point =
+            |name: &str| dataset.objects().any(|it| it.outline.as_ref().is_some_and(|it| it.point(name).is_some()));
+        for name in names.iter().flat_map(|names| &names.points).filter(|name| !has_point(name)) {
+            control.warn(format_args!("{input}: the rule uses the key point `{name}`, but no object has it"));
         }
         let is_listed = |name: &str| self.schema.as_ref().unwrap_or(dataset.detailed_schema()).position(name).is_some();
         names

@@ -21,7 +21,7 @@ ostend_base::options! {
         pub vocabulary: Vocabulary = crate::learn::vocabulary(),
         /// Add a predicate, as in 'on(x, y) = above(x, y) and overlaps(x, y)'.
         pub definitions: Definitions = crate::learn::definition(),
-        /// Correct this rule: keep its names, its extractor, its thresholds, and the examples behind `likeness` and `odd`.
+        /// Correct this rule: keep its names, its extractor, its thresholds, the examples behind `likeness` and `odd`, and that it is a checklist.
         pub from: Option<Rule> = opened("RULE", |path| Rule::load(path)),
     }
     {
@@ -113,6 +113,8 @@ impl Rule {
             expected: None,
             sharpness: None,
             photos: from.map_or_else(photos, |it| it.photos.clone()),
+            inspection: from.and_then(|it| it.inspection).filter(|_| options.vocabulary == Vocabulary::Relational),
+            operating_point: Default::default(),
         };
         let lacking = rule.percepts().iter().try_for_each(|(percept, _)| rule.photos.memory.check_for(percept));
         lacking.map_err(|cause| {

@@ -39,6 +39,24 @@ pub struct Diagnosis {
 }
 
 impl Diagnosis {
+    /// One that finds nothing amiss, of a rule that took no search.
+    pub(crate) fn sound() -> Self {
+        Self {
+            trusted: true,
+            evidence: 0.0,
+            noise: 0.0,
+            stop: StopReason::Settled,
+            work: 0,
+            empty_scenes: 0,
+            misses: Vec::new(),
+            suspects: Vec::new(),
+            indistinguishable: Vec::new(),
+            limits: Vec::new(),
+            shortcuts: Vec::new(),
+            held_out: false,
+        }
+    }
+
     /// For examples that were these of a longer list.
     pub(crate) fn renumber(&mut self, positions: &[usize]) {
         let pairs = self.indistinguishable.iter_mut().flat_map(|(a, b)| [a, b]);

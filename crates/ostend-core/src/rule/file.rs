@@ -10,7 +10,7 @@ use ostend_vision::Identity;
 use ostend_vision::sight::{Checkpoints, Sight};
 use serde::{Deserialize, Serialize};
 
-use super::{Concept, Expected, Hypothesis, Rule};
+use super::{Concept, Expected, Hypothesis, Inspection, OperatingPoint, Rule};
 
 use crate::photos::{Memory, Photos};
 use crate::{Cache, Definitions, Error, ErrorKind, Result, Vocabulary};
@@ -40,6 +40,10 @@ struct File {
     predicates: Vec<Signature>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     score_threshold: Option<f32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    inspection: Option<Inspection>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    operating_point: Option<OperatingPoint>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     extractor: Option<Identity>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -98,6 +102,8 @@ impl Rule {
             concepts: concepts.collect::<Result<_>>()?,
             predicates,
             score_threshold: self.score_threshold,
+            inspection: self.inspection,
+            operating_point: Some(self.operating_point).filter(|it| *it != OperatingPoint::default()),
             extractor: self.extractor.clone(),
             image_size: self.image_size,
             schema: self.schema.clone(),
@@ -158,12 +164,35 @@ fn parse(path: &Path, text: &str, definitions: &Definitions) -> Result<Rule> {
         })
     };
     let concepts = file.concepts.into_iter().map(|concept| concept.map(program)).collect::<Result<_>>()?;
-    let File { schema, image_size, extractor, score_threshold, expected, sharpness, photos, .. } = file;
+    let File {
+        schema,
+        image_size,
+        extractor,
+        score_threshold,
+        expected,
+        sharpness,
+        photos,
+        inspection,
+        operating_point,
+        ..
+    } = file;
     let memory = photos.unwrap_or_default();
     let photos = Photos { sight: Sight::new(memory.checkpoints.clone(), Cache::open().ok()), memory };
     let definitions = definitions.clone();
-    let rule =
-        Rule { concepts, schema, image_size, extractor, definitions, score_threshold, expected, sharpness, photos };
+    let mut rule = Rule {
+        concepts,
+        schema,
+        image_size,
+        extractor,
+        definitions,
+        score_threshold,
+        expected,
+        sharpness,
+        photos,
+        inspection,
+        operating_point: OperatingPoint::default(),
+    };
+    rule.set_operating_point(operating_point.unwrap_or_default()).map_err(|cause| FileError::new(path, cause))?;
     let lacking = rule.percepts().iter().try_for_each(|(percept, _)| rule.photos.memory.check_for(percept));
     lacking.map_err(|cause| FileError::new(path, cause).cure("mend it, or learn the rule again"))?;
     Ok(rule)
@@ -206,6 +235,8 @@ impl File {
             ensure(scores.all(|&score| is_share(score.into())), "`score_threshold` is not from 0 to 1")?;
         }
         ensure(self.sharpness.is_none_or(|it| (0.01..=100.0).contains(&it)), "`sharpness` is not from 0.01 to 100")?;
+        let is_checklist = self.vocabulary == Vocabulary::Relational && self.concepts.len() == 1;
+        ensure(self.inspection.is_none() || is_checklist, "only a lone relational rule has `inspection`")?;
         let is_size = |(width, height): (f32, f32)| width > 0.0 && height > 0.0 && (width * height).is_finite();
         ensure(self.image_size.is_none_or(is_size), "`image_size` is not a width and a height in pixels")?;
         if let Some(memory) = &self.photos {

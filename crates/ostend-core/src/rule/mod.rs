@@ -7,6 +7,7 @@ mod doubt;
 mod exact;
 mod file;
 mod hedge;
+mod operating_point;
 mod seen;
 mod sketch;
 mod suggest;
@@ -28,11 +29,12 @@ pub use diagnosis::{Diagnosis, Example, Suspect};
 pub use doubt::{Doubt, DoubtKind};
 pub use hedge::Expected;
 pub(crate) use hedge::Hedge;
+pub use operating_point::{OperatingPoint, UNSURE};
 pub(crate) use seen::CROPPED;
 pub use sketch::{Separating, Sketch, SketchedObject};
 pub use suggest::Suggestion;
 pub(crate) use summary::fit;
-pub use summary::{ConceptSummary, Reading, Summary};
+pub use summary::{Check, ConceptSummary, Reading, Summary};
 pub(crate) use why::Grounds;
 pub use why::Why;
 
@@ -44,7 +46,8 @@ const EXTRACTORS_NOUNS: [&str; 1] = ["shape"];
 
 /// A rule with its rivals, and all else that classifying needs. It prints in the readable form.
 ///
-/// With several classes it holds one rule for each. A label always comes from the rule that it prints, and what it
+/// With several classes it holds one rule for each. A label comes from the rule that it prints, unless it is given a
+/// [threshold](OperatingPoint), and what it
 /// stores gives the same answers when it is loaded.
 ///
 /// ```
@@ -71,6 +74,15 @@ pub struct Rule {
     /// How sharply learnt classes compete. Version 1 of the file has none.
     pub(crate) sharpness: Option<f32>,
     pub(crate) photos: Photos,
+    pub(crate) inspection: Option<Inspection>,
+    pub(crate) operating_point: OperatingPoint,
+}
+
+/// That a rule is a checklist: each of its conjuncts is a check, and `true` is a pass.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Inspection {
+    /// How many good examples it was learnt from.
+    pub examples: usize,
 }
 
 /// The rules for one class. A file holds its programs as text.

@@ -3,12 +3,13 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use ostend_bayes::inspection::pass_probability;
 use ostend_bayes::photos::{log_odds, probability};
 use ostend_bayes::rules::Prediction;
 use ostend_lang::relational::{Percept, holds};
 use ostend_scene::{Scene, Schema, believed};
 
-use super::{Concept, Rule};
+use super::{Concept, Inspection, Rule};
 use crate::photos::{Glances, Request};
 use crate::{Control, Dataset, Result};
 
@@ -81,7 +82,7 @@ impl Rule {
 
     /// Whether a probability comes from how far percepts are past their thresholds, and not from a vote of rules.
     pub(crate) fn is_graded(&self) -> bool {
-        !self.photos.memory.slopes.is_empty()
+        self.inspection.is_some() || !self.photos.memory.slopes.is_empty()
     }
 
     /// A graded concept's answer, and whether each of its rules holds.
@@ -97,8 +98,12 @@ impl Rule {
         for rule in &concept.hypotheses {
             let formula = rule.program.as_formula();
             answers.push(formula.is_some_and(|it| holds(it, schema, scene)));
-            yes += rule.probability
-                * probability(formula.map_or(0.0, |it| log_odds(it, schema, scene, &self.photos.memory.slopes)));
+            let slopes = &self.photos.memory.slopes;
+            let chance = |formula| match self.inspection {
+                Some(Inspection { examples }) => pass_probability(formula, schema, scene, slopes, examples),
+                None => probability(log_odds(formula, schema, scene, slopes)),
+            };
+            yes += rule.probability * formula.map_or(0.5, chance);
             all += rule.probability;
         }
         (Prediction { label: answers[0], probability: if all > 0.0 { yes / all } else { 0.5 } }, answers)

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use ostend_base::words::percent;
-use ostend_lang::relational::English;
+use ostend_lang::relational::{English, Formula};
 use ostend_search::Confusion;
 use serde::Serialize;
 
@@ -43,6 +43,9 @@ pub struct ConceptSummary {
     /// The rule that gives the labels.
     #[serde(flatten)]
     pub shown: Reading,
+    /// Its conjuncts, if it is a checklist.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub checks: Vec<Check>,
     /// The other rules, from the most probable down.
     pub rivals: Vec<Reading>,
     /// The probability that no short rule is true, if the rule was learnt.
@@ -60,6 +63,16 @@ pub struct ConceptSummary {
     pub diagnosis: Option<Diagnosis>,
     /// The reasons not to take the rule as it stands, the gravest first.
     pub doubts: Vec<Doubt>,
+}
+
+/// One line of a checklist.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Check {
+    /// The readable form, in brackets if it needs them beside `and`.
+    pub rule: String,
+    /// The same in English.
+    pub english: String,
 }
 
 /// One rule in each of its faces, and how it stands.
@@ -92,7 +105,14 @@ impl Rule {
             Some(&self.photos.memory.thresholds.0).filter(|it| !it.is_empty() && self.score_threshold.is_none());
         let cues =
             |concept: &Concept| concept.hedge.as_ref()?.cues.as_ref().map(|it| (it.card.to_string(), it.slope.exp()));
+        let check = |it: &Formula| Check { rule: it.display_as_conjunct(), english: style.rule(it) };
+        let checks =
+            |concept: &Concept| match concept.shown().program.as_formula().filter(|_| self.inspection.is_some()) {
+                Some(Formula::And(checks)) => checks.iter().map(check).collect(),
+                only => Vec::from_iter(only.map(check)),
+            };
         let concept = |concept: &Concept| ConceptSummary {
+            checks: checks(concept),
             class: concept.class.clone(),
             shown: Reading::of(concept.shown(), &style),
             rivals: concept.hypotheses[1..].iter().map(|rival| Reading::of(rival, &style)).collect(),
@@ -168,6 +188,16 @@ impl ConceptSummary {
             || self.diagnosis.as_ref().is_some_and(|it| !it.held_out && self.shown.confusion.is_some())
     }
 
+    /// The readable form, with each check of a list on a line of its own.
+    pub(crate) fn rule_lines(&self) -> Vec<String> {
+        let line = |(at, check): (usize, &Check)| format!("{}{}", if at == 0 { "" } else { "and " }, check.rule);
+        if self.checks.is_empty() {
+            vec![self.shown.rule.clone()]
+        } else {
+            self.checks.iter().enumerate().map(line).collect()
+        }
+    }
+
     /// What the counts on the examples are.
     pub(crate) fn counted_as(&self) -> &'static str {
         if self.diagnosis.as_ref().is_some_and(|it| it.held_out) { "held out" } else { "fit" }
@@ -181,11 +211,17 @@ impl ConceptSummary {
     }
 
     fn lines(&self, in_full: bool, expected: Option<Expected>) -> Vec<String> {
-        let Reading { rule, definitions, english, program, probability, confusion, .. } = &self.shown;
+        let Reading { definitions, english, program, probability, confusion, .. } = &self.shown;
         let mut lines: Vec<_> = self.class.iter().map(|class| field("Class", class)).collect();
-        lines.push(field("Rule", rule));
+        lines.extend(
+            self.rule_lines().iter().enumerate().map(|(at, line)| field(if at == 0 { "Rule" } else { "" }, line)),
+        );
         lines.extend(definitions.iter().map(|definition| field("  where", definition)));
-        lines.push(field("English", english));
+        let sentences =
+            if self.checks.is_empty() { vec![english] } else { self.checks.iter().map(|it| &it.english).collect() };
+        lines.extend(
+            sentences.into_iter().enumerate().map(|(at, line)| field(if at == 0 { "English" } else { "" }, line)),
+        );
         lines.extend(in_full.then(|| field("Program", program)));
         lines.extend(self.odds_per_point.map(|odds| field("Points", format!("each multiplies the odds by {odds:.1}"))));
         lines.extend(expected.map(|expected| field("Expect", expected)));

@@ -2,9 +2,9 @@
 
 use std::borrow::Cow;
 
-use ostend_lang::relational::{Comparison, Formula, Percept, Quantity, evidence};
+use ostend_lang::relational::{Comparison, Evidence, Formula, Percept, Quantity, Reason, evidence};
 use ostend_lang::{Program, pix2code};
-use ostend_scene::{Label, Scene, Schema, believed};
+use ostend_scene::{BoundingBox, Label, Scene, Schema, believed};
 use serde::Serialize;
 
 use super::Rule;
@@ -19,6 +19,11 @@ pub struct Why {
     pub text: String,
     /// The positions in the scene of the objects that make the rule true, or that break it.
     pub objects: Vec<usize>,
+    /// If the rule fails for want of an object, the positions of those that come nearest.
+    pub near_misses: Vec<usize>,
+    /// The places at fault that are no object, in whole pixels from left, top, right and bottom: where a part is missing,
+    /// and odd spots.
+    pub places: Vec<[i32; 4]>,
 }
 
 /// A [`Why`] with all that a report draws.
@@ -36,9 +41,11 @@ impl Rule {
     pub fn why(&self, dataset: &Dataset, position: usize, label: &Label) -> Result<Why> {
         let missing = || Error::setting(format!("there is no scene {position} among {}", dataset.len()));
         let own = dataset.detailed_scenes().get(position).ok_or_else(missing)?.objects.len();
-        let mut why = self.grounds(dataset, position, Some(label))?.why;
-        // An odd spot is no object of the scene as it was given, and the text says where it is.
+        let Grounds { mut why, scene, .. } = self.grounds(dataset, position, Some(label))?;
+        // An odd spot is no object of the scene as it was given.
+        why.places.extend(why.objects.iter().filter(|&&at| at >= own).map(|&at| pixels(scene.objects[at].bounds)));
         why.objects.retain(|&at| at < own);
+        why.near_misses.retain(|&at| at < own);
         Ok(why)
     }
 
@@ -72,16 +79,22 @@ impl Rule {
         self.definitions.check()?;
 
         let kept: Vec<_> = (0..scene.objects.len()).filter(|&at| scene.objects[at].score >= threshold).collect();
-        let is_default = self.has_classes() && !found.holds;
-        let start = if is_default { "no class's rule holds, and this class is the likeliest: " } else { "" };
+        let start = match label {
+            Some(Label::Class(_)) if !found.holds => "no class's rule holds, and this class is the likeliest: ",
+            Some(Label::Truth(truth)) if *truth != found.holds => "the threshold overrules the rule: ",
+            _ => "",
+        };
         // A rule that is one number against a threshold says no more than that number.
         let bound = match &formula {
             Formula::Compare(Comparison::Greater, left, Quantity::Number(bound)) if left.is_percept() => Some(bound),
             _ => None,
         };
         let verdict = bound.map(|bound| format!(", which is {}over {bound}", if found.holds { "" } else { "not " }));
+        let tell = if self.inspection.is_some() { Evidence::faults } else { Evidence::describe };
         let mut parts =
-            Vec::from_iter(bound.is_none().then(|| found.describe(&self.style_for(dataset), schema, believed)));
+            Vec::from_iter(bound.is_none().then(|| tell(&found, &self.style_for(dataset), schema, believed)));
+
+        let reasons = if self.inspection.is_some() { at_fault(&found) } else { found.reasons.iter().collect() };
         for (percept, _) in percepts.into_iter().filter(|(_, is_of_objects)| !is_of_objects) {
             let value = schema.scene.position(&percept.to_string()).map(|at| scene.value(at).as_f32());
             parts.extend(
@@ -96,10 +109,22 @@ impl Rule {
         }
         *why = Why {
             text: format!("{start}{}", parts.join("; ")),
-            objects: found.objects().into_iter().map(|at| kept[at]).collect(),
+            objects: Evidence::objects_of(reasons.iter().copied()).into_iter().map(|at| kept[at]).collect(),
+            near_misses: reasons.iter().filter_map(|it| Some(kept[it.near_miss.as_ref()?.object])).collect(),
+            places: reasons.iter().flat_map(|it| &it.vacancies).map(|it| pixels(it.bounds)).collect(),
         };
         Ok(grounds)
     }
+}
+
+/// The checks of a list that show where a fault lies. A count points at all its parts, so it serves only where no layout does.
+fn at_fault(found: &Evidence) -> Vec<&Reason> {
+    let is_placed = found.reasons.iter().any(|it| !it.vacancies.is_empty());
+    found.reasons.iter().filter(|it| !it.holds && (!is_placed || it.amounts.is_none())).collect()
+}
+
+fn pixels(bounds: BoundingBox) -> [i32; 4] {
+    bounds.edges().map(|edge| edge.round() as i32)
 }
 
 fn as_formula(program: &Program) -> Option<Formula> {

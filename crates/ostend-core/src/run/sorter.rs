@@ -26,8 +26,8 @@ impl<'a> Sorter<'a> {
 
     pub fn add(&mut self, dataset: &Dataset, predictions: &[Prediction]) -> Result<()> {
         for (position, prediction) in predictions.iter().enumerate() {
-            match (dataset.image(position), &prediction.label) {
-                (Some(image), Some(label)) => self.copy(&image, label)?,
+            match (dataset.image(position), prediction.answer()) {
+                (Some(image), Some(label)) => self.copy(&image, &label)?,
                 (None, _) => self.without_image += 1,
                 (_, None) => {}
             }

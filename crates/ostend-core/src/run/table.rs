@@ -22,7 +22,7 @@ impl<'a> Table<'a> {
 
     pub fn add(&mut self, dataset: &Dataset, predictions: &[Prediction]) -> Result<()> {
         for (scene, prediction) in dataset.detailed_scenes().iter().zip(predictions) {
-            let label = prediction.label.as_ref().map(ToString::to_string).unwrap_or_default();
+            let label = prediction.answer().as_ref().map(ToString::to_string).unwrap_or_default();
             let cells = [&*as_text(&scene.id), &as_text(&label), &format!("{:.4}", prediction.probability)];
             self.writer.write_record(cells).map_err(|error| match error.into_kind() {
                 csv::ErrorKind::Io(error) => FileError::writing(self.path, &error),

@@ -26,29 +26,30 @@ impl Formula {
 
     /// Whether its meaning depends on which objects the enclosing binders hold, even ones that it never names.
     pub fn ranges_over_others(&self) -> bool {
-        let counts_others = |side: &Quantity| matches!(side, Quantity::Count(Range::Others, _));
-        match self {
-            Self::Quantified(_, Range::Others, _) | Self::Pairs(_) => true,
-            Self::Compare(_, left, right) if counts_others(left) || counts_others(right) => true,
-            _ => self.parts().into_iter().any(|(part, _)| part.ranges_over_others()),
-        }
+        let mut ranges = matches!(self, Self::Quantified(_, Range::Others, _) | Self::Pairs(_));
+        self.each_quantity(&mut |it, _| {
+            ranges |= matches!(it, Quantity::Count(Range::Others, _) | Quantity::Aggregate(_, Range::Others, ..));
+        });
+        ranges || self.parts().into_iter().any(|(part, _)| part.ranges_over_others())
     }
 
     /// Renames every level, free or bound.
     pub fn map_variables(&self, rename: &impl Fn(Variable) -> Variable) -> Self {
-        let mut renamed = self.map_parts(&mut |part, _| part.map_variables(rename));
-        let change = |objects: &mut Variables| *objects = objects.iter().copied().map(rename).collect();
-        match &mut renamed {
-            Self::Holds(_, objects) => change(objects),
-            Self::Compare(_, left, right) => {
-                for side in [left, right] {
-                    if let Quantity::Of(_, objects) = side {
-                        change(objects);
-                    }
+        let changed = |objects: &Variables| objects.iter().copied().map(rename).collect();
+        match self {
+            Self::Holds(feature, objects) => Self::Holds(feature.clone(), changed(objects)),
+            Self::Compare(..) => {
+                let renamed = self.map_quantities(&mut |quantity, _| match quantity {
+                    Quantity::Of(feature, objects) => Quantity::Of(feature.clone(), changed(objects)),
+                    _ => quantity.clone(),
+                });
+                if self.parts().is_empty() {
+                    renamed
+                } else {
+                    renamed.map_parts(&mut |part, _| part.map_variables(rename))
                 }
             }
-            _ => {}
+            _ => self.map_parts(&mut |part, _| part.map_variables(rename)),
         }
-        renamed
     }
 }

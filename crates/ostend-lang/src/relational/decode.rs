@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use super::encode::EXTERNAL;
 use super::{
-    Argument, Comparison, Cue, Definition, Feature, Formula, MAX_LEVELS, Name, Parameter, Quantifier, Quantity, Range,
-    Values, Variable, Variables, limits, vocabulary,
+    Argument, Comparison, Cue, Definition, Feature, Formula, Layout, MAX_LEVELS, MAX_PLACES, Name, Operator, Parameter,
+    Places, Quantifier, Quantity, Range, Statistic, Values, Variable, Variables, limits, vocabulary,
 };
 use crate::{Literal, Node, Term, TermError, Type, Vocabulary};
 
@@ -30,10 +30,43 @@ fn unsupported<T>(term: &Term, why: &str) -> Decoded<T> {
     Err(TermError::Unsupported(format!("`{}` {why}", term.to_string().chars().take(120).collect::<String>())))
 }
 
-fn points(term: &Term) -> Decoded<i32> {
+fn number(term: &Term) -> Decoded<f32> {
     match term.node() {
-        Node::Literal(Literal::Number(number)) => limits::points(*number).map_err(TermError::Unsupported),
+        Node::Literal(Literal::Number(number)) => Ok(*number),
         _ => unsupported(term, "is no constant"),
+    }
+}
+
+fn points(term: &Term) -> Decoded<i32> {
+    limits::points(number(term)?).map_err(TermError::Unsupported)
+}
+
+fn literal_name(term: &Term) -> Decoded<Name> {
+    match term.node() {
+        Node::Literal(Literal::Attribute(name) | Literal::Value(name)) => Ok(name.clone()),
+        _ => unsupported(term, "is no constant name"),
+    }
+}
+
+fn add_places(term: &Term, layout: &mut Layout) -> Decoded<()> {
+    let (head, arguments) = term.spine();
+    match arguments[..] {
+        [left, right] if *head == Term::primitive("places") => {
+            add_places(left, layout).and_then(|()| add_places(right, layout))
+        }
+        [attribute, value, tolerance, x, y] if *head == Term::primitive("place") => {
+            let (attribute, value, tolerance) = (literal_name(attribute)?, literal_name(value)?, number(tolerance)?);
+            if tolerance <= 0.0 || layout.places() == MAX_PLACES {
+                return unsupported(
+                    term,
+                    &format!("needs a tolerance over 0, in a layout of at most {MAX_PLACES} places"),
+                );
+            }
+            layout
+                .add(Places { attribute, value, tolerance, centres: vec![[number(x)?, number(y)?]] })
+                .map_err(TermError::Unsupported)
+        }
+        _ => unsupported(term, "is no list of places"),
     }
 }
 
@@ -158,13 +191,24 @@ impl<'a> Decoder<'a> {
         }
     }
 
+    /// A built-in feature with its key points, and its objects.
+    fn applied(&self, feature: &Feature, arguments: &[&Term]) -> Decoded<(Feature, Variables)> {
+        let (points, objects) = arguments.split_at(feature.points_taken().min(arguments.len()));
+        let points: Vec<Name> = points.iter().map(|term| literal_name(term)).collect::<Decoded<_>>()?;
+        Ok((if points.is_empty() { feature.clone() } else { feature.with_points(points) }, self.objects(objects)?))
+    }
+
     fn body(&mut self, function: &Term, count: Variable) -> Decoded<Formula> {
+        self.under(function, count, Self::formula)
+    }
+
+    fn under<T>(&mut self, function: &Term, count: Variable, read: fn(&mut Self, &Term) -> Decoded<T>) -> Decoded<T> {
         if usize::from(self.levels + count) > MAX_LEVELS {
             return Err(TermError::Unsupported(limits::too_many_levels()));
         }
         self.scope.extend((self.levels..self.levels + count).map(Binding::Object));
         self.levels += count;
-        let body = self.formula(&opened(function, count.into())?)?;
+        let body = read(self, &opened(function, count.into())?)?;
         self.levels -= count;
         self.scope.truncate(self.scope.len() - usize::from(count));
         Ok(body)
@@ -188,6 +232,14 @@ impl<'a> Decoder<'a> {
                 Formula::Quantified(quantifier, self.range(objects)?, Arc::new(self.body(body, 1)?))
             }
             ("is", [name, value, object]) => Formula::has(&self.name(name)?, self.object(object)?, &self.name(value)?),
+            ("matched", [_, premise, body]) => {
+                Formula::Matched(self.body(premise, 1)?.into(), self.body(body, 2)?.into())
+            }
+            (Layout::WORD, [places, _]) => {
+                let mut layout = Layout { parts: Vec::new() };
+                add_places(places, &mut layout)?;
+                Formula::holds(&Feature::of_layout(layout), &[])
+            }
             ("card", [least, cues]) => Formula::Card(self.cues(cues)?, points(least)?),
             (_, [objects, bodies @ ..]) if name.starts_with("pairs") => {
                 if self.excluded(objects)?.len() != usize::from(self.levels) {
@@ -221,7 +273,7 @@ impl<'a> Decoder<'a> {
                 }
                 (a, b) => Formula::Compare(comparison, a, b),
             }),
-            (_, Some(feature), ..) => Ok(Formula::Holds(feature.clone(), self.objects(arguments)?)),
+            (_, Some(feature), ..) => self.applied(feature, arguments).map(|(it, objects)| Formula::Holds(it, objects)),
             (_, _, Some(external), _) => {
                 let objects = arguments.iter().map(|object| self.object(object).map(Argument::Object));
                 Ok(Formula::call(external, objects.collect::<Decoded<_>>()?))
@@ -233,6 +285,21 @@ impl<'a> Decoder<'a> {
     fn quantity(&mut self, term: &Term) -> Decoded<Quantity> {
         let (head, arguments) = term.spine();
         let Node::Primitive(name) = head.node() else { return unsupported(term, "is no built-in quantity") };
+        let statistic = Statistic::ALL.into_iter().find(|it| it.word() == &**name);
+        if let (Some(statistic), &[objects, body, measure]) = (statistic, &arguments[..]) {
+            let (range, body) = (self.range(objects)?, self.body(body, 1)?);
+            return Ok(Quantity::Aggregate(
+                statistic,
+                range,
+                body.into(),
+                self.under(measure, 1, Self::quantity)?.into(),
+            ));
+        } else if let Some(operator) = Operator::ALL.into_iter().find(|it| it.symbol() == &**name) {
+            return Ok(Quantity::Arithmetic(
+                operator,
+                arguments.iter().map(|it| self.quantity(it)).collect::<Decoded<_>>()?,
+            ));
+        }
         Ok(match (&**name, &arguments[..], arguments.first().map(|first| first.node())) {
             ("number", _, Some(Node::Literal(Literal::Number(number)))) => Quantity::Number(*number),
             ("number" | "value", [name], _) => Quantity::Value(self.name(name)?),
@@ -243,7 +310,7 @@ impl<'a> Decoder<'a> {
             ("count", [objects, body], _) => Quantity::Count(self.range(objects)?, Arc::new(self.body(body, 1)?)),
             (name, arguments, first) => match (Feature::named(name), arguments, first) {
                 (Some(feature), ..) if feature.tolerance().is_none() => {
-                    Quantity::Of(feature.clone(), self.objects(arguments)?)
+                    self.applied(feature, arguments).map(|(it, objects)| Quantity::Of(it, objects))?
                 }
                 (Some(feature), [_, objects, body], Some(Node::Literal(Literal::Number(tolerance))))
                     if self.range(objects)? == Range::All =>

@@ -6,8 +6,8 @@
 use std::sync::Arc;
 
 use super::{
-    Argument, Comparison, Cue, Definition, Feature, Formula, MAX_PAIRS, Name, Parameter, Quantifier, Quantity, Range,
-    Values, Variable,
+    Argument, Comparison, Cue, Definition, Feature, Formula, Layout, MAX_PAIRS, Name, Operator, Parameter, Places,
+    Quantifier, Quantity, Range, Statistic, Values, Variable,
 };
 use crate::{Literal, Term, Type, Vocabulary};
 
@@ -16,7 +16,8 @@ pub(super) const EXTERNAL: &str = "user/";
 
 /// The `relational` vocabulary, with a primitive for each of these definitions that is a user's own code.
 pub fn vocabulary(definitions: &[Arc<Definition>]) -> Vocabulary {
-    let [truth, scene, objects, quantity, cues] = &["bool", "scene", "objects", "quantity", "cues"].map(Type::base);
+    let [truth, scene, objects, quantity, cues, places] =
+        &["bool", "scene", "objects", "quantity", "cues", "places"].map(Type::base);
     let [object, attribute, value, number] = &Parameter::ALL.map(|parameter| Type::base(parameter.word()));
     let (of_one, of_two) = (&Type::function(&[object], truth), &Type::function(&[object, object], truth));
     let mut vocabulary = Vocabulary::new("relational", Type::function(&[scene], truth))
@@ -42,9 +43,17 @@ pub fn vocabulary(definitions: &[Arc<Definition>]) -> Vocabulary {
     add(&["card"], &[number, cues], truth);
     add(&["cue"], &[number, truth], cues);
     add(&["plus"], &[cues, cues], cues);
+    add(&["matched"], &[scene, of_one, of_two], truth);
+    add(&Statistic::ALL.map(Statistic::word), &[objects, of_one, &Type::function(&[object], quantity)], quantity);
+    for operator in Operator::ALL {
+        add(&[operator.symbol()], &vec![quantity; operator.operands()], quantity);
+    }
+    add(&[Layout::WORD], &[places, scene], truth);
+    add(&["place"], &[attribute, value, number, number, number], places);
+    add(&["places"], &[places, places], places);
     for feature in Feature::built_in() {
-        let arguments =
-            feature.tolerance().map_or(vec![object; feature.objects.into()], |_| vec![number, objects, of_one]);
+        let plain = [vec![value; feature.points_taken()], vec![object; feature.objects.into()]].concat();
+        let arguments = feature.tolerance().map_or(plain, |_| vec![number, objects, of_one]);
         add(&[&feature.name], &arguments, if feature.values == Values::Truth { truth } else { quantity });
     }
     for pairs in 1..=MAX_PAIRS {
@@ -63,14 +72,13 @@ impl Formula {
     }
 
     fn reads_scene(&self) -> bool {
+        let mut reads = false;
+        self.each_quantity(&mut |it, _| reads |= matches!(it, Quantity::Of(_, objects) if objects.is_empty()));
         match self {
-            Self::Holds(feature, _) => feature.call().is_some_and(|call| call.definition.reads_scene()),
-            Self::Compare(_, left, right)
-                if [left, right].iter().any(|it| matches!(it, Quantity::Of(_, of) if of.is_empty())) =>
-            {
-                true
+            Self::Holds(feature, _) => {
+                feature.layout().is_some() || feature.call().is_some_and(|call| call.definition.reads_scene())
             }
-            _ => self.parts().into_iter().any(|(part, bound)| bound > 0 || part.reads_scene()),
+            _ => reads || self.parts().into_iter().any(|(part, bound)| bound > 0 || part.reads_scene()),
         }
     }
 }
@@ -107,6 +115,25 @@ fn applied(primitive: &str, arguments: impl IntoIterator<Item = Term>) -> Term {
     Term::apply(Term::primitive(primitive), arguments)
 }
 
+fn places(layout: &Layout) -> Vec<Term> {
+    let mut terms = Vec::new();
+    for Places { attribute, value, tolerance, centres } in &layout.parts {
+        let kind = [Literal::Attribute(attribute.clone()), Literal::Value(value.clone())].map(Term::literal);
+        let place =
+            |&[x, y]: &[f32; 2]| applied("place", kind.clone().into_iter().chain([*tolerance, x, y].map(Term::number)));
+        terms.extend(centres.iter().map(place));
+    }
+    terms
+}
+
+/// One or more terms, joined in a tree that is shallow enough to parse.
+fn halved(joint: &str, terms: &[Term]) -> Term {
+    match terms.split_at(terms.len() / 2) {
+        ([], [only]) => only.clone(),
+        (left, right) => applied(joint, [halved(joint, left), halved(joint, right)]),
+    }
+}
+
 impl Encoder<'_> {
     fn variable(&self, lambda: usize) -> Term {
         Term::index(self.lambdas - 1 - lambda)
@@ -133,9 +160,13 @@ impl Encoder<'_> {
     }
 
     fn binding(&mut self, count: usize, body: &Formula) -> Term {
+        self.under(count, &|encoder| encoder.formula(body))
+    }
+
+    fn under(&mut self, count: usize, body: &dyn Fn(&mut Self) -> Term) -> Term {
         self.objects.extend(self.lambdas..self.lambdas + count);
         self.lambdas += count;
-        let body = self.formula(body);
+        let body = body(self);
         self.lambdas -= count;
         self.objects.truncate(self.objects.len() - count);
         Term::lambdas(count, body)
@@ -174,19 +205,24 @@ impl Encoder<'_> {
                 let head = applied(&format!("pairs{}", bodies.len()), [self.range(Range::Others)]);
                 Term::apply(head, bodies.iter().map(|body| self.binding(2, body)))
             }
+            Formula::Matched(premise, body) => {
+                applied("matched", [self.variable(0), self.binding(1, premise), self.binding(2, body)])
+            }
             Formula::Card(cues, least) => applied("card", [Term::number(*least as f32), self.cues(cues)]),
         }
     }
 
     fn cues(&mut self, cues: &[Cue]) -> Term {
-        match cues.split_at(cues.len() / 2) {
-            ([], [(points, cue)]) => applied("cue", [Term::number(*points as f32), self.formula(cue)]),
-            (left, right) => applied("plus", [self.cues(left), self.cues(right)]),
-        }
+        let cue = |(points, cue): &Cue| applied("cue", [Term::number(*points as f32), self.formula(cue)]);
+        halved("plus", &Vec::from_iter(cues.iter().map(cue)))
     }
 
     fn feature(&self, feature: &Feature, objects: &[Variable]) -> Term {
-        let plain = objects.iter().map(|&level| self.object(level));
+        if let Some(layout) = feature.layout() {
+            return applied(Layout::WORD, [halved("places", &places(layout)), self.variable(0)]);
+        }
+        let points = feature.points.iter().map(|name| Term::literal(Literal::Value(name.clone())));
+        let plain = points.chain(objects.iter().map(|&level| self.object(level)));
         let name = || self.name(&feature.name, Literal::Attribute);
         let Some(call) = feature.call() else {
             return match feature.values {
@@ -213,6 +249,13 @@ impl Encoder<'_> {
             }
             Quantity::Of(feature, objects) => self.feature(feature, objects),
             Quantity::Count(range, body) => applied("count", [self.range(*range), self.binding(1, body)]),
+            Quantity::Aggregate(statistic, range, body, measure) => {
+                let measure = self.under(1, &|encoder| encoder.quantity(measure));
+                applied(statistic.word(), [self.range(*range), self.binding(1, body), measure])
+            }
+            Quantity::Arithmetic(operator, operands) => {
+                applied(operator.symbol(), operands.iter().map(|it| self.quantity(it)))
+            }
             Quantity::Group(feature, body) => {
                 let tolerance = Term::number(feature.tolerance().unwrap_or_default());
                 applied(&feature.name, [tolerance, self.range(Range::All), self.binding(1, body)])

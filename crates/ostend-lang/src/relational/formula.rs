@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Feature, Name, Percept, Values, Variable, Variables};
+use super::{Feature, Name, Quantity, Variable, Variables};
 
 /// How many objects must satisfy a body.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -76,51 +76,6 @@ impl Comparison {
     }
 }
 
-/// One side of a comparison.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Quantity {
-    /// A constant. Against an attribute with named values, it is the value that is spelled like it.
-    Number(f32),
-    /// A named value. It stands on the right, and belongs to the attribute on the left; one that the schema lacks is
-    /// missing.
-    Value(Name),
-    /// A feature's value for these objects; missing if it is an attribute that the schema lacks. Named values compare
-    /// within one attribute.
-    Of(Feature, Variables),
-    /// How many objects satisfy the body, which binds the next level.
-    Count(Range, Arc<Formula>),
-    /// The size of the group that a feature picks from all objects that satisfy the body, which binds the next level.
-    Group(Feature, Arc<Formula>),
-}
-
-impl Quantity {
-    /// A feature's value for these objects.
-    pub fn of(feature: &Feature, objects: &[Variable]) -> Self {
-        Self::Of(feature.clone(), objects.iter().copied().collect())
-    }
-
-    /// An object's attribute.
-    pub fn attribute(name: &str, object: Variable) -> Self {
-        Self::of(&Feature::attribute(name, 1), &[object])
-    }
-
-    /// The name and the object, if it is an object's attribute.
-    pub fn as_attribute(&self) -> Option<(&Name, Variable)> {
-        let Self::Of(feature, objects) = self else { return None };
-        Some((&feature.name, *objects.first().filter(|_| feature.values == Values::Attribute)?))
-    }
-
-    /// Whether it reads a [`Percept`].
-    pub fn is_percept(&self) -> bool {
-        self.feature().is_some_and(|it| Percept::named(&it.name).is_some())
-    }
-
-    /// The feature that it reads, if any.
-    pub fn feature(&self) -> Option<&Feature> {
-        if let Self::Of(feature, _) | Self::Group(feature, _) = self { Some(feature) } else { None }
-    }
-}
-
 /// A statement about a scene and about the objects bound so far. A rule is a formula with no free variable.
 ///
 /// A variable is a level, so a formula with free ones means something only at a known depth, and [`Self::rebind`] moves
@@ -156,6 +111,9 @@ pub enum Formula {
     /// There are one to three pairs of objects, one for each body, with no object used twice or held by an enclosing
     /// binder. Each body binds the next two levels.
     Pairs(Vec<Formula>),
+    /// Each object that satisfies the first has another of its own with which it satisfies the second; no two share one.
+    /// The first binds the next level, and the second the next two.
+    Matched(Arc<Formula>, Arc<Formula>),
     /// A score card: the points of the cues that hold add up to at least the threshold. There is at least one cue.
     Card(Vec<Cue>, i32),
 }
@@ -211,6 +169,27 @@ impl Formula {
     /// `attribute(object) = value`.
     pub fn has(attribute: &str, object: Variable, value: &str) -> Self {
         Self::Compare(Comparison::Equal, Quantity::attribute(attribute, object), Quantity::Value(value.into()))
+    }
+
+    /// `attribute(object) in (values)`.
+    pub fn among<'a>(attribute: &str, object: Variable, values: impl IntoIterator<Item = &'a str>) -> Self {
+        Self::or(values.into_iter().map(|value| Self::has(attribute, object, value)))
+    }
+
+    /// The attribute and its values, if it says that the attribute has one of three or more.
+    pub fn as_membership(&self) -> Option<(&Quantity, Vec<&Name>)> {
+        let Self::Or(parts) = self else { return None };
+        let [Self::Compare(_, attribute, _), _, _, ..] = &parts[..] else { return None };
+        let mut values = Vec::new();
+        for part in parts {
+            match part {
+                Self::Compare(Comparison::Equal, left, Quantity::Value(value)) if left == attribute => {
+                    values.push(value)
+                }
+                _ => return None,
+            }
+        }
+        matches!(attribute, Quantity::Of(..)).then_some((attribute, values))
     }
 
     /// That a feature holds of these objects.

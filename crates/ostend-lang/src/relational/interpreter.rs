@@ -4,7 +4,7 @@
 use ostend_scene::{Attribute, Kind, Scene, Schema};
 use smallvec::SmallVec;
 
-use super::{Formula, Quantifier, Quantity, Range, Variable};
+use super::{Formula, Quantifier, Quantity, Range, Variable, matching};
 
 /// Whether a rule holds on a scene. Attributes and values are found in `schema` by name.
 pub fn holds(rule: &Formula, schema: &Schema, scene: &Scene) -> bool {
@@ -19,6 +19,11 @@ pub fn holds_of(formula: &Formula, schema: &Schema, scene: &Scene, bound: &[usiz
 /// The attribute whose named values a quantity takes, if it is one with named values.
 fn named_attribute<'s>(quantity: &Quantity, schema: &'s Schema) -> Option<&'s Attribute> {
     Some(quantity.feature()?.listed(schema)?.1).filter(|attribute| attribute.kind != Kind::Numeric)
+}
+
+/// Whether a quantity may stand in arithmetic or in an aggregate, where named values are missing.
+pub fn is_number(quantity: &Quantity, schema: &Schema) -> bool {
+    !matches!(quantity, Quantity::Value(_)) && named_attribute(quantity, schema).is_none()
 }
 
 /// What `quantity` stands for opposite `other`, if that is the same in every scene; NaN where they do not compare.
@@ -66,17 +71,26 @@ impl Interpreter<'_> {
                 None => feature.value(self.schema, self.scene, &self.positions(objects)) == 1.0,
             },
             Formula::Pairs(bodies) => self.pairs(bodies, &self.objects(Range::Others)),
+            Formula::Matched(premise, body) => {
+                let (claimants, all) = (self.satisfying(Range::All, premise), self.objects(Range::All));
+                let choices = |x| all.iter().copied().filter(|&y| y != x && self.holds_with(&[x, y], body)).collect();
+                !matching(&claimants.into_iter().map(choices).collect::<Vec<_>>()).contains(&None)
+            }
             Formula::Card(cues, least) => {
                 cues.iter().filter(|(_, cue)| self.holds(cue)).map(|(points, _)| points).sum::<i32>() >= *least
             }
         }
     }
 
-    fn holds_with(&mut self, objects: &[usize], body: &Formula) -> bool {
+    fn with<T>(&mut self, objects: &[usize], run: impl FnOnce(&mut Self) -> T) -> T {
         self.bound.extend(objects);
-        let truth = self.holds(body);
+        let answer = run(self);
         self.bound.truncate(self.bound.len() - objects.len());
-        truth
+        answer
+    }
+
+    fn holds_with(&mut self, objects: &[usize], body: &Formula) -> bool {
+        self.with(objects, |it| it.holds(body))
     }
 
     fn positions(&self, objects: &[Variable]) -> SmallVec<[usize; 2]> {
@@ -108,6 +122,18 @@ impl Interpreter<'_> {
             Quantity::Group(feature, body) => {
                 feature.group(self.scene, &self.satisfying(Range::All, body)).len() as f32
             }
+            Quantity::Aggregate(statistic, range, body, measure) => {
+                let objects = self.satisfying(*range, body);
+                statistic.of(objects.into_iter().map(|object| self.with(&[object], |it| it.number(measure))))
+            }
+            Quantity::Arithmetic(operator, operands) => {
+                let numbers: Vec<f32> = operands.iter().map(|operand| self.number(operand)).collect();
+                operator.of(numbers[0], numbers[numbers.len() - 1])
+            }
         }
+    }
+
+    fn number(&mut self, quantity: &Quantity) -> f32 {
+        if is_number(quantity, self.schema) { self.value(quantity) } else { f32::NAN }
     }
 }

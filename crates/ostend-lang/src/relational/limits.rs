@@ -1,11 +1,13 @@
 //! How large a rule may be, and how long it may run.
 
-use super::{Formula, MAX_LEVELS};
+use super::{Formula, MAX_LEVELS, Quantity};
 
 /// How deeply connectives, binders and calls may nest.
 pub const MAX_DEPTH: usize = 50;
 /// How many disjoint pairs one `pairs` may ask for.
 pub const MAX_PAIRS: usize = 3;
+/// The most places of a layout.
+pub const MAX_PLACES: usize = 2000;
 /// The most points, either way, of a score card's cue or threshold.
 pub const MAX_POINTS: i32 = 100_000;
 /// The greatest [`Formula::expanded_size`].
@@ -50,5 +52,15 @@ pub(super) fn too_many_levels() -> String {
 
 fn depth(formula: &Formula) -> usize {
     let called = formula.as_call().and_then(|call| call.definition.body());
-    1 + formula.parts().into_iter().map(|(part, _)| part).chain(called).map(depth).max().unwrap_or(0)
+    let inner = formula.parts().into_iter().map(|(part, _)| part).chain(called).map(depth).max().unwrap_or(0);
+    1 + inner + formula.sides().map(nesting).max().unwrap_or(0)
+}
+
+/// How deeply arithmetic and aggregates nest.
+pub(super) fn nesting(quantity: &Quantity) -> usize {
+    match quantity {
+        Quantity::Aggregate(.., measure) => 1 + nesting(measure),
+        Quantity::Arithmetic(_, operands) => 1 + operands.iter().map(nesting).max().unwrap_or(0),
+        _ => 0,
+    }
 }

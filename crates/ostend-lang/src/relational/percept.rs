@@ -30,11 +30,13 @@ pub enum Percept {
     Likeness(String),
     /// How far a spot is from the nearest in the examples with this label.
     Odd(String),
+    /// How far a spot of the nearest example with this label is from any of the photo's.
+    Missing(String),
 }
 
 impl Percept {
     /// The word of each kind.
-    pub const WORDS: [&str; 3] = ["shows", "likeness", "odd"];
+    pub const WORDS: [&str; 4] = ["shows", "likeness", "odd", "missing"];
 
     /// That it shows one phrase.
     pub fn shows(phrase: &str) -> Self {
@@ -47,6 +49,7 @@ impl Percept {
             ("shows", [_, ..], _) => Some(Self::Shows { phrases: texts, against }),
             ("likeness", [label], true) => Some(Self::Likeness(label.clone())),
             ("odd", [label], true) => Some(Self::Odd(label.clone())),
+            ("missing", [label], true) => Some(Self::Missing(label.clone())),
             _ => None,
         }
     }
@@ -71,7 +74,13 @@ impl Percept {
             Self::Shows { .. } => Self::WORDS[0],
             Self::Likeness(_) => Self::WORDS[1],
             Self::Odd(_) => Self::WORDS[2],
+            Self::Missing(_) => Self::WORDS[3],
         }
+    }
+
+    /// Whether its objects are spots that it adds to the scene.
+    pub fn is_of_spots(&self) -> bool {
+        matches!(self, Self::Odd(_) | Self::Missing(_))
     }
 
     /// Every phrase that it names.
@@ -86,7 +95,7 @@ impl Percept {
         match self {
             Self::Shows { phrases, against } if against.is_empty() => list(phrases),
             Self::Shows { phrases, against } => format!("{} over {}", list(phrases), list(against)),
-            Self::Likeness(label) | Self::Odd(label) => text::quote(label),
+            Self::Likeness(label) | Self::Odd(label) | Self::Missing(label) => text::quote(label),
         }
     }
 }

@@ -3,8 +3,8 @@
 use ostend_scene::{Scene, Schema};
 use smallvec::SmallVec;
 
-use super::interpreter::constant;
-use super::{Feature, Formula, MAX_STEPS, Quantifier, Quantity, Range, TooMuchWork, Variable};
+use super::interpreter::{constant, is_number};
+use super::{Feature, Formula, MAX_STEPS, Quantifier, Quantity, Range, TooMuchWork, Variable, matching};
 
 /// A rule made ready for scenes of one schema. It agrees with [`super::holds`].
 pub struct Prepared<'a> {
@@ -34,10 +34,15 @@ impl<'a> Prepared<'a> {
 
 /// The formula with each attribute found, and each named value replaced by its position.
 fn resolved(formula: &Formula, schema: &Schema) -> Formula {
-    let side = |side: &Quantity, opposite: &Quantity| match (constant(side, opposite, schema), side) {
+    let found = &mut |quantity: &Quantity, _| match quantity {
+        _ if !is_number(quantity, schema) => Quantity::Number(f32::NAN),
+        Quantity::Of(feature, objects) => Quantity::Of(feature.resolved(schema), *objects),
+        _ => quantity.clone(),
+    };
+    let mut side = |side: &Quantity, opposite: &Quantity| match (constant(side, opposite, schema), side) {
         (Some(number), _) => Quantity::Number(number),
         (None, Quantity::Of(feature, objects)) => Quantity::Of(feature.resolved(schema), *objects),
-        _ => side.clone(),
+        _ => side.mapped(0, found),
     };
     match formula.map_parts(&mut |part, _| resolved(part, schema)) {
         Formula::Compare(comparison, a, b) => Formula::Compare(comparison, side(&a, &b), side(&b, &a)),
@@ -51,8 +56,8 @@ fn resolved(formula: &Formula, schema: &Schema) -> Formula {
 
 /// One evaluation on one scene. Past [`MAX_STEPS`] every loop stops, so it soon ends, and its answer is dropped.
 pub(super) struct Run<'a> {
-    schema: &'a Schema,
-    scene: &'a Scene,
+    pub schema: &'a Schema,
+    pub scene: &'a Scene,
     bound: Objects,
     /// Where the levels of the definition being run start in `bound`.
     base: usize,
@@ -130,6 +135,7 @@ impl Run<'_> {
                 None => self.value(feature, objects) == 1.0,
             },
             Formula::Pairs(bodies) => self.pairs(bodies).is_some(),
+            Formula::Matched(premise, body) => self.matched(premise, body).iter().all(|(_, own)| own.is_some()),
             Formula::Card(cues, least) => {
                 cues.iter().filter(|(_, cue)| self.holds(cue)).map(|(points, _)| points).sum::<i32>() >= *least
             }
@@ -145,14 +151,39 @@ impl Run<'_> {
     }
 
     #[inline]
-    fn amount(&mut self, quantity: &Quantity) -> f32 {
+    pub fn amount(&mut self, quantity: &Quantity) -> f32 {
         match quantity {
             Quantity::Number(number) => *number,
             Quantity::Value(_) => f32::NAN,
             Quantity::Of(feature, objects) => self.value(feature, objects),
             Quantity::Count(range, body) => self.satisfying(*range, body).count() as f32,
             Quantity::Group(feature, body) => self.group(feature, body).len() as f32,
+            Quantity::Aggregate(..) | Quantity::Arithmetic(..) => self.worked_out(quantity),
         }
+    }
+
+    fn worked_out(&mut self, quantity: &Quantity) -> f32 {
+        self.steps += 1;
+        match quantity {
+            Quantity::Aggregate(statistic, range, body, measure) => {
+                let objects: Vec<usize> = self.satisfying(*range, body).collect();
+                statistic.of(objects.into_iter().map(|object| self.with(&[object], |run| run.amount(measure))))
+            }
+            Quantity::Arithmetic(operator, operands) => {
+                let first = self.amount(&operands[0]);
+                operator.of(first, operands.get(1).map_or(first, |last| self.amount(last)))
+            }
+            _ => self.amount(quantity),
+        }
+    }
+
+    /// Each object that satisfies the premise, with the one that is its own if it gets one.
+    pub fn matched(&mut self, premise: &Formula, body: &Formula) -> Vec<(usize, Option<usize>)> {
+        let claimants: Vec<usize> = self.satisfying(Range::All, premise).collect();
+        let choices =
+            |&x: &usize| self.with(&[x], |run| run.satisfying(Range::All, body).filter(|&y| y != x).collect());
+        let choices: Vec<Vec<usize>> = claimants.iter().map(choices).collect();
+        claimants.into_iter().zip(matching(&choices)).collect()
     }
 
     /// The group that a feature picks, charged as if it tested each object against each two.

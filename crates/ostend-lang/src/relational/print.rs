@@ -4,8 +4,8 @@ use std::fmt;
 
 use super::words::{CATEGORY, is_keyword, is_reserved, is_variable, spelled, variable_name};
 use super::{
-    Argument, Comparison, Cue, Definition, Feature, Formula, Name, Parameter, Percept, Quantifier, Quantity, Range,
-    Values, Variable,
+    Argument, Comparison, Cue, Definition, Feature, Formula, Layout, Name, Operator, Parameter, Percept, Places,
+    Quantifier, Quantity, Range, Values, Variable,
 };
 
 impl fmt::Display for Formula {
@@ -18,6 +18,11 @@ impl Formula {
     /// The readable face of a formula that stands under `depth` binders.
     pub fn display_under(&self, depth: Variable) -> String {
         Printer::new(self, &[]).operand(self, depth.into(), Precedence::Card, true)
+    }
+
+    /// A rule as it stands before `and`, in brackets if it needs them.
+    pub fn display_as_conjunct(&self) -> String {
+        Printer::new(self, &[]).operand(self, 0, Precedence::Atom, false)
     }
 
     /// The definitions that a rule uses, one on each line, and then the rule: a text that parses with nothing else.
@@ -56,6 +61,18 @@ impl fmt::Display for Definition {
     }
 }
 
+impl fmt::Display for Layout {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let part = |Places { attribute, value, tolerance, centres }: &Places| {
+            let owner =
+                if &**attribute == CATEGORY { String::new() } else { format!("{} = ", spelled(attribute, false)) };
+            let centres = Vec::from_iter(centres.iter().map(|[x, y]| format!("({x}, {y})")));
+            format!("{owner}{} within {tolerance} of {}", spelled(value, false), centres.join(", "))
+        };
+        write!(f, "{}({})", Self::WORD, Vec::from_iter(self.parts.iter().map(part)).join("; "))
+    }
+}
+
 /// How tightly a formula's top binds.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 enum Precedence {
@@ -70,7 +87,7 @@ enum Precedence {
 fn is_binder(formula: &Formula) -> bool {
     match formula {
         Formula::Not(inner) => is_binder(inner),
-        _ => matches!(formula, Formula::Quantified(..)),
+        _ => matches!(formula, Formula::Quantified(..) | Formula::Matched(..)),
     }
 }
 
@@ -122,6 +139,9 @@ impl Printer {
 
     /// `last` tells that nothing follows before the next closing bracket.
     fn operand(&self, formula: &Formula, depth: usize, least: Precedence, last: bool) -> String {
+        if let Some(text) = self.membership(formula, depth) {
+            return text;
+        }
         let precedence = match formula {
             Formula::Card(..) => Precedence::Card,
             Formula::Implies(..) => Precedence::Implies,
@@ -167,8 +187,24 @@ impl Printer {
                 let pair = |body| format!("{a}, {b}: {}", self.formula(body, depth + 2));
                 format!("pairs({})", bodies.iter().map(pair).collect::<Vec<_>>().join("; "))
             }
+            Formula::Matched(premise, body) => {
+                let concerned = match &**premise {
+                    Formula::Constant(true) => String::new(),
+                    _ => format!("{} -> ", self.operand(premise, depth + 1, Precedence::Or, false)),
+                };
+                format!("every {}: {concerned}own {}", variable_name(depth), self.binder(Range::All, body, depth + 1))
+            }
             Formula::Card(cues, least) => self.card(cues, *least, depth),
         }
+    }
+
+    fn membership(&self, formula: &Formula, depth: usize) -> Option<String> {
+        let (word, (attribute, values)) = match formula {
+            Formula::Not(inner) => ("not in", inner.as_membership()?),
+            _ => ("in", formula.as_membership()?),
+        };
+        let values = Vec::from_iter(values.into_iter().map(|value| self.value(value, depth)));
+        Some(format!("{} {word} ({})", self.quantity(attribute, depth), values.join(", ")))
     }
 
     fn card(&self, cues: &[Cue], least: i32, depth: usize) -> String {
@@ -235,10 +271,39 @@ impl Printer {
                 let tolerance = feature.unusual_tolerance().map(|it| format!(", {it}")).unwrap_or_default();
                 format!("{}({}{tolerance})", feature.name, self.binder(Range::All, body, depth))
             }
+            Quantity::Aggregate(statistic, range, body, measure) => {
+                let (objects, measure) = (self.binder(*range, body, depth), self.quantity(measure, depth + 1));
+                format!("{}({objects}, {measure})", statistic.word())
+            }
+            Quantity::Arithmetic(operator, operands) => match &operands[..] {
+                [left, right] => {
+                    let least = operator.precedence();
+                    format!(
+                        "{} {} {}",
+                        self.term(left, least, depth),
+                        operator.symbol(),
+                        self.term(right, least + 1, depth)
+                    )
+                }
+                _ => format!("{}({})", Operator::Absolute.symbol(), self.quantity(&operands[0], depth)),
+            },
+        }
+    }
+
+    /// An operand of arithmetic, in brackets if it binds less tightly than `least`.
+    fn term(&self, quantity: &Quantity, least: u8, depth: usize) -> String {
+        match quantity {
+            Quantity::Arithmetic(operator, _) if operator.precedence() < least => {
+                format!("({})", self.quantity(quantity, depth))
+            }
+            _ => self.quantity(quantity, depth),
         }
     }
 
     fn applied(&self, feature: &Feature, objects: &[Variable], depth: usize) -> String {
+        if let Some(layout) = feature.layout() {
+            return layout.to_string();
+        }
         let argument = |argument| match argument {
             Argument::Object(level) => variable_name(level.into()),
             Argument::Attribute(name) | Argument::Value(name) => self.value(&name, depth),
@@ -254,7 +319,7 @@ impl Printer {
                 return format!("scene {}", spelled(name, is_keyword(name)));
             }
             (_, Values::Attribute) => (self.name(name, is_reserved(name)), plain.collect()),
-            _ => (name.to_string(), plain.collect()),
+            _ => (name.to_string(), plain.chain(feature.points.iter().map(|it| spelled(it, false))).collect()),
         };
         format!("{word}({})", arguments.join(", "))
     }

@@ -5,9 +5,7 @@ use std::sync::Arc;
 
 use smallvec::{SmallVec, smallvec};
 
-use super::{
-    Argument, Definition, Feature, Formula, Name, Parameter, Quantifier, Quantity, Values, Variable, Variables,
-};
+use super::{Argument, Definition, Feature, Formula, Name, Parameter, Places, Quantifier, Quantity, Values, Variable};
 
 /// The names that a formula uses, in itself or through the definitions that it calls.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -20,6 +18,8 @@ pub struct Names {
     pub values: BTreeSet<(Name, Name)>,
     /// Built-in features.
     pub built_in: BTreeSet<Name>,
+    /// Key points.
+    pub points: BTreeSet<Name>,
     /// Definitions and users' predicates.
     pub definitions: BTreeSet<Name>,
     /// The other words of the language: `some`, `count`, `or` and so on.
@@ -31,6 +31,7 @@ impl Names {
     pub fn contains(&self, name: &str) -> bool {
         [&self.attributes, &self.scene_attributes, &self.built_in, &self.definitions].iter().any(|it| it.contains(name))
             || self.values.iter().any(|(_, value)| **value == *name)
+            || self.points.contains(name)
             || self.keywords.contains(name)
     }
 
@@ -44,6 +45,10 @@ impl Names {
             Formula::Quantified(Quantifier::Some, ..) => Some("some"),
             Formula::Quantified(Quantifier::Every, ..) => Some("every"),
             Formula::Pairs(_) => Some("pairs"),
+            Formula::Matched(..) => {
+                self.keywords.insert("every");
+                Some("own")
+            }
             Formula::Card(..) => Some("card"),
             Formula::Holds(feature, _) => {
                 self.add_feature(feature);
@@ -66,12 +71,25 @@ impl Names {
                 self.values.insert((name.clone(), value.clone()));
             }
             (Quantity::Count(..), _) => self.keywords.extend(["count"]),
+            (Quantity::Aggregate(statistic, .., measure), _) => {
+                self.keywords.insert(statistic.word());
+                self.add_side(measure, side);
+            }
+            (Quantity::Arithmetic(_, operands), _) => {
+                self.keywords.insert("arithmetic");
+                operands.iter().for_each(|operand| self.add_side(operand, side));
+            }
             _ => {}
         }
     }
 
     fn add_feature(&mut self, feature: &Feature) {
         feature.body().into_iter().for_each(|body| self.add(body));
+        self.points.extend(feature.points.iter().cloned());
+        for Places { attribute, value, .. } in feature.layout().iter().flat_map(|layout| &layout.parts) {
+            self.attributes.insert(attribute.clone());
+            self.values.insert((attribute.clone(), value.clone()));
+        }
         let names = match (feature.values, feature.objects) {
             _ if feature.is_built_in() => &mut self.built_in,
             (Values::Attribute, 0) => &mut self.scene_attributes,
@@ -79,23 +97,6 @@ impl Names {
             _ => &mut self.definitions,
         };
         names.extend(Parameter::position_of(&feature.name).is_none().then(|| feature.name.clone()));
-    }
-}
-
-impl Quantity {
-    /// The body of a count or a group.
-    #[inline]
-    pub fn body(&self) -> Option<&Formula> {
-        match self {
-            Self::Count(_, body) | Self::Group(_, body) => Some(body),
-            _ => None,
-        }
-    }
-
-    /// The objects that it reads itself, outside any body.
-    #[inline]
-    pub fn objects(&self) -> &[Variable] {
-        if let Self::Of(_, objects) = self { objects } else { &[] }
     }
 }
 
@@ -109,7 +110,13 @@ impl Formula {
             Self::And(parts) | Self::Or(parts) => parts.iter().map(|part| (part, 0)).collect(),
             Self::Implies(premise, conclusion) => smallvec![(&**premise, 0), (&**conclusion, 0)],
             Self::Quantified(_, _, body) => smallvec![(&**body, 1)],
+            Self::Compare(_, left, right) if left.is_compound() || right.is_compound() => {
+                let mut parts = SmallVec::new();
+                self.each_quantity(&mut |it, bound| parts.extend(it.body().map(|body| (body, bound + 1))));
+                parts
+            }
             Self::Compare(_, left, right) => left.body().into_iter().chain(right.body()).map(|b| (b, 1)).collect(),
+            Self::Matched(premise, body) => smallvec![(&**premise, 1), (&**body, 2)],
             Self::Pairs(bodies) => bodies.iter().map(|body| (body, 2)).collect(),
             Self::Card(cues, _) => cues.iter().map(|(_, cue)| (cue, 0)).collect(),
         }
@@ -124,14 +131,15 @@ impl Formula {
             Self::Or(parts) => Self::or(parts.iter().map(|part| replace(part, 0))),
             Self::Implies(premise, conclusion) => Self::implies(replace(premise, 0), replace(conclusion, 0)),
             Self::Quantified(quantifier, range, body) => Self::Quantified(*quantifier, *range, replace(body, 1).into()),
-            Self::Compare(comparison, left, right) => {
-                let mut side = |side: &Quantity| match side {
-                    Quantity::Count(range, body) => Quantity::Count(*range, replace(body, 1).into()),
-                    Quantity::Group(feature, body) => Quantity::Group(feature.clone(), replace(body, 1).into()),
-                    _ => side.clone(),
-                };
-                Self::Compare(*comparison, side(left), side(right))
-            }
+            Self::Compare(..) => self.map_quantities(&mut |quantity, bound| match quantity {
+                Quantity::Count(range, body) => Quantity::Count(*range, replace(body, bound + 1).into()),
+                Quantity::Group(feature, body) => Quantity::Group(feature.clone(), replace(body, bound + 1).into()),
+                Quantity::Aggregate(statistic, range, body, measure) => {
+                    Quantity::Aggregate(*statistic, *range, replace(body, bound + 1).into(), measure.clone())
+                }
+                _ => quantity.clone(),
+            }),
+            Self::Matched(premise, body) => Self::Matched(replace(premise, 1).into(), replace(body, 2).into()),
             Self::Pairs(bodies) => Self::Pairs(bodies.iter().map(|body| replace(body, 2)).collect()),
             Self::Card(cues, least) => {
                 Self::Card(cues.iter().map(|(points, cue)| (*points, replace(cue, 0))).collect(), *least)
@@ -139,29 +147,54 @@ impl Formula {
         }
     }
 
-    /// The objects that the top of the formula reads itself.
-    pub(super) fn objects(&self) -> Variables {
+    /// The two sides, if it is a comparison.
+    pub fn sides(&self) -> impl Iterator<Item = &Quantity> {
+        if let Self::Compare(_, left, right) = self { Some([left, right]) } else { None }.into_iter().flatten()
+    }
+
+    /// Visits the sides of a comparison and the quantities inside them, each with how many more levels are bound there.
+    pub fn each_quantity<'a>(&'a self, visit: &mut dyn FnMut(&'a Quantity, Variable)) {
+        self.sides().for_each(|side| side.each(0, visit));
+    }
+
+    /// The formula with those replaced.
+    #[must_use]
+    pub fn map_quantities(&self, replace: &mut dyn FnMut(&Quantity, Variable) -> Quantity) -> Self {
+        let Self::Compare(comparison, left, right) = self else { return self.clone() };
+        Self::Compare(*comparison, left.mapped(0, replace), right.mapped(0, replace))
+    }
+
+    /// The objects that the top of the formula reads itself, each with how many more levels are bound there.
+    fn reads(&self) -> SmallVec<[(Variable, Variable); 8]> {
+        let mut reads = SmallVec::new();
         match self {
-            Self::Compare(_, left, right) => left.objects().iter().chain(right.objects()).copied().collect(),
-            Self::Holds(_, objects) => *objects,
-            _ => Variables::default(),
+            Self::Holds(_, objects) => reads.extend(objects.iter().map(|&level| (level, 0))),
+            _ => self.each_quantity(&mut |it, bound| reads.extend(it.objects().iter().map(|&level| (level, bound)))),
         }
+        reads
+    }
+
+    /// The objects that the top of the formula reads, outside any aggregate.
+    pub(super) fn objects(&self) -> SmallVec<[Variable; 8]> {
+        self.reads().into_iter().filter(|(_, bound)| *bound == 0).map(|(level, _)| level).collect()
     }
 
     /// Whether the object at this level is named anywhere in the formula.
     pub fn mentions(&self, level: Variable) -> bool {
-        self.objects().contains(&level) || self.parts().into_iter().any(|(part, _)| part.mentions(level))
+        self.reads().iter().any(|read| read.0 == level)
+            || self.parts().into_iter().any(|(part, _)| part.mentions(level))
     }
 
     /// The fewest binders that the formula can stand under; 0 for a rule.
     pub fn free_levels(&self) -> Variable {
         let inner = self.parts().into_iter().map(|(part, bound)| part.free_levels().saturating_sub(bound));
-        self.objects().iter().map(|level| level + 1).chain(inner).max().unwrap_or(0)
+        self.reads().into_iter().map(|(level, bound)| (level + 1).saturating_sub(bound)).chain(inner).max().unwrap_or(0)
     }
 
     /// How many connectives, binders and atoms it has with every call replaced by its body.
     pub fn expanded_size(&self) -> usize {
-        let own = self.as_call().map_or(0, |call| call.definition.expanded_size());
+        let mut own = self.as_call().map_or(0, |call| call.definition.expanded_size());
+        self.each_quantity(&mut |it, _| own += usize::from(it.is_compound()));
         self.parts().into_iter().fold(own.saturating_add(1), |sum, (part, _)| sum.saturating_add(part.expanded_size()))
     }
 
@@ -192,18 +225,18 @@ impl Formula {
     /// A definition's body with the placeholder of parameter `i` replaced by `arguments[i]`.
     pub(super) fn filled(&self, arguments: &[Argument]) -> Self {
         let given = |name: &Name| Parameter::position_of(name).and_then(|position| arguments.get(position));
-        let side = |side: Quantity| {
+        let mut side = |side: &Quantity, _| {
             let name =
-                if let Quantity::Value(name) = &side { Some(name) } else { side.as_attribute().map(|(name, _)| name) };
+                if let Quantity::Value(name) = side { Some(name) } else { side.as_attribute().map(|(name, _)| name) };
             match (name.and_then(given), side.objects()) {
                 (Some(Argument::Attribute(name)), &[object]) => Quantity::attribute(name, object),
                 (Some(Argument::Value(name)), []) => Quantity::Value(name.clone()),
                 (Some(Argument::Number(number)), []) => Quantity::Number(*number),
-                _ => side,
+                _ => side.clone(),
             }
         };
         match self.map_parts(&mut |part, _| part.filled(arguments)) {
-            Self::Compare(comparison, left, right) => Self::Compare(comparison, side(left), side(right)),
+            comparison @ Self::Compare(..) => comparison.map_quantities(&mut side),
             Self::Holds(feature, objects) => feature.call().map_or(Self::Holds(feature.clone(), objects), |call| {
                 let passed = call.arguments(&objects).map(|argument| match &argument {
                     Argument::Attribute(name) | Argument::Value(name) => given(name).cloned().unwrap_or(argument),

@@ -6,6 +6,8 @@ mod english;
 mod faces;
 mod manual;
 mod meaning;
+mod measures;
+mod offenders;
 mod parsing;
 mod percepts;
 mod pix2code;

@@ -45,7 +45,8 @@ fn every_primitive_is_listed() {
 #[test]
 fn the_table_of_features_is_the_codes() {
     let row = |it: &Feature| {
-        let arguments = if it.tolerance().is_some() { "x: A" } else { ["", "x", "x, y"][usize::from(it.objects)] };
+        let objects = if it.tolerance().is_some() { "x: A" } else { ["", "x", "x, y"][usize::from(it.objects)] };
+        let arguments = [objects, "a", "b", "c"][..=it.points_taken()].join(", ");
         let converse = if let Swapped::Converse(word, _) = it.swapped { format!("`{word}` ") } else { String::new() };
         let kind = if it.values == relational::Values::Truth { "truth" } else { "number" };
         format!("| `{}({arguments})` | {kind} | {} | {converse}|\n", it.name, it.meaning)

@@ -46,6 +46,7 @@ fn prepared_and_inlined_rules_agree_with_the_interpreter_in_any_object_order() {
     let (schema, mut truths) = (random::schema(), 0);
     for seed in 0..1500 {
         let mut generator = Generator::new(&schema, seed);
+        generator.has_outlines = true;
         (0..seed % 3).for_each(|_| drop(generator.define()));
         let rule = generator.rule(4);
         for _ in 0..4 {

@@ -1,6 +1,6 @@
 //! What people type: other spellings, mistakes and unfinished text.
 
-use ostend_lang::relational::{Environment, Formula};
+use ostend_lang::relational::{Environment, Feature, Formula};
 
 use crate::random::{self, Generator};
 use crate::{rule, schema};
@@ -100,8 +100,10 @@ fn rules_past_a_limit_are_refused() {
 #[test]
 fn damaged_text_is_refused_or_read_as_a_rule_that_prints() {
     let (schema, mut refused) = (random::schema(), 0);
-    // With no schema, `aspect` reads as an attribute that the built-in feature stands in for.
-    let term = |rule: &Formula| rule.to_term().to_string().replace("(get :aspect ", "(aspect ");
+    // With no schema, a word such as `aspect` reads as an attribute that the built-in feature stands in for.
+    let built_in = |term: String, it: &Feature| term.replace(&format!("(get :{} ", it.name), &format!("({} ", it.name));
+    let stand_ins = Vec::from_iter(Feature::built_in().iter().filter_map(|it| Feature::stand_in(&it.name)));
+    let term = |rule: &Formula| stand_ins.iter().copied().fold(rule.to_term().to_string(), built_in);
     for seed in 0..60 {
         let mut generator = Generator::new(&schema, seed);
         generator.define();

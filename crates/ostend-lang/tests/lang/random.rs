@@ -3,13 +3,16 @@
 
 use std::sync::Arc;
 
-use ostend_scene::{Attribute, BoundingBox, Kind, Object, Scene, Schema, Value};
+use ostend_scene::{Attribute, BoundingBox, Kind, Object, Outline, Scene, Schema, Value};
 use rand::{Rng, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
 use ostend_lang::relational::{
-    Argument, Comparison, Definition, Feature, Formula, Parameter, Quantifier, Quantity, Range, Values, Variable,
+    Argument, Comparison, Definition, Feature, Formula, Operator, Parameter, Quantifier, Quantity, Range, Statistic,
+    Values, Variable,
 };
+
+const POINTS: [&str; 3] = ["nose", "left hip", "tail"];
 
 /// A schema with an attribute of each kind, and with names that need quotes.
 pub fn schema() -> Schema {
@@ -30,6 +33,8 @@ pub struct Generator<'a> {
     pub levels: Variable,
     /// Whether a fifth of the objects have no box; not at first.
     pub has_tags: bool,
+    /// Whether objects have scores, and most of them polygons and key points; not at first.
+    pub has_outlines: bool,
     /// What rules may call; [`Self::define`] adds to it.
     pub definitions: Vec<Arc<Definition>>,
 }
@@ -37,7 +42,14 @@ pub struct Generator<'a> {
 impl<'a> Generator<'a> {
     /// A generator that repeats exactly for a seed.
     pub fn new(schema: &'a Schema, seed: u64) -> Self {
-        Self { schema, rng: Pcg64Mcg::seed_from_u64(seed), levels: 3, has_tags: false, definitions: Vec::new() }
+        Self {
+            schema,
+            rng: Pcg64Mcg::seed_from_u64(seed),
+            levels: 3,
+            has_tags: false,
+            has_outlines: false,
+            definitions: Vec::new(),
+        }
     }
 
     fn below(&mut self, count: usize) -> usize {
@@ -61,7 +73,14 @@ impl<'a> Generator<'a> {
         let [x, y, width, height] = [8, 6, 4, 4].map(|cells| 10.0 * self.below(cells) as f32);
         let bounds = BoundingBox::new(x, y, x + width + 10.0, y + height + 10.0);
         let is_tag = self.has_tags && self.below(5) == 0;
-        Object::new(if is_tag { BoundingBox::NONE } else { bounds }, self.values(&self.schema.attributes))
+        let object = Object::new(if is_tag { BoundingBox::NONE } else { bounds }, self.values(&self.schema.attributes));
+        if !self.has_outlines || is_tag || self.below(5) == 0 {
+            return object;
+        }
+        let places = [(); 3].map(|()| (x + 5.0 * self.below(5) as f32, y + 5.0 * self.below(5) as f32));
+        let points = POINTS.map(str::to_owned).into_iter().zip(places).skip(self.below(4) / 3).collect();
+        let score = self.pick(&[0.2, 0.6, 1.0]);
+        object.with_score(score).with_outline(Outline::new(places.into(), points))
     }
 
     fn values(&mut self, attributes: &[Attribute]) -> Vec<Value> {
@@ -101,7 +120,11 @@ impl<'a> Generator<'a> {
     /// A formula that stands under `bound` binders.
     pub fn formula(&mut self, bound: Variable, depth: usize) -> Formula {
         let Some(below) = depth.checked_sub(1) else { return self.atom(bound) };
-        match self.below(14) {
+        match self.below(15) {
+            14 if bound + 2 <= self.levels => Formula::Matched(
+                self.formula(bound + 1, below.min(1)).into(),
+                self.formula(bound + 2, below.min(1)).into(),
+            ),
             13 => {
                 let cues = (0..=self.below(4)).map(|_| (self.pick(&[-1, 1, 1, 2]), self.formula(bound, below)));
                 Formula::Card(cues.collect(), self.below(3) as i32)
@@ -129,7 +152,25 @@ impl<'a> Generator<'a> {
 
     fn aggregate(&mut self, bound: Variable, depth: usize) -> Quantity {
         let body = Arc::new(self.formula(bound + 1, depth));
-        match self.below(5) {
+        match self.below(8) {
+            1 => {
+                let measure = self.built_in(|feature| feature.values == Values::Number && feature.objects == 1);
+                Quantity::Aggregate(
+                    self.pick(&Statistic::ALL),
+                    self.range(bound),
+                    body,
+                    Quantity::of(&measure, &[bound]).into(),
+                )
+            }
+            2 => {
+                let (operator, count) = (self.pick(&Operator::ALL), Quantity::Count(self.range(bound), body));
+                let other = if self.below(2) == 0 {
+                    self.aggregate(bound, 0)
+                } else {
+                    Quantity::Number(self.pick(&[-1.0, 0.5, 2.0]))
+                };
+                Quantity::Arithmetic(operator, [count, other].into_iter().take(operator.operands()).collect())
+            }
             0 => {
                 let group = self.built_in(|feature| feature.tolerance().is_some());
                 Quantity::Group(self.pick(&[group.with_tolerance(0.05), group]), body)
@@ -139,7 +180,9 @@ impl<'a> Generator<'a> {
     }
 
     fn built_in(&mut self, fits: fn(&Feature) -> bool) -> Feature {
-        self.pick(&Feature::built_in().iter().filter(|it| fits(it)).cloned().collect::<Vec<_>>())
+        let feature = self.pick(&Feature::built_in().iter().filter(|it| fits(it)).cloned().collect::<Vec<_>>());
+        let points = POINTS.into_iter().cycle().skip(self.below(3)).take(feature.points_taken());
+        if feature.points_taken() == 0 { feature } else { feature.with_points(points.map(Into::into).collect()) }
     }
 
     fn named_attributes(&self) -> Vec<&'a Attribute> {

@@ -8,11 +8,11 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 use smallvec::SmallVec;
 
-use super::draft::{Draft, around_pairs, checked_score, rotated};
+use super::draft::{Draft, checked_score, pairs, point_name, rotated, united};
 use super::format::{Format, Mark, Source};
 use crate::files::{folder_of, has_extension, visible_entries};
 use crate::json::{Fields, Key, Scalar, for_each_element};
-use crate::{BoundingBox, Error, Result, Value, read_text};
+use crate::{BoundingBox, Error, Outline, Result, Value, read_text};
 
 pub(super) const INSTANCES: Format =
     Format::new("COCO instances", Mark::Key(&["images", "annotations", "categories"]), add_instances);
@@ -53,6 +53,8 @@ struct Category<'a> {
     id: Id,
     #[serde(borrow)]
     name: Scalar<'a>,
+    #[serde(default)]
+    keypoints: serde_json::Value,
 }
 
 #[derive(Deserialize)]
@@ -64,6 +66,8 @@ struct Annotation<'a> {
     bbox: Option<SmallVec<[Scalar<'a>; 4]>>,
     #[serde(borrow)]
     segmentation: Option<&'a RawValue>,
+    #[serde(borrow)]
+    keypoints: Option<&'a RawValue>,
     #[serde(borrow, default)]
     score: Scalar<'a>,
     #[serde(borrow, default)]
@@ -153,7 +157,7 @@ fn add_annotations(
         }
     }
     let mut names = Vec::new();
-    for Category { id, name } in &catalogue.categories {
+    for Category { id, name, .. } in &catalogue.categories {
         names.push(name.text().filter(|name| !name.trim().is_empty()).unwrap_or_else(|| {
             draft.warnings.note("categories with no name, whose class is their id", id);
             id.to_string().into()
@@ -167,6 +171,8 @@ fn add_annotations(
         }
     }
 
+    let point_names: FxHashMap<&Id, Vec<String>> =
+        catalogue.categories.iter().map(|it| (&it.id, it.point_names())).collect();
     let mut crowds = FxHashSet::default();
     let mut count = 0;
     let add = |annotation: Annotation<'_>| {
@@ -184,7 +190,12 @@ fn add_annotations(
                 return Ok(());
             }
         };
-        let Some(bounds) = annotation.bounds()? else {
+        let points = annotation.points(point_names.get(category_id).map_or(&[], Vec::as_slice));
+        if points.is_none() {
+            draft.warnings.note("key points that are no flat list of x, y and visibility, dropped", place);
+        }
+        let outline = Outline::new(annotation.polygon(), points.unwrap_or_default());
+        let Some(bounds) = annotation.bounds()?.or_else(|| BoundingBox::around(outline.places())) else {
             draft.warnings.note("annotations with neither box nor polygon, dropped", place);
             return Ok(());
         };
@@ -209,7 +220,7 @@ fn add_annotations(
         if annotation.iscrowd.number() == Some(1.0) {
             crowds.insert((image, draft.entries[image].scene.objects.len()));
         }
-        draft.add_object(image, object);
+        draft.add_object(image, object.with_outline(outline));
         Ok(())
     };
     for_each_element(text, "annotations", add).map_err(|error| Error::json(path, &error))?;
@@ -231,15 +242,36 @@ fn flag_crowds(draft: &mut Draft, first_entry: usize, crowds: FxHashSet<(usize, 
     Ok(())
 }
 
+impl Category<'_> {
+    fn point_names(&self) -> Vec<String> {
+        let names = self.keypoints.as_array().into_iter().flatten();
+        names.map(|name| name.as_str().map_or_else(|| name.to_string(), str::to_owned)).collect()
+    }
+}
+
+fn numbers(list: &[Scalar<'_>]) -> Option<Vec<f32>> {
+    list.iter().map(Scalar::number).collect()
+}
+
 impl Annotation<'_> {
+    /// A mask in run lengths is no polygon.
+    fn polygon(&self) -> Vec<(f32, f32)> {
+        let parts: Option<Vec<Vec<Scalar<'_>>>> =
+            self.segmentation.and_then(|raw| serde_json::from_str(raw.get()).ok());
+        united(parts.iter().flatten().filter_map(|part| Some(pairs(&numbers(part)?))))
+    }
+
+    /// Each is x, y and a mark, which is 0 if it was not labelled.
+    fn points(&self, names: &[String]) -> Option<Vec<(String, (f32, f32))>> {
+        let Some(raw) = self.keypoints else { return Some(Vec::new()) };
+        let listed = numbers(&serde_json::from_str::<Vec<_>>(raw.get()).ok()?).filter(|it| it.len() % 3 == 0)?;
+        let marked = listed.chunks_exact(3).enumerate().filter(|(_, point)| point[2] > 0.0);
+        Some(marked.map(|(at, point)| (point_name(names, at), (point[0], point[1]))).collect())
+    }
+
     fn bounds(&self) -> Result<Option<BoundingBox>, String> {
         let bounds = match self.bbox.as_deref().unwrap_or_default() {
-            [] => {
-                let polygons: Option<Vec<Vec<Scalar<'_>>>> =
-                    self.segmentation.and_then(|raw| serde_json::from_str(raw.get()).ok());
-                let numbers: Option<Vec<_>> = polygons.iter().flatten().flatten().map(Scalar::number).collect();
-                return Ok(numbers.and_then(|numbers| around_pairs(&numbers)));
-            }
+            [] => return Ok(None),
             [x, y, width, height] => match [x, y, width, height].map(Scalar::number) {
                 [Some(x), Some(y), Some(width), Some(height)] => BoundingBox::new(x, y, x + width, y + height),
                 _ => return Err("`bbox` holds something that is not a number".into()),

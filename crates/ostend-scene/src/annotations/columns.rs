@@ -182,7 +182,9 @@ fn roles(table: &[(String, Column)], header: &StringRecord) -> Result<Columns> {
 
 fn bounds(layout: Layout, given: [f32; 4]) -> Result<BoundingBox, String> {
     let bounds = layout.bounds(given);
-    if bounds.width() >= 0.0 && bounds.height() >= 0.0 && bounds.area().is_finite() {
+    if (bounds.width() >= 0.0 && bounds.height() >= 0.0 && bounds.area().is_finite())
+        || given.iter().all(|it| it.is_nan())
+    {
         return Ok(bounds);
     }
     Err(format!("the box {given:?} is inverted or not finite; mend it, or leave box and class empty for no objects"))

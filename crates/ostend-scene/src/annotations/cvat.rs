@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::draft::{Draft, around_pairs, rotated};
+use super::draft::{Draft, around_pairs, pairs, point_name, rotated, united};
 use super::format::{Format, Mark, Source};
 use super::xml::{self, Element, Fault};
-use crate::{BoundingBox, Object, Result, Value};
+use crate::{BoundingBox, Object, Outline, Result, Value};
 
 pub(super) const FORMAT: Format = Format::new("CVAT XML", Mark::Root("annotations"), add);
 
@@ -56,13 +56,15 @@ fn add(draft: &mut Draft, &Source { path, text, .. }: &Source<'_>) -> Result<()>
     Ok(())
 }
 
-const NO_BOX: &str = "tags and shapes that have no box, skipped";
+const NO_BOX: &str = "shapes that have no box, skipped";
 
 fn read_meta(draft: &mut Draft, meta: &Element, video: &mut Video) -> Result<(), Fault> {
     // The owner is a task, a job or a project.
     for owner in std::iter::once(meta).chain(&meta.children) {
         let labels = || owner.all("labels").flat_map(|labels| labels.all("label"));
-        draft.list_classes(labels().filter_map(|label| label.field("name"))).map_err(|cause| owner.fault(cause))?;
+        // A label with a parent is a skeleton's key point.
+        let classes = labels().filter(|label| label.field("parent").is_none_or(str::is_empty));
+        draft.list_classes(classes.filter_map(|label| label.field("name"))).map_err(|cause| owner.fault(cause))?;
         for attribute in labels().flat_map(|label| label.all("attributes")).flat_map(|list| list.all("attribute")) {
             if matches!(attribute.field("input_type"), Some("select" | "radio")) {
                 draft.keep_as_names(attribute.required("name")?);
@@ -93,13 +95,34 @@ fn object(draft: &mut Draft, shape: &Element, label: &str) -> Result<Option<Obje
     for attribute in shape.all("attribute") {
         draft.set(&mut object, attribute.required("name")?, attribute.text()).map_err(fault)?;
     }
-    Ok(Some(object))
+    Ok(Some(object.with_outline(outline(shape)?)))
+}
+
+fn outline(shape: &Element) -> Result<Outline, Fault> {
+    let mut outline = Outline::default();
+    match shape.name.as_str() {
+        "polygon" => outline.polygon = united([pairs(&points(shape)?)]),
+        "points" => {
+            outline.points =
+                pairs(&points(shape)?).into_iter().enumerate().map(|(at, it)| (point_name(&[], at), it)).collect()
+        }
+        "skeleton" => {
+            for (at, joint) in shape.all("points").enumerate().filter(|(_, joint)| joint.field("outside") != Some("1"))
+            {
+                let name = joint.field("label").map_or_else(|| point_name(&[], at), str::to_owned);
+                outline.points.extend(pairs(&points(joint)?).first().map(|&place| (name, place)));
+            }
+        }
+        _ => {}
+    }
+    Ok(outline)
 }
 
 fn bounds(shape: &Element) -> Result<Option<BoundingBox>, Fault> {
     let number = |name| shape.number(name);
     let rotation = shape.optional_number("rotation")?.unwrap_or(0.0);
     Ok(match shape.name.as_str() {
+        "tag" => Some(BoundingBox::NONE),
         "box" => {
             Some(rotated(BoundingBox::new(number("xtl")?, number("ytl")?, number("xbr")?, number("ybr")?), rotation))
         }

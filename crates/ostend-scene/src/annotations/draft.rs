@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::growing::GrowingSchema;
 use crate::json::{Fields, Key};
+use crate::scene::signed_area;
 use crate::{Attribute, BoundingBox, Conformer, Kind, Label, Object, Scene, Schema, Value, Warnings};
 
 /// The attribute that every format's category becomes.
@@ -30,8 +31,7 @@ pub(super) struct Entry {
 pub(super) enum Size {
     /// The file gives them, or the format fixes them.
     Given,
-    /// The same, from a scene file, whose objects may lack a box.
-    Exact,
+
     /// Only the image can give them.
     Unknown,
     /// The boxes are fractions of them, and only the image can give them.
@@ -121,8 +121,13 @@ impl Draft {
 
     /// Gives an object a value; an empty one stays missing.
     pub fn set(&mut self, object: &mut Object, name: &str, value: &str) -> Result<(), String> {
+        if BOOKKEEPING.contains(&name.trim()) { Ok(()) } else { self.set_any(object, name, value) }
+    }
+
+    /// The same for a field that the user asked for by name.
+    pub fn set_any(&mut self, object: &mut Object, name: &str, value: &str) -> Result<(), String> {
         let (name, value) = (name.trim(), value.trim());
-        if !value.is_empty() && !BOOKKEEPING.contains(&name) {
+        if !value.is_empty() {
             let mut attribute = self.attribute(name)?;
             // A tool's own attribute may share the category's name.
             if name == CLASS && !object.value(attribute).is_missing() {
@@ -221,6 +226,31 @@ pub(super) fn rotated(bounds: BoundingBox, degrees: f32) -> BoundingBox {
 /// The box around a flat list of x and y.
 pub(super) fn around_pairs(numbers: &[f32]) -> Option<BoundingBox> {
     BoundingBox::around(numbers.chunks_exact(2).map(|pair| (pair[0], pair[1])))
+}
+
+/// The points of a flat list of x and y.
+pub(super) fn pairs(numbers: &[f32]) -> Vec<(f32, f32)> {
+    numbers.chunks_exact(2).map(|pair| (pair[0], pair[1])).collect()
+}
+
+/// One polygon with the area of several: each goes the same way round, and is reached from the first and left again along
+/// one line. What has under three corners is left out.
+pub(super) fn united(parts: impl IntoIterator<Item = Vec<(f32, f32)>>) -> Vec<(f32, f32)> {
+    let mut parts = parts.into_iter().filter(|part| part.len() > 2);
+    let Some(mut whole) = parts.next() else { return Vec::new() };
+    let (start, is_positive) = (whole[0], signed_area(&whole) > 0.0);
+    for mut part in parts {
+        if (signed_area(&part) > 0.0) != is_positive {
+            part.reverse();
+        }
+        whole.extend([start].iter().chain(&part).chain(&part[..1]));
+    }
+    whole
+}
+
+/// The name of the key point at this position, from `names` if they reach that far.
+pub(super) fn point_name(names: &[String], position: usize) -> String {
+    names.get(position).map_or_else(|| format!("point_{position}"), |name| name.trim().to_owned())
 }
 
 /// A detector's confidence, which must be a probability.

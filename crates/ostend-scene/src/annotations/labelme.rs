@@ -4,10 +4,10 @@ use std::collections::HashMap;
 
 use serde::Deserialize;
 
-use super::draft::{Draft, checked_score};
+use super::draft::{Draft, checked_score, united};
 use super::format::{Format, Mark, Source};
 use crate::json::{Fields, Scalar};
-use crate::{BoundingBox, Error, Object, Result};
+use crate::{BoundingBox, Error, Object, Outline, Result};
 
 pub(super) const FORMAT: Format = Format::new("LabelMe", Mark::Key(&["shapes", "imagePath"]), add);
 
@@ -51,6 +51,9 @@ fn add(draft: &mut Draft, &Source { path, text, .. }: &Source<'_>) -> Result<()>
             Some(whole) => {
                 let corners = [whole.bounds, object.bounds].map(|part| [(part.x0, part.y0), (part.x1, part.y1)]);
                 whole.bounds = BoundingBox::around(corners.concat()).unwrap_or(whole.bounds);
+                let parts = whole.outline.take().zip(object.outline);
+                whole.outline =
+                    parts.map(|(a, b)| Outline::new(united([a.polygon.clone(), b.polygon.clone()]), Vec::new()).into());
             }
             None => objects.push(object),
         }
@@ -72,6 +75,7 @@ impl Shape<'_> {
         object.score = checked_score(self.score.unwrap_or(1.0))?;
         draft.set_fields(&mut object, &self.flags)?;
         draft.set_fields(&mut object, &self.attributes)?;
-        Ok(object)
+        let is_polygon = self.shape_type.as_deref().is_none_or(|it| it == "polygon");
+        Ok(object.with_outline(Outline::new(united(is_polygon.then(|| self.points.clone())), Vec::new())))
     }
 }

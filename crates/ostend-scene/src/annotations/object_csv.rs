@@ -124,7 +124,7 @@ fn add(draft: &mut Draft, &Source { path, text, .. }: &Source<'_>) -> Result<()>
     let mut images = HashMap::new();
     let mut are_fractions = true;
     table.for_each_row(true, |record, _| {
-        let row = Row { record, header, decimal_commas: table.has_decimal_commas() };
+        let row = Row::of(&table, record);
         let mut add_row = || {
             let name = Some(row.cell(columns.image)).filter(|name| !name.is_empty()).ok_or("names no image")?;
             let above = draft.entries.get(first_entry).map(|entry| entry.scene.id.as_str());
@@ -140,7 +140,7 @@ fn add(draft: &mut Draft, &Source { path, text, .. }: &Source<'_>) -> Result<()>
                 return Err(format!("labels `{name}` {label}, unlike an earlier row; give an image one label"));
             }
             if let Some(object) = row.object(draft, &columns, &attributes)? {
-                are_fractions &= object.bounds.edges().iter().all(|edge| edge.abs() < 1.5);
+                are_fractions &= object.bounds.edges().iter().all(|edge| edge.abs() < 1.5 || edge.is_nan());
                 draft.add_object(image, object);
             }
             Ok(())
@@ -158,19 +158,23 @@ fn add(draft: &mut Draft, &Source { path, text, .. }: &Source<'_>) -> Result<()>
     Ok(())
 }
 
-struct Row<'a> {
+pub(super) struct Row<'a> {
     record: &'a StringRecord,
     header: &'a StringRecord,
     decimal_commas: bool,
 }
 
-impl Row<'_> {
+impl<'a> Row<'a> {
+    pub fn of(table: &'a Table<'_>, record: &'a StringRecord) -> Self {
+        Self { record, header: &table.first, decimal_commas: table.has_decimal_commas() }
+    }
+
     fn cell(&self, at: usize) -> &str {
         self.record.get(at).unwrap_or("")
     }
 
     /// The cell, with a decimal comma as a point. `1,234` could be either a fraction or a thousand.
-    fn plain(&self, at: usize) -> Result<Cow<'_, str>, String> {
+    pub fn plain(&self, at: usize) -> Result<Cow<'_, str>, String> {
         let cell = self.cell(at);
         let Some((whole, fraction)) = cell.split_once(',').filter(|_| self.decimal_commas) else {
             return Ok(cell.into());
@@ -203,6 +207,10 @@ impl Row<'_> {
         let [a, b, c, d] = columns.edges.map(|at| self.number(at));
         let bounds = match [a?, b?, c?, d?] {
             [None, None, None, None] if class.is_empty() => return Ok(None),
+            [None, None, None, None] => {
+                draft.warnings.note("rows with a class and no box, read as tags", self.cell(columns.image));
+                BoundingBox::NONE
+            }
             [Some(a), Some(b), Some(c), Some(d)] => columns.layout.bounds([a, b, c, d]),
             _ => {
                 return Err("the box lacks a number; fill all four, or leave box and class empty for no objects".into());

@@ -9,7 +9,7 @@ use serde::de::IgnoredAny;
 use super::draft::{Contents, Draft, Entry, Size};
 use super::format::{Format, Source};
 use super::matching::Index;
-use super::{FORMATS, recognise, xml, yolo};
+use super::{FORMATS, recognise, tags, xml, yolo};
 use crate::files::{folder_of, has_extension};
 use crate::folder::Listing;
 use crate::{Error, Result, Scene, SceneReader, Schema, Warnings, read_text};
@@ -17,7 +17,9 @@ use crate::{Error, Result, Scene, SceneReader, Schema, Warnings, read_text};
 /// The cure for a file of no known format.
 fn known_formats() -> String {
     let names = FORMATS.map(|format| format.name).join(", ");
-    format!("Ostend reads images, CSV of `image,label`, CSV of `image,xmin,ymin,xmax,ymax,class`, and these: {names}")
+    format!(
+        "Ostend reads images, CSV of `image,label`, CSV of `image,xmin,ymin,xmax,ymax,class`, CSV of tags, and these: {names}"
+    )
 }
 
 /// The objects of some images, as annotated. Boxes are fitted to each image when its scene is asked for.
@@ -52,7 +54,8 @@ impl Annotations {
         }
         let format =
             recognise(text).or((text.trim().is_empty() && has_extension(path, &["txt"])).then_some(&yolo::FORMAT));
-        let format = format.ok_or_else(|| unrecognised(path, text))?;
+        let format =
+            format.or_else(|| Format::among(&[&tags::FORMAT], text)).ok_or_else(|| unrecognised(path, text))?;
         if *format == Format::SCENE_FILE {
             return Self::of_scene_file(path);
         }
@@ -99,7 +102,7 @@ impl Annotations {
 
     fn of_scene_file(path: &Path) -> Result<Self> {
         let (set, warnings) = SceneReader::open(path, &Schema::default())?.read_all()?;
-        let entry = |scene: Scene| Entry { location: scene.id.clone().into(), scene, size: Size::Exact, label: None };
+        let entry = |scene: Scene| Entry { location: scene.id.clone().into(), scene, size: Size::Given, label: None };
         Self::new(path, &Format::SCENE_FILE, (set.schema, set.scenes.into_iter().map(entry).collect(), warnings))
     }
 

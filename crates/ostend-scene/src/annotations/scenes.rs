@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::draft::{Entry, Size};
 use super::matching::{Agreement, Index, Match, normalised};
@@ -9,7 +10,7 @@ use super::read::Annotations;
 use crate::files::{folder_of, visible_entries};
 use crate::folder::Listing;
 use crate::image_file::{in_two_classes, is_image, shown_size};
-use crate::{BoundingBox, Error, ImageFile, Result, Scene, SceneSet, Warnings};
+use crate::{BoundingBox, Error, ImageFile, Outline, Result, Scene, SceneSet, Warnings};
 
 /// The width and height taken for an absent image whose boxes are fractions.
 const NOMINAL_SIDE: f32 = 1000.0;
@@ -168,6 +169,11 @@ fn extent(entries: &[Entry]) -> (f32, f32) {
     })
 }
 
+/// Hundredths of a pixel keep sums such as 452.1 + 244.7 from printing as 696.80005.
+fn rounded(pixels: f32) -> f32 {
+    ((f64::from(pixels) * 100.0).round() / 100.0) as f32
+}
+
 /// Settles an entry's size, and mends or drops the boxes that do not fit it.
 fn fit(entry: Entry, image: Option<&Path>, fallback: (f32, f32), warnings: &mut Warnings) -> Scene {
     let Entry { mut scene, size, .. } = entry;
@@ -178,20 +184,29 @@ fn fit(entry: Entry, image: Option<&Path>, fallback: (f32, f32), warnings: &mut 
             } else {
                 ("images whose size is neither given nor on disk, taken as the extent of all boxes", fallback)
             };
-            warnings.note(what, &scene.id);
+            if scene.objects.is_empty() || scene.objects.iter().any(|it| !it.bounds.is_none()) {
+                warnings.note(what, &scene.id);
+            }
             size
         });
     }
     let Scene { id, width, height, objects, .. } = &mut scene;
     let (across, down) = if size == Size::Fractions { (*width, *height) } else { (1.0, 1.0) };
     objects.retain_mut(|object| {
-        if object.bounds.is_none() && size == Size::Exact {
+        if object.bounds.edges().iter().all(|edge| edge.is_nan()) {
             return true;
         }
+        if let Some(Outline { polygon, points }) =
+            object.outline.as_mut().filter(|_| size == Size::Fractions).map(Arc::make_mut)
+        {
+            let places = polygon.iter_mut().chain(points.iter_mut().map(|(_, place)| place));
+            places.for_each(|(x, y)| (*x, *y) = (rounded(*x * across), rounded(*y * down)));
+        }
+        if object.outline.take_if(|it| it.places().any(|(x, y)| !(x + y).is_finite())).is_some() {
+            warnings.note("polygons and key points that are not finite, dropped", &id);
+        }
         let BoundingBox { x0, y0, x1, y1 } = object.bounds;
-        // Hundredths of a pixel keep sums such as 452.1 + 244.7 from printing as 696.80005.
-        let [x0, y0, x1, y1] = [x0 * across, y0 * down, x1 * across, y1 * down]
-            .map(|edge| ((f64::from(edge) * 100.0).round() / 100.0) as f32);
+        let [x0, y0, x1, y1] = [x0 * across, y0 * down, x1 * across, y1 * down].map(rounded);
         let mut note = |what| warnings.note(what, format_args!("{id}: [{x0}, {y0}, {x1}, {y1}]"));
         let upright = BoundingBox::new(x0.min(x1), y0.min(y1), x0.max(x1), y0.max(y1));
         object.bounds = upright.clipped(*width, *height);

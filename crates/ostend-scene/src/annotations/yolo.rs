@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use serde_yaml_ng::Value as Yaml;
 
-use super::draft::{Draft, Size, around_pairs, checked_score};
+use super::draft::{Draft, Size, around_pairs, checked_score, pairs, point_name};
 use super::format::{Format, Mark, Source};
 use super::matching::normalised;
 use crate::files::{folder_of, has_extension, name_of, visible_entries};
 use crate::folder::Listing;
 use crate::image_file::is_image;
-use crate::{BoundingBox, Error, Object, Result, Value, read_text};
+use crate::{BoundingBox, Error, Object, Outline, Result, Value, read_text};
 
 pub(super) const FORMAT: Format =
     Format { omits_empty_images: true, ..Format::new("YOLO", Mark::Text(looks_like_labels), add_alone) };
@@ -22,6 +22,10 @@ const LEVELS: usize = 5;
 /// The largest description that is parsed; one of 20,000 classes is under a tenth of this.
 const MAX_DESCRIPTION_BYTES: usize = 8 << 20;
 const NAME_LISTS: [&str; 4] = ["classes.txt", "obj.names", "classes.names", "_darknet.labels"];
+/// The parts that COCO's person has on each side, after its nose. Ultralytics' pose models find these, and seldom name them.
+const PAIRED_PARTS: [&str; 8] = ["eye", "ear", "shoulder", "elbow", "wrist", "hip", "knee", "ankle"];
+/// The confidence from which Ultralytics takes a key point as found.
+const FOUND: f32 = 0.5;
 const LINE: &str = "each line is `class x y width height`, or a class and a polygon, in fractions of the image";
 
 #[derive(Deserialize)]
@@ -29,14 +33,29 @@ const LINE: &str = "each line is `class x y width height`, or a class and a poly
 struct Description {
     names: Yaml,
     kpt_shape: Option<Yaml>,
+    /// For each class number, the names of its key points.
+    #[serde(default)]
+    kpt_names: Yaml,
+    /// For each key point, its mirror image.
+    #[serde(default)]
+    flip_idx: Yaml,
+}
+
+/// What follows the box in the lines of a data set of poses.
+struct KeyPoints {
+    count: usize,
+    /// The numbers of each: x, y and perhaps its visibility or confidence.
+    width: usize,
+    names: Yaml,
+    /// For a class that `names` leaves out.
+    usual_names: Vec<String>,
 }
 
 /// What class numbers mean in one folder of labels.
 #[derive(Default)]
 struct Classes {
     values: BTreeMap<u64, Value>,
-    /// The numbers after the box are key points, not a polygon.
-    has_key_points: bool,
+    key_points: Option<KeyPoints>,
 }
 
 pub(crate) fn is_description(path: &Path) -> bool {
@@ -118,8 +137,12 @@ fn object(draft: &mut Draft, line: &str, classes: &Classes, place: std::fmt::Arg
     if class < 0.0 || class.fract() != 0.0 {
         return Err(format!("the class `{class}` is not a whole number from 0"));
     }
+    let key_points = classes.key_points.as_ref();
     let (shape, score) = match rest.split_last() {
-        _ if classes.has_key_points => (&rest[..4], 1.0),
+        Some((&last, _)) if key_points.is_some() => {
+            let has_score = key_points.is_some_and(|it| rest.len() == 5 + it.count * it.width);
+            (&rest[..4], if has_score { checked_score(last)? } else { 1.0 })
+        }
         Some((&score, shape)) if shape.len() % 2 == 0 => (shape, checked_score(score)?),
         _ => (rest, 1.0),
     };
@@ -140,7 +163,49 @@ fn object(draft: &mut Draft, line: &str, classes: &Classes, place: std::fmt::Arg
             draft.object(bounds, &class.to_string())
         }
     };
-    Ok(Object { score, ..object? })
+    let points = key_points.map(|it| it.of(class as u64, &rest[4..])).unwrap_or_default();
+    if key_points.is_some_and(|it| (1..it.count * it.width).contains(&(rest.len() - 4))) {
+        draft.warnings.note("lines with fewer key points than `kpt_shape` says", place);
+    }
+    let polygon = if shape.len() > 4 { pairs(shape) } else { Vec::new() };
+    Ok(object?.with_score(score).with_outline(Outline::new(polygon, points)))
+}
+
+impl KeyPoints {
+    fn described(description: &Description) -> Option<Self> {
+        let shape: Option<[usize; 2]> = serde_yaml_ng::from_value(description.kpt_shape.clone()?).ok();
+        let [count, width] = shape.filter(|it| it[0] < 1 << 16 && matches!(it[1], 2 | 3)).unwrap_or([0, 2]);
+        let sides = PAIRED_PARTS.iter().flat_map(|part| ["left", "right"].map(|side| format!("{side}_{part}")));
+        let of_person = Vec::from_iter(["nose".to_owned()].into_iter().chain(sides));
+        let flips = Vec::from_iter((0..of_person.len()).map(|at| at.checked_sub(1).map_or(0, |it| (it ^ 1) + 1)));
+        let is_person =
+            count == flips.len() && serde_yaml_ng::from_value(description.flip_idx.clone()).ok() == Some(flips);
+        Some(Self {
+            count,
+            width,
+            names: description.kpt_names.clone(),
+            usual_names: if is_person { of_person } else { Vec::new() },
+        })
+    }
+
+    /// One that is not there has a low third number, or with no third lies at the origin or before it.
+    fn of(&self, class: u64, numbers: &[f32]) -> Vec<(String, (f32, f32))> {
+        let own: Option<Vec<String>> =
+            self.names.get(Yaml::from(class)).and_then(|it| it.as_sequence()?.iter().map(word).collect());
+        let names = own.as_ref().unwrap_or(&self.usual_names);
+        let listed = numbers.chunks_exact(self.width).take(self.count).enumerate();
+        let found = listed.filter(|(_, it)| it.get(2).map_or(it[0] > 0.0 || it[1] > 0.0, |&mark| mark >= FOUND));
+        found.map(|(at, it)| (point_name(names, at), (it[0], it[1]))).collect()
+    }
+}
+
+fn word(value: &Yaml) -> Option<String> {
+    match value {
+        Yaml::String(text) => Some(text.clone()),
+        Yaml::Number(number) => Some(number.to_string()),
+        Yaml::Bool(flag) => Some(flag.to_string()),
+        _ => None,
+    }
 }
 
 impl Classes {
@@ -157,12 +222,12 @@ impl Classes {
             files.filter(|path| is_description(path)).find_map(|path| described(&path).ok())
         };
         let description = description.map(Path::to_owned).or_else(|| named(&["data.yaml", "data.yml"]));
-        let (names, has_key_points) = if let Some(path) = description {
+        let (names, key_points) = if let Some(path) = description {
             described(&path)?
         } else if let Some(path) = named(&NAME_LISTS) {
             let text = read_text(&path)?;
             let lines = text.split(['\n', '\r']).filter(|line| !line.trim().is_empty());
-            ((0..).zip(lines.map(str::to_owned)).collect(), false)
+            ((0..).zip(lines.map(str::to_owned)).collect(), None)
         } else {
             other_description().unwrap_or_default()
         };
@@ -176,12 +241,12 @@ impl Classes {
         }
         let values =
             draft.list_classes(names.values().map(String::as_str)).map_err(|cause| Error::new(folder, cause))?;
-        Ok(Self { values: names.into_keys().zip(values).collect(), has_key_points })
+        Ok(Self { values: names.into_keys().zip(values).collect(), key_points })
     }
 }
 
-/// The class names in a data set's description, and whether it has key points.
-fn described(path: &Path) -> Result<(BTreeMap<u64, String>, bool)> {
+/// The class names in a data set's description, and any key points.
+fn described(path: &Path) -> Result<(BTreeMap<u64, String>, Option<KeyPoints>)> {
     let invalid =
         |cause: &dyn std::fmt::Display| Error::new(path, cause).cure("list the classes as `names: [cat, dog]`");
     let text = read_text(path)?;
@@ -189,17 +254,12 @@ fn described(path: &Path) -> Result<(BTreeMap<u64, String>, bool)> {
         return Err(invalid(&format_args!("larger than {} MiB", MAX_DESCRIPTION_BYTES >> 20)));
     }
     let description: Description = serde_yaml_ng::from_str(&text).map_err(|error| invalid(&error))?;
-    let word = |value: &Yaml| match value {
-        Yaml::String(text) => Some(text.clone()),
-        Yaml::Number(number) => Some(number.to_string()),
-        Yaml::Bool(flag) => Some(flag.to_string()),
-        _ => None,
-    };
+
     let names = match &description.names {
         Yaml::Sequence(names) => (0..).zip(names).map(|(number, name)| Some((number, word(name)?))).collect(),
         Yaml::Mapping(names) => names.iter().map(|(key, name)| Some((word(key)?.parse().ok()?, word(name)?))).collect(),
         _ => None,
     };
     let names = names.ok_or_else(|| invalid(&"`names` is neither a list of names nor a map from numbers to names"))?;
-    Ok((names, description.kpt_shape.is_some()))
+    Ok((names, KeyPoints::described(&description)))
 }

@@ -4,5 +4,7 @@ mod annotations;
 mod bad_annotations;
 mod examples;
 mod matching;
+mod outlines;
 mod stored;
 mod support;
+mod tags;

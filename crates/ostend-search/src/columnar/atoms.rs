@@ -17,16 +17,23 @@ pub trait Constants {
     fn tolerances(&self) -> &[f32] {
         &[1.0]
     }
+
+    /// Whether the specialised features are wanted too.
+    fn is_specialised(&self) -> bool {
+        false
+    }
 }
 
 /// The statements with no connective about the scene, about object 0, or about objects 0 and 1 together. `entries` are
 /// rows beyond those of the schema's table.
 pub fn atoms(schema: &Schema, entries: &[Feature], objects: Variable, constants: &dyn Constants) -> Vec<Formula> {
     let hides = |entry: &Feature, built_in: &Feature| {
-        built_in.is_hidden(schema) && entry.body().is_some_and(|body| body.names().built_in.contains(&built_in.name))
+        entry.body().is_some_and(|body| body.names().built_in.contains(&built_in.name))
     };
     let mut table = Feature::table(schema);
-    let is_hidden = |entry| Feature::built_in().iter().any(|built_in| hides(entry, built_in));
+    table.retain(|it| !it.is_specialised || constants.is_specialised());
+    let hidden = Vec::from_iter(Feature::built_in().iter().filter(|it| it.is_hidden(schema)));
+    let is_hidden = |entry| hidden.iter().any(|built_in| hides(entry, built_in));
     table.extend(entries.iter().filter(|it| it.objects == objects && !is_hidden(it)).cloned());
     let cells: Vec<&Feature> = table.iter().filter(|it| it.values == Values::Cell).collect();
     let mut atoms = match objects {

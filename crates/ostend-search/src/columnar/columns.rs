@@ -74,7 +74,7 @@ impl Table<'_> {
             }
             Atom::Holds(feature) => match feature.body() {
                 Some(body) => self.column(body, feature.objects),
-                None if feature.objects <= 2 => {
+                None if (1..=2).contains(&feature.objects) => {
                     let mut column = vec![0; self.length(feature.objects)];
                     self.visit(feature, |word, lane, value| column[word] |= Word::from(value == 1.0) << lane);
                     Arc::new(column)
@@ -101,7 +101,7 @@ impl Table<'_> {
     }
 
     /// A feature's values in the order of a column's bits; NaN where there is no object.
-    fn feature(&self, feature: &Feature) -> Arc<Vec<[f32; LANES]>> {
+    pub(super) fn feature(&self, feature: &Feature) -> Arc<Vec<[f32; LANES]>> {
         if let Some(values) = self.features.read().unwrap_or_else(PoisonError::into_inner).get(feature) {
             return values.clone();
         }
@@ -124,7 +124,10 @@ fn read(quantity: &Quantity) -> Option<(Feature, Variables)> {
     }
 }
 
-fn compared<'a>(comparison: Comparison, sides: impl Iterator<Item = (&'a [f32; LANES], &'a [f32; LANES])>) -> Column {
+pub(super) fn compared<'a>(
+    comparison: Comparison,
+    sides: impl Iterator<Item = (&'a [f32; LANES], &'a [f32; LANES])>,
+) -> Column {
     let mut column = Vec::with_capacity(sides.size_hint().0);
     vectorised(
         #[inline(always)]

@@ -25,7 +25,7 @@ struct Spread {
 impl Cuts {
     pub fn new(examples: &Examples<'_>) -> Self {
         let is_number = |it: &Feature| {
-            (it.values == Values::Number && it.tolerance().is_none())
+            (it.values == Values::Number && it.tolerance().is_none() && !it.is_specialised)
                 || it.listed(examples.schema).is_some_and(|(_, attribute)| attribute.kind == Kind::Numeric)
         };
         let numbers = Feature::table(examples.schema).into_iter().filter(is_number);

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use ostend_lang::relational::{Cue, Formula, Prepared, Quantifier, Quantity, Range, Variable, holds_of};
+use ostend_lang::relational::{Cue, Formula, Prepared, Quantifier, Quantity, Range, Variable, holds_of, matching};
 
 use super::counter::{self, MAX_PLANES, planes_for};
 use super::pairs::Matcher;
@@ -27,6 +27,10 @@ impl Table<'_> {
         let own = match formula {
             Formula::Pairs(bodies) => depth == 0 && Matcher::is_quick(self.slots, bodies.len()),
             Formula::Holds(feature, _) => feature.body().is_none_or(|body| self.can_tabulate(body, feature.objects)),
+            Formula::Matched(..) => depth == 0,
+            Formula::Compare(_, left, right) if left.is_compound() || right.is_compound() => {
+                self.can_work_out(formula, depth)
+            }
             Formula::Compare(_, left, right) => {
                 [left, right].iter().all(|side| !matches!(side, Quantity::Group(..)) || self.slots <= 64)
             }
@@ -60,7 +64,11 @@ impl Table<'_> {
             Formula::Quantified(Quantifier::Some, range, body) => self.witnessed(*range, body, 0, depth),
             Formula::Quantified(Quantifier::Every, range, body) => complement(self.witnessed(*range, body, !0, depth)),
             Formula::Pairs(bodies) if depth == 0 => Matcher::new(self, bodies.iter()).matched(),
+            Formula::Matched(premise, body) if depth == 0 => self.matched(premise, body),
             Formula::Card(cues, least) => self.scored(cues, *least, depth),
+            Formula::Compare(comparison, left, right) if left.is_compound() || right.is_compound() => {
+                self.worked_out(*comparison, [left, right], depth)
+            }
             _ => self
                 .atom(formula, depth)
                 .or_else(|| self.compared_counts(formula, depth))
@@ -82,6 +90,22 @@ impl Table<'_> {
             any.iter_mut().zip(block.iter().zip(mask)).for_each(|(any, (word, mask))| *any |= (word ^ flip) & mask);
         }
         Arc::new(any)
+    }
+
+    /// The scenes where each object that satisfies the premise has another of its own for the body.
+    fn matched(&self, premise: &Formula, body: &Formula) -> Column {
+        let (premise, body) = (self.column(premise, 1), self.column(body, 2));
+        Arc::new(self.lanes(|lane| {
+            let has =
+                |column: &[Word], cell: usize| column[cell * self.words + lane / LANES] >> (lane % LANES) & 1 == 1;
+            let objects = 0..self.scenes[lane].objects.len();
+            let choices = |x| {
+                let choices = Vec::from_iter(objects.clone().filter(|&y| y != x && has(&body, y * self.slots + x)));
+                Some(choices).filter(|it| !it.is_empty())
+            };
+            let choices: Option<Vec<_>> = objects.clone().filter(|&x| has(&premise, x)).map(choices).collect();
+            choices.is_some_and(|it| it.len() < 2 || !matching(&it).contains(&None))
+        }))
     }
 
     fn scored(&self, cues: &[Cue], least: i32, depth: Variable) -> Column {

@@ -19,6 +19,7 @@ mod judge;
 mod last_step;
 mod leaves;
 mod lengths;
+mod numbers;
 mod objective;
 mod pairs;
 mod panel;

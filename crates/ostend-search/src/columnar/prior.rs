@@ -74,6 +74,11 @@ impl<'a> Costs<'a> {
         self.prior.costs.get(symbol).copied().unwrap_or_else(|| self.default_cost(symbol))
     }
 
+    /// Whether a choice may be made at all.
+    pub fn allows(&self, symbol: &Symbol) -> bool {
+        self.of_symbol(symbol).is_finite()
+    }
+
     /// Whether a model has set any costs.
     pub fn is_learnt(&self) -> bool {
         !self.prior.costs.is_empty()

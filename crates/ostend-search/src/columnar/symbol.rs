@@ -3,7 +3,7 @@
 use std::fmt;
 
 use ostend_lang::relational::{
-    Argument, Call, Comparison, Feature, Formula, Name, Quantifier, Quantity, Range, Values,
+    Argument, Call, Comparison, Feature, Formula, Name, Quantifier, Quantity, Range, Statistic, Values,
 };
 
 /// One choice in writing a rule.
@@ -33,7 +33,12 @@ pub enum Symbol {
     CountConstant,
     /// A count against a count.
     CountCount,
-
+    /// An object of one's own.
+    Own,
+    /// A step of arithmetic.
+    Arithmetic,
+    /// A statistic over objects.
+    Aggregate(Statistic),
     /// The first of some disjoint pairs.
     FirstPair,
     /// Each further pair.
@@ -86,6 +91,9 @@ impl Symbol {
             Self::NestAll => ("nest-all", None, 1.5),
             Self::CountConstant => ("count-constant", Some("count"), 5.25),
             Self::CountCount => ("count-count", Some("count"), 4.5),
+            Self::Own => ("own", Some("own"), 3.0),
+            Self::Arithmetic => ("arithmetic", Some("arithmetic"), 4.0),
+            Self::Aggregate(statistic) => ("", Some(statistic.word()), 4.0),
             Self::FirstPair => ("first-pair", Some("pair"), 1.0),
             Self::FurtherPair => ("further-pair", Some("pair"), 0.25),
             Self::Is(name) => ("is:", Some(name), 0.0),
@@ -187,12 +195,17 @@ pub(super) fn visit(formula: &Formula, scope: Scope, emit: &mut impl FnMut(Symbo
             compare(*comparison, left, right, scope, emit);
         }
         Formula::Holds(feature, objects) => match feature.call() {
-            None => emit(Symbol::BuiltIn(feature.clone())),
+            None => built_in(feature, emit),
             Some(call) => {
                 emit(Symbol::Entry(feature.name.clone()));
                 call.arguments(objects).filter_map(|argument| chosen(call, argument)).for_each(emit);
             }
         },
+        Formula::Matched(premise, body) => {
+            [Symbol::Own, Symbol::Every].into_iter().for_each(&mut *emit);
+            bind(Range::All, premise, scope, emit);
+            bind(Range::Others, body, Scope::Object, emit);
+        }
         Formula::Pairs(bodies) => {
             for (position, body) in bodies.iter().enumerate() {
                 emit(if position == 0 { Symbol::FirstPair } else { Symbol::FurtherPair });
@@ -241,18 +254,43 @@ fn compare(comparison: Comparison, left: &Quantity, right: &Quantity, scope: Sco
         _ => emit(Symbol::Threshold),
     }
     for side in [left, right] {
-        match side {
-            Quantity::Number(_) | Quantity::Value(_) => {}
-            Quantity::Of(feature, _) if is(side, Values::Attribute) => emit(Symbol::Bound(feature.name.clone())),
-            Quantity::Of(feature, _) => emit(Symbol::BuiltIn(feature.clone())),
-            Quantity::Count(range, body) => bind(*range, body, scope, emit),
-            Quantity::Group(feature, body) => {
-                // Any tolerance is the same choice.
-                emit(Symbol::BuiltIn(Feature::named(&feature.name).unwrap_or(feature).clone()));
-                bind(Range::All, body, scope, emit);
+        quantity(side, scope, emit);
+    }
+}
+
+fn quantity(side: &Quantity, scope: Scope, emit: &mut impl FnMut(Symbol)) {
+    match side {
+        Quantity::Number(_) | Quantity::Value(_) => {}
+        Quantity::Of(feature, _) if feature.values == Values::Attribute => emit(Symbol::Bound(feature.name.clone())),
+        Quantity::Of(feature, _) => built_in(feature, emit),
+        Quantity::Count(range, body) => bind(*range, body, scope, emit),
+        Quantity::Group(feature, body) => {
+            // Any tolerance is the same choice.
+            emit(Symbol::BuiltIn(Feature::named(&feature.name).unwrap_or(feature).clone()));
+            bind(Range::All, body, scope, emit);
+        }
+        Quantity::Aggregate(statistic, range, body, measure) => {
+            emit(Symbol::Aggregate(*statistic));
+            bind(*range, body, scope, emit);
+            quantity(measure, Scope::Object, emit);
+        }
+        Quantity::Arithmetic(_, operands) => {
+            emit(Symbol::Arithmetic);
+            for operand in operands.iter() {
+                if matches!(operand, Quantity::Count(..)) {
+                    emit(Symbol::CountCount);
+                }
+                quantity(operand, scope, emit);
             }
         }
     }
+}
+
+/// A feature, and each key point that it names.
+fn built_in(feature: &Feature, emit: &mut impl FnMut(Symbol)) {
+    let row = if feature.points.is_empty() { feature } else { Feature::named(&feature.name).unwrap_or(feature) };
+    emit(Symbol::BuiltIn(row.clone()));
+    feature.points.iter().for_each(|point| emit(Symbol::Value(feature.name.clone(), point.clone())));
 }
 
 /// The choice that an argument of a call makes. A value costs what it does in the body, where its attribute is known.

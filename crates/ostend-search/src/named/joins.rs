@@ -63,13 +63,7 @@ struct Joiner<'a> {
 impl Listing {
     /// The rules with the best fit less cost, the best first. Their costs are those of a distribution.
     pub fn rules(&self, labels: &[bool], objective: &dyn Objective) -> Vec<Candidate<Formula>> {
-        let bits = |set: &dyn Fn(usize) -> bool| {
-            let word = |first: usize| {
-                (first..labels.len().min(first + 64)).rfold(0, |word, at| word << 1 | u64::from(set(at)))
-            };
-            (0..labels.len()).step_by(64).map(word).collect::<Vec<u64>>()
-        };
-        let (positives, all) = (bits(&|at| labels[at]), bits(&|_| true));
+        let (positives, all) = (self.bits(&|at| labels[at]), self.bits(&|_| true));
         let perfect = Confusion::perfect(labels);
         let mut joiner =
             Joiner { objective, positives, perfect, marks: FxHashMap::default(), kept: Vec::new(), floor: f32::MIN };
@@ -79,7 +73,7 @@ impl Listing {
             let opposite = (perfect.positives() - hits, perfect.negatives() - false_alarms);
             let both = [(hits, false_alarms), opposite].into_iter().zip(entry.chances).enumerate();
             literals.extend(
-                both.filter(|(_, (counts, _))| counts.0 > 0)
+                both.filter(|(_, (counts, chance))| counts.0 > 0 && *chance > 0.0)
                     .map(|(not, (counts, chance))| (2 * at + not, counts, -chance.ln())),
             );
         }
@@ -127,11 +121,13 @@ impl Listing {
                 (literal % 2, self.answers(literal / 2).iter().map(|it| it.count_ones()).sum::<u32>())
             };
             ostend_base::sort_by_key(&mut literals, order);
-            let clauses = literals.into_iter().map(|it| self.words.formula(self.entries[it / 2].clause, it % 2 == 1));
+            let clauses = Vec::from_iter(literals.into_iter().map(|it| (self.entries[it / 2].clause, it % 2 == 1)));
             if all {
-                Formula::and(first.into_iter().chain(clauses))
+                Formula::and(first.into_iter().chain([self.words.conjunction(&clauses)]))
             } else {
-                Formula::or(first.into_iter().chain(clauses))
+                Formula::or(
+                    first.into_iter().chain(clauses.into_iter().map(|(it, negated)| self.words.formula(it, negated))),
+                )
             }
         };
         let (inner, outer) = rule.literals.split_at(rule.inner);

@@ -18,16 +18,24 @@ impl Constants for Steps<'_> {
 
     fn numbers(&self, feature: &Feature) -> Vec<(Comparison, f32)> {
         let is_named = feature.listed(self.0).is_some_and(|(_, attribute)| !attribute.values.is_empty());
-        [0.1, 0.3, 1.0, 3.0].into_iter().filter(|_| !is_named).map(|number| (Comparison::AtLeast, number)).collect()
+        [0.001, 0.1, 0.3, 1.0, 3.0]
+            .into_iter()
+            .filter(|_| !is_named)
+            .map(|number| (Comparison::AtLeast, number))
+            .collect()
+    }
+
+    fn is_specialised(&self) -> bool {
+        true
     }
 }
 
-/// With values of the scenes' own, and objects with no box.
+/// With values of the scenes' own, objects with no box, and outlines.
 fn world(count: usize) -> (Schema, Vec<Scene>) {
     let mut schema = random::schema();
     schema.scene.attributes = vec![Attribute::categorical("place", ["yard", "tint"]), Attribute::numeric("hour")];
     let mut generator = Generator::new(&schema, 3);
-    generator.has_tags = true;
+    (generator.has_tags, generator.has_outlines) = (true, true);
     let scenes = (0..count).map(|_| generator.scene(5)).collect();
     (schema, scenes)
 }

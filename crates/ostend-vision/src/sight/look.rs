@@ -28,6 +28,13 @@ pub struct Spot {
 }
 
 impl Look {
+    /// From what [`Self::patches`] gave, and [`Self::columns`], unless those make no whole rows. It has no texture.
+    pub fn of(patches: Directions, columns: usize) -> Option<Self> {
+        let is_whole = !patches.bytes().is_empty()
+            && patches.bytes().len().is_multiple_of(patches.width().saturating_mul(columns));
+        is_whole.then(|| Self(Arc::new(Finding { lists: vec![vec![columns as f32], Vec::new()], directions: patches })))
+    }
+
     /// A direction for each patch, row by row.
     pub fn patches(&self) -> &Directions {
         &self.0.directions
@@ -73,7 +80,8 @@ impl Look {
         BoundingBox::new(x / columns as f32, y / rows as f32, (x + 1.0) / columns as f32, (y + 1.0) / rows as f32)
     }
 
-    fn columns(&self) -> usize {
+    /// How many patches a row has.
+    pub fn columns(&self) -> usize {
         self.0.lists[0][0] as usize
     }
 

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use image::{RgbImage, imageops};
 use ostend_base::Control;
-use ostend_neural::pretrained::{mean_direction, normalise};
+use ostend_neural::pretrained::{Patches, mean_direction, normalise};
 use ostend_scene::BoundingBox;
 
 use super::bicubic::bicubic;
@@ -21,6 +21,8 @@ use crate::{Image, Result};
 const PATCHES: f64 = 576.0;
 /// How far through DINOv2 a photo's texture is read.
 const TEXTURE_DEPTH: f32 = 0.75;
+/// Those at which a photo is inspected. A stain shows early, and a wrong part late.
+const DEPTHS: [f32; 3] = [0.5, 0.75, 1.0];
 /// A crop takes in this share of its longer side around the box, since a box is seldom exact.
 const MARGIN: f32 = 0.05;
 /// SigLIP learnt to pick one caption out of thousands. With odds of 1,000 added, a phrase that fits scores over 0.
@@ -100,17 +102,35 @@ impl<'a> Photo<'a> {
     /// What DINOv2 makes of it.
     pub fn look(&self) -> Result<Look> {
         let find = || {
-            let (pixels, model) = (self.pixels()?, self.sight.models.dino(self.control)?);
-            let aspect = (f64::from(pixels.width()) / f64::from(pixels.height())).clamp(1.0 / 36.0, 36.0);
-            let [columns, rows] = [PATCHES * aspect, PATCHES / aspect].map(|it| it.sqrt().round() as u32);
-            let image = network_image(bicubic(pixels, columns * model.patch(), rows * model.patch()))?;
-            let mut depths = model.describe(&image, &[TEXTURE_DEPTH, 1.0]);
+            let (columns, mut depths) = self.described(&[TEXTURE_DEPTH, 1.0])?;
             let width = depths[0].whole.len();
             depths[0].each.chunks_mut(width).for_each(normalise);
             let lists = vec![vec![columns as f32], mean_direction(&depths[0].each, width)];
             Ok(Finding { lists, directions: Directions::new(&depths[1].each, width) })
         };
         self.recall("look", &self.sight.checkpoints().dinov2, 2, &find).map(Look)
+    }
+
+    /// Its patches at each of several depths of DINOv2, from surfaces to things.
+    pub fn looks(&self) -> Result<Vec<Look>> {
+        let find = || {
+            let (columns, depths) = self.described(&DEPTHS)?;
+            let rows = Vec::from_iter(depths.iter().flat_map(|it| &it.each).copied());
+            Ok(Finding { lists: vec![vec![columns as f32]], directions: Directions::new(&rows, depths[0].whole.len()) })
+        };
+        let Finding { lists, directions } = &*self.recall("looks", &self.sight.checkpoints().dinov2, 1, &find)?;
+        let look =
+            |bytes: &[u8]| Look::of(Directions::from_bytes(directions.width(), bytes.to_vec())?, lists[0][0] as usize);
+        Ok(directions.bytes().chunks(directions.bytes().len() / DEPTHS.len()).filter_map(look).collect())
+    }
+
+    /// How many patches a row has, and the patches at each depth.
+    fn described(&self, depths: &[f32]) -> Result<(u32, Vec<Patches>)> {
+        let (pixels, model) = (self.pixels()?, self.sight.models.dino(self.control)?);
+        let aspect = (f64::from(pixels.width()) / f64::from(pixels.height())).clamp(1.0 / 36.0, 36.0);
+        let [columns, rows] = [PATCHES * aspect, PATCHES / aspect].map(|it| it.sqrt().round() as u32);
+        let image = network_image(bicubic(pixels, columns * model.patch(), rows * model.patch()))?;
+        Ok((columns, model.describe(&image, depths)))
     }
 
     pub(super) fn recall(

@@ -1,6 +1,6 @@
 //! Rule files of every version keep their meaning.
 
-use ostend::scene::{Attribute, Object};
+use ostend::scene::{Attribute, BoundingBox, Object};
 use ostend::{Control, Definitions, DoubtKind, Rule};
 use serde_json::{Value, json};
 
@@ -56,6 +56,28 @@ fn a_rule_about_photos_is_written_as_it_is_read_and_must_be_whole() {
         *damaged.pointer_mut(place).unwrap() = value;
         let error = Rule::from_json(&damaged.to_string(), &Definitions::default()).unwrap_err().to_string();
         assert!(error.contains(cause), "{place}: {error}");
+    }
+}
+
+#[test]
+fn a_checklist_is_written_as_it_is_read_and_keeps_its_operating_point() {
+    let text = include_str!("../golden/rule-checklist.json");
+    let rule = Rule::from_json(text, &Definitions::default()).unwrap();
+    assert_eq!(parsed(&rule.to_json().unwrap()), parsed(text));
+    assert_eq!(rule.summary().concepts[0].checks.len(), 3);
+    let of_boxes = text.replace(r#" and no x: odd(x, \"true\") > 0.3"#, "");
+    let rule = Rule::from_json(&of_boxes, &Definitions::default()).unwrap();
+    let part = |class, centre| Object { bounds: BoundingBox::centred(centre, 2.0, 2.0), ..object(&[class]) };
+    let scenes =
+        [(25.0, 30.0), (45.0, 30.0)].map(|fuse| vec![part(0, (10.0, 10.0)), part(0, (60.0, 10.0)), part(1, fuse)]);
+    let scenes = dataset(vec![Attribute::categorical("class", ["screw", "fuse"])], scenes.into()).unwrap();
+    assert_eq!(truths(&rule, &scenes), [true, false]);
+    assert!(rule.classify(&scenes, &Control::new()).unwrap().iter().map(|it| it.unsure).eq([false, false]));
+
+    for (place, value) in [("/operating_point/unsure", json!(2)), ("/photos/standard/0/columns", json!(0))] {
+        let mut damaged = parsed(text);
+        *damaged.pointer_mut(place).unwrap() = value;
+        assert!(Rule::from_json(&damaged.to_string(), &Definitions::default()).is_err(), "{place}");
     }
 }
 

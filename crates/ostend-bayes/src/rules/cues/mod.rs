@@ -6,6 +6,7 @@
 mod card;
 mod logistic;
 mod table;
+mod vote;
 
 use ostend_lang::relational::Formula;
 use ostend_search::Confusion;
@@ -14,6 +15,7 @@ pub(super) use self::logistic::sigmoid;
 use self::logistic::{Fit, Problem};
 use self::table::Cue;
 pub(super) use self::table::CueTable;
+pub(super) use self::vote::vote;
 use super::Record;
 
 /// Into how many parts the examples are split, so that each is predicted from the others.
@@ -47,6 +49,16 @@ pub(super) struct Sum {
     pub held_out: Vec<f64>,
 }
 
+/// The fold of each example. Each label is dealt out in turn.
+fn folds(labels: &[bool]) -> Vec<usize> {
+    let mut seen = [0; 2];
+    let fold = |&label: &bool| {
+        seen[usize::from(label)] += 1;
+        (seen[usize::from(label)] - 1) % FOLDS
+    };
+    labels.iter().map(fold).collect()
+}
+
 impl CueTable {
     /// The log probability of the labels, averaged over the prior of the weights.
     pub fn evidence(&self, labels: &[bool]) -> f64 {
@@ -60,11 +72,7 @@ impl CueTable {
 
     /// The card, unless no cue is worth a point.
     pub fn sum(&self, labels: &[bool], seed: u64) -> Option<Sum> {
-        let (mut folds, mut seen) = (Vec::new(), [0; 2]);
-        for &label in labels {
-            folds.push(seen[usize::from(label)] % FOLDS);
-            seen[usize::from(label)] += 1;
-        }
+        let folds = folds(labels);
         let mut held_out = vec![0.0; labels.len()];
         for fold in 0..FOLDS {
             let fit = self.weighed(labels, &folds.iter().map(|&it| f64::from(it != fold)).collect::<Vec<_>>());

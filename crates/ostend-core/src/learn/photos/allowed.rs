@@ -1,6 +1,6 @@
 //! Which percepts a rule may use.
 
-use ostend_lang::relational::{Feature, Percept};
+use ostend_lang::relational::Percept;
 use ostend_scene::Schema;
 use ostend_vision::sight::everyday_phrases;
 
@@ -42,7 +42,8 @@ impl Allowed {
     pub fn for_search(&self, schema: &Schema) -> Vec<String> {
         let is_of_search = |name: &str| {
             let mut attributes = schema.attributes.iter().chain(&schema.scene.attributes);
-            attributes.any(|it| it.name == name || it.position(name).is_some()) || search_words().any(|it| it == name)
+            attributes.any(|it| it.name == name || it.position(name).is_some())
+                || relational::words().any(|it| it == name)
         };
         let is_of_photos = |name: &str| self.about_photos().any(|it| name.trim().eq_ignore_ascii_case(it));
         self.forbidden.iter().filter(|it| is_of_search(it) || !is_of_photos(it)).cloned().collect()
@@ -60,11 +61,7 @@ impl Allowed {
         forbid::check(
             &self.for_search(schema),
             schema,
-            self.about_photos().chain(search_words().map(|it| -> &str { it })),
+            self.about_photos().chain(relational::words().map(|it| -> &str { it })),
         )
     }
-}
-
-fn search_words() -> impl Iterator<Item = &'static str> {
-    Feature::built_in().iter().map(|it| &*it.name).chain(relational::KEYWORDS)
 }

@@ -5,7 +5,7 @@ use ostend_bayes::rules::{Expectation, Record};
 use ostend_bayes::weights::log_sum_exp;
 use ostend_lang::Program;
 use ostend_lang::relational::{Formula, Percept};
-use ostend_search::{Confusion, StopReason};
+use ostend_search::Confusion;
 
 use super::accounts::Account;
 use super::{Study, shortcuts};
@@ -112,20 +112,7 @@ pub(super) fn hypothesis(rule: Formula, probability: f64) -> Hypothesis {
 
 /// One that finds nothing amiss but the study's limits.
 pub(super) fn diagnosis(study: &Study<'_>) -> Diagnosis {
-    Diagnosis {
-        trusted: true,
-        evidence: 0.0,
-        noise: 0.0,
-        stop: StopReason::Settled,
-        work: 0,
-        empty_scenes: 0,
-        misses: Vec::new(),
-        suspects: Vec::new(),
-        indistinguishable: Vec::new(),
-        limits: study.limits.clone(),
-        shortcuts: Vec::new(),
-        held_out: false,
-    }
+    Diagnosis { limits: study.limits.clone(), ..Diagnosis::sound() }
 }
 
 fn suspects(study: &Study<'_>, labels: &[bool], held_out: &[f64]) -> Vec<Suspect> {

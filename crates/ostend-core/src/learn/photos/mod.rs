@@ -7,6 +7,7 @@ mod objects;
 mod positives;
 mod searched;
 mod shortcuts;
+mod standard;
 mod study;
 
 use ostend_bayes::photos::Blend;
@@ -14,8 +15,9 @@ use ostend_lang::relational::Percept;
 use ostend_scene::Label;
 
 use allowed::Allowed;
-pub(super) use objects::with_objects;
+pub(super) use objects::{usual_thresholds, with_objects};
 pub(super) use searched::with_words;
+pub(super) use standard::Standard;
 use study::Study;
 
 use super::{Learnt, classes};
@@ -42,8 +44,9 @@ pub(super) fn learn(examples: &Dataset, options: &LearnOptions, control: &Contro
 
     let mut learnt = whole(&study, &classes, options, control)?;
     let is_poor = objects::are_worth_trying(&learnt, &study);
-    // Only the search can join the user's words with `and` and `or`.
-    let joined = (allowed.words.len() > 1).then(|| with_words(examples, options, control)).transpose()?;
+    // Only the search can join the user's words with `and` and `or`, or read the scenes' own values.
+    let has_values = !examples.detailed_schema().scene.attributes.is_empty();
+    let joined = (allowed.words.len() > 1 || has_values).then(|| with_words(examples, options, control)).transpose()?;
     let by_objects = (is_poor && allowed.allows("objects")).then(|| objects::tried(&study, &learnt, options, control));
     for other in joined.into_iter().chain(by_objects.transpose()?.flatten()) {
         if other.evidence > learnt.evidence {

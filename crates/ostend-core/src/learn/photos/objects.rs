@@ -66,7 +66,7 @@ fn with_percepts(
         let (seen, options) = perceived(examples, options, &|it| perceive(it, percepts, CROPPED * threshold, control))?;
         return finish(search::search(&seen, &options, false, control)?, Memory::default(), examples, control);
     }
-    let usual = Thresholds(names.iter().map(|name| (name.clone(), usual_threshold(examples, name))).collect());
+    let usual = usual_thresholds(examples, names);
     // Cropped once, down to the lowest threshold that is tried, and then put back on the detector's own scale.
     let back = Thresholds(usual.0.iter().map(|(name, it)| (name.clone(), 1.0 - it)).collect());
     let crop =
@@ -102,6 +102,10 @@ fn levelled(dataset: &Dataset, thresholds: &Thresholds) -> Dataset {
     let SceneSet { schema, scenes, .. } = levelled.set_mut();
     thresholds.level(schema, scenes);
     levelled
+}
+
+pub(in crate::learn) fn usual_thresholds(examples: &Dataset, names: &[String]) -> Thresholds {
+    Thresholds(names.iter().map(|name| (name.clone(), usual_threshold(examples, name))).collect())
 }
 
 /// What a name's clear boxes score is the upper quartile of its best score in each photo.

@@ -1,10 +1,13 @@
 //! Whole statements. Every formula has one, with letters for its objects if need be.
 
+use ostend_base::words::counted;
+
 use super::nouns::{Determiner, Noun};
 use super::phrase::{Phrase, degree, how_many, listed};
+use super::quantities::group;
 use super::verbs::{constant, is_compound, oriented};
 use super::{Writer, conjuncts, percepts, restricted};
-use crate::relational::{Comparison, Feature, Formula, Quantifier, Quantity, Range, variable_name};
+use crate::relational::{Comparison, Formula, Layout, Quantifier, Quantity, Range, variable_name};
 
 impl Writer<'_> {
     /// The formula, or its opposite, as a statement. Each object in scope has a letter.
@@ -48,7 +51,14 @@ impl Writer<'_> {
             }),
             Formula::Pairs(bodies) => self.pairs(bodies),
             Formula::Card(cues, least) => self.card(cues, *least),
-            Formula::Holds(..) => Phrase::closed(format!("{} holds", formula.display_under(self.next()))),
+            Formula::Matched(premise, body) => self.matched(premise, body),
+            Formula::Holds(feature, _) => Phrase::closed(match feature.layout().map(Layout::places) {
+                Some(places) => format!(
+                    "once the whole is aligned, there is a part in each of its layout's {}",
+                    counted(places, "place")
+                ),
+                None => format!("{} holds", formula.display_under(self.next())),
+            }),
         }
     }
 
@@ -63,7 +73,7 @@ impl Writer<'_> {
     /// A part of a longer statement, in brackets if its end or its grouping would be in doubt.
     pub(super) fn operand(&self, formula: &Formula, negated: bool, is_last: bool) -> String {
         let text = self.clause(formula, negated).text;
-        let has_scope = ["such that ", "for every ", "it is not true that ", "the points come "]
+        let has_scope = ["such that ", "for every ", "it is not true that ", "the points come ", " has its own "]
             .iter()
             .any(|words| text.contains(words));
         if is_compound(formula) || (has_scope && !is_last) { format!("({text})") } else { text }
@@ -158,25 +168,17 @@ impl Writer<'_> {
         }
     }
 
-    /// "red objects"
-    fn all(&self, range: Range, body: &Formula) -> Phrase {
-        self.described(&Determiner::Many(String::new()), range, &conjuncts(body))
-    }
-
-    fn quantity(&self, quantity: &Quantity) -> Phrase {
-        let letter = |level| variable_name(usize::from(level));
-        match quantity {
-            Quantity::Of(feature, objects) => Phrase::closed(match objects[..] {
-                [] => format!("the scene's {}", feature.english),
-                [object] => format!("the {} of {}", feature.english, letter(object)),
-                [a, b, ..] => format!("the {} from {} to {}", feature.english, letter(a), letter(b)),
-            }),
-            Quantity::Count(range, body) => self.all(*range, body).after("the number of"),
-            Quantity::Group(feature, body) => {
-                Phrase::closed(format!("the most {} on one {}", self.all(Range::All, body).sealed(), group(feature)))
-            }
-            _ => Phrase::closed(constant(quantity).unwrap_or_default()),
-        }
+    /// "every person has its own helmet that overlaps it"
+    fn matched(&self, premise: &Formula, body: &Formula) -> Phrase {
+        let (every, own) = (Determiner::one("every"), Determiner::one("its own"));
+        let (premise, body) = (conjuncts(premise), conjuncts(body));
+        let unnamed = self.unnamed(&every, Range::All, &premise).filter(|(subject, _)| !subject.open);
+        let fluent = unnamed.and_then(|(subject, inner)| Some((subject, inner.unnamed(&own, Range::All, &body)?.0)));
+        let (subject, object) = fluent.unwrap_or_else(|| {
+            let (subject, inner) = self.named(&every, Range::All, &premise);
+            (subject, inner.described(&own, Range::All, &body))
+        });
+        object.after(&format!("{} has", subject.sealed()))
     }
 
     fn pairs(&self, bodies: &[Formula]) -> Phrase {
@@ -199,9 +201,4 @@ impl Writer<'_> {
             }
         })
     }
-}
-
-fn group(feature: &Feature) -> String {
-    let noun = &feature.english;
-    feature.unusual_tolerance().map_or(noun.to_string(), |tolerance| format!("{noun} (to within {tolerance})"))
 }

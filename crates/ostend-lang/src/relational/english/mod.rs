@@ -9,9 +9,10 @@ mod idioms;
 mod nouns;
 mod percepts;
 pub(crate) mod phrase;
+mod quantities;
 mod verbs;
 
-use ostend_scene::{Kind, Object, Schema};
+use ostend_scene::{Attribute, Kind, Object, Schema};
 
 use super::Percept;
 pub(super) use percepts::noun as percept_noun;
@@ -69,20 +70,48 @@ impl<'a> English<'a> {
         Writer { style: *self, objects: objects.collect() }.clause(&narrowed(&formula, depth), false).text
     }
 
+    /// What an object is not, where it fails a statement about it: "is not red".
+    pub(crate) fn lack(&self, formula: &Formula) -> String {
+        let formula = if self.keep_definitions { formula.clone() } else { formula.inlined(1) };
+        let writer = Writer { style: *self, objects: vec![Bound { reference: Some("it".to_owned()), noun: None }] };
+        let fluent = writer.predicate(&formula, 0, true, false).map(|phrase| phrase.text);
+        fluent.unwrap_or_else(|| format!("fails `{}`", formula.display_under(1)))
+    }
+
+    /// The objects that a count's body describes, such as "red cube". It is not inflected, since parts have codes for names.
+    pub(crate) fn kind(&self, body: &Formula) -> String {
+        let writer = Writer { style: *self, objects: Vec::new() };
+        let (noun, rest) = writer.noun(&conjuncts(body), 0);
+        match nouns::fact(body, 0) {
+            Some((attribute, value)) if &**attribute == CATEGORY => value.to_string(),
+            _ if rest.is_empty() && noun.head.is_some() => noun.words(false),
+            _ => writer.all(Range::All, body).text,
+        }
+    }
+
     /// An object of a scene, such as "the red cube at (40, 80)".
     pub fn object(&self, schema: &Schema, object: &Object) -> String {
-        let facts = schema.attributes.iter().enumerate().filter(|(_, a)| a.kind != Kind::Numeric);
+        // A value that every object has tells nothing, unless it is all that there is to say.
+        let is_telling = |at: usize, a: &Attribute| at == 0 || a.values.len() > 1 || a.name == CATEGORY;
+        let facts =
+            schema.attributes.iter().enumerate().filter(|(at, a)| a.kind != Kind::Numeric && is_telling(*at, a));
         let facts = facts.filter_map(|(position, attribute)| {
             let value = attribute.values.get(object.value(position).position()?)?;
             (value != "false").then(|| Formula::has(&attribute.name, 0, value))
         });
         let facts: Vec<Formula> = facts.collect();
-        let (noun, _) = Writer { style: *self, objects: Vec::new() }.noun(&facts.iter().collect::<Vec<_>>(), 0);
+        let (noun, unsaid) = Writer { style: *self, objects: Vec::new() }.noun(&facts.iter().collect::<Vec<_>>(), 0);
+        let code = unsaid.iter().filter_map(|it| nouns::fact(it, 0)).find(|(attribute, _)| &***attribute == CATEGORY);
         let (x, y) = object.bounds.centre();
         let place = if object.bounds.is_none() { String::new() } else { format!(" at ({x:.0}, {y:.0})") };
         let mut known = schema.attributes.iter().zip(&object.values).filter(|(_, value)| !value.is_missing());
-        let is_spot = known.any(|(attribute, _)| matches!(Percept::named(&attribute.name), Some(Percept::Odd(_))));
-        format!("the {}{place}", if is_spot { "odd spot".into() } else { noun.words(false) })
+        let words = match known.find_map(|(attribute, _)| Percept::named(&attribute.name).filter(Percept::is_of_spots))
+        {
+            Some(Percept::Missing(_)) => "gap".to_owned(),
+            Some(_) => "odd spot".to_owned(),
+            None => noun.words(false) + &code.map(|(_, code)| format!(" of class {code}")).unwrap_or_default(),
+        };
+        format!("the {words}{place}")
     }
 }
 

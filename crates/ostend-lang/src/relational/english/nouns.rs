@@ -1,6 +1,6 @@
 //! Noun phrases: "another red cube that is in row 3".
 
-use super::phrase::{Phrase, how_many, indefinite, plural};
+use super::phrase::{Phrase, how_many, indefinite, list, plural};
 use super::{CATEGORY, Writer, conjunction, percepts};
 use crate::relational::{Comparison, Formula, Name, Quantity, Range, Variable, variable_name};
 
@@ -10,12 +10,17 @@ pub(super) struct Noun {
     adjectives: Vec<String>,
     /// The attribute and the value that stand in place of "object".
     pub head: Option<(Name, Name)>,
+    /// In place of a head, the nouns of which it is one.
+    kinds: Vec<Name>,
 }
 
 impl Noun {
     pub fn words(&self, is_plural: bool) -> String {
-        let head = self.head.as_ref().map_or("object", |(_, value)| value);
-        let head = if is_plural { plural(head) } else { head.to_owned() };
+        let inflected = |noun: &str| if is_plural { plural(noun) } else { noun.to_owned() };
+        let head = match &self.kinds[..] {
+            [] => inflected(self.head.as_ref().map_or("object", |(_, value)| value)),
+            kinds => list(&Vec::from_iter(kinds.iter().map(|it| inflected(it))), "or"),
+        };
         self.adjectives.iter().cloned().chain([head]).collect::<Vec<_>>().join(" ")
     }
 }
@@ -56,7 +61,9 @@ impl Writer<'_> {
     fn is_telling(&self, value: &str) -> bool {
         let owners =
             self.style.schema.iter().flat_map(|schema| &schema.attributes).filter(|a| a.position(value).is_some());
-        value.starts_with(char::is_alphabetic) && value.chars().count() > 1 && owners.count() < 2
+        value.starts_with(char::is_alphabetic)
+            && (value.chars().count() > 1 || value.starts_with(char::is_uppercase))
+            && owners.count() < 2
     }
 
     pub(super) fn is_noun(&self, attribute: &str, value: &str) -> bool {
@@ -66,6 +73,13 @@ impl Writer<'_> {
     /// The adjective for a yes/no attribute's value.
     pub(super) fn flag(attribute: &str, value: &str) -> Option<String> {
         value.parse().ok().map(|truth| if truth { attribute.to_owned() } else { format!("non-{attribute}") })
+    }
+
+    /// The nouns in `class(object) in (a, b, c)`.
+    pub(super) fn kinds(&self, formula: &Formula, object: Variable) -> Option<Vec<Name>> {
+        let (attribute, values) = formula.as_membership()?;
+        let (attribute, _) = attribute.as_attribute().filter(|&(_, level)| level == object)?;
+        values.into_iter().map(|value| self.is_noun(attribute, value).then(|| value.clone())).collect()
     }
 
     /// The noun that some conjuncts give an object, and the conjuncts that it leaves unsaid.
@@ -88,7 +102,11 @@ impl Writer<'_> {
             }
             false
         });
-        if noun.head.is_none() && conjuncts.iter().any(|it| percepts::is_odd(it, object)) {
+        let kinds = conjuncts.iter().enumerate().find_map(|(at, it)| Some((at, self.kinds(it, object)?)));
+        if let Some((at, kinds)) = kinds.filter(|_| noun.head.is_none() && noun.adjectives.is_empty()) {
+            noun.kinds = kinds;
+            conjuncts.remove(at);
+        } else if noun.head.is_none() && conjuncts.iter().any(|it| percepts::is_odd(it, object)) {
             noun.head = Some(("odd".into(), "spot".into()));
         }
         (noun, conjuncts)

@@ -19,6 +19,7 @@ pub(in crate::relational) fn noun(percept: &Percept) -> String {
     match percept {
         Percept::Shows { phrases: own, against } => format!("score for {}", phrases(own, against)),
         Percept::Likeness(label) => format!("likeness to the examples labelled {label}"),
+        Percept::Missing(label) => format!("want of what the examples labelled {label} have"),
         Percept::Odd(label) => format!("distance from the examples labelled {label}"),
     }
 }
@@ -40,6 +41,9 @@ pub(super) fn verb(atom: &Formula, objects: &[Variable]) -> Option<Verb> {
         (Percept::Likeness(label), true) => {
             Some(Verb::Be(format!("more like the examples labelled {label} than like the others{bound}")))
         }
+        (Percept::Missing(label), true) => {
+            Verb::of(&format!("lack what the examples labelled {label} have there{bound}"))
+        }
         (Percept::Odd(label), true) => Some(Verb::Be(format!("unlike any in the examples labelled {label}{bound}"))),
         _ => None,
     }
@@ -48,5 +52,5 @@ pub(super) fn verb(atom: &Formula, objects: &[Variable]) -> Option<Verb> {
 /// Whether a statement about an object makes it an odd spot.
 pub(super) fn is_odd(formula: &Formula, object: Variable) -> bool {
     oriented(formula, object)
-        .is_some_and(|(_, left, _)| left.objects() == [object] && matches!(percept(left), Some(Percept::Odd(_))))
+        .is_some_and(|(_, left, _)| left.objects() == [object] && percept(left).is_some_and(|it| it.is_of_spots()))
 }

@@ -59,6 +59,13 @@ pub(super) fn indefinite(words: &str) -> String {
         return format!("a pair of {words}");
     }
     let sounds_as_consonant = ["uni", "use", "usu", "ute", "eu", "one"].iter().any(|start| lower.starts_with(start));
+    // A code such as R105 is read letter by letter.
+    let is_code = words.split(' ').next().is_some_and(|it| {
+        it.chars().all(|it| !it.is_lowercase()) && it.chars().filter(|it| it.is_alphabetic()).count() < 4
+    });
+    if is_code {
+        return format!("{} {words}", if words.starts_with(|it| "AEFHILMNORSX".contains(it)) { "an" } else { "a" });
+    }
     let vowel = lower.starts_with(['a', 'e', 'i', 'o', 'u']) && !sounds_as_consonant;
     format!("{} {words}", if vowel { "an" } else { "a" })
 }

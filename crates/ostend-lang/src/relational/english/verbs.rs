@@ -56,6 +56,9 @@ fn link(formula: &Formula, subject: Variable, object: Variable) -> Option<Verb> 
         _ => {
             let (comparison, left, right) = oriented(formula, subject)?;
             if let (Some(feature), &[a, b]) = (left.feature(), left.objects()) {
+                if feature.english.contains("{x}") {
+                    return None;
+                }
                 let amount =
                     is_forward(a, b).filter(|&it| it || feature.swapped == Swapped::Same).and(constant(right))?;
                 let (measure, amount) = (indefinite(&feature.english), measuring(comparison, &amount));
@@ -102,6 +105,31 @@ pub(super) fn joined(mut parts: Vec<(Phrase, bool)>, is_conjunction: bool) -> Op
     (open < 2).then(|| Phrase { text: list(&texts, if is_conjunction { "and" } else { "or" }), open: open > 0 })
 }
 
+/// Says once what is said in turn of a figure's left and of its right: "has a knee–ankle distance ... on both sides".
+fn with_sides_together(parts: Vec<(Phrase, bool)>, is_conjunction: bool) -> Vec<(Phrase, bool)> {
+    let mut said: Vec<(Phrase, bool)> = Vec::new();
+    for (part, is_compound) in parts {
+        let is_mirrored = |left: &str| {
+            left.contains("left ")
+                && !left.contains("right ")
+                && !left.contains("not ")
+                && left.replace("left ", "right ") == part.text
+        };
+        match said.last_mut().filter(|(last, _)| !is_compound && is_mirrored(&last.text)) {
+            Some((last, _)) => {
+                let sides = if is_conjunction { "both sides" } else { "either side" };
+                let sideless = match last.text.split_once("a left ") {
+                    Some((verb, measure)) => format!("{verb}{}", indefinite(measure)),
+                    None => last.text.clone(),
+                };
+                last.text = format!("{} on {sides}", sideless.replace("left ", ""));
+            }
+            None => said.push((part, is_compound)),
+        }
+    }
+    said
+}
+
 /// Whether the formula joins several statements.
 pub(super) fn is_compound(formula: &Formula) -> bool {
     match formula {
@@ -119,13 +147,23 @@ impl Writer<'_> {
         negated: bool,
         is_plural: bool,
     ) -> Option<Phrase> {
+        if let Some(kinds) = self.kinds(formula, subject).filter(|_| !is_plural) {
+            let kinds = list(&Vec::from_iter(kinds.iter().map(ToString::to_string)), "or");
+            return Some(Phrase::closed(Verb::Be(indefinite(&kinds)).conjugated(negated, false)));
+        }
         match formula {
             Formula::Not(inner) if link(formula, subject, other(inner, subject)).is_none() || negated => {
                 self.predicate(inner, subject, !negated, is_plural)
             }
+
             Formula::And(parts) | Formula::Or(parts) => {
                 let part = |part| Some((self.predicate(part, subject, negated, is_plural)?, is_compound(part)));
-                joined(parts.iter().map(part).collect::<Option<_>>()?, matches!(formula, Formula::And(_)) != negated)
+                let mut phrases = parts.iter().map(part).collect::<Option<_>>()?;
+                let is_conjunction = matches!(formula, Formula::And(_)) != negated;
+                if !negated && parts.iter().all(|it| !it.names().points.is_empty()) {
+                    phrases = with_sides_together(phrases, is_conjunction);
+                }
+                joined(phrases, is_conjunction)
             }
             Formula::Quantified(Quantifier::Some, range, body) => {
                 let determiner = if negated { Determiner::one("no") } else { Determiner::Indefinite };
@@ -155,16 +193,27 @@ impl Writer<'_> {
         body: &Formula,
     ) -> Option<Phrase> {
         let mut rest = conjuncts(body);
-        let (at, verb) =
-            rest.iter().enumerate().find_map(|(at, part)| Some((at, link(part, subject, self.next())?)))?;
-        rest.remove(at);
+        let found = rest.iter().enumerate().find_map(|(at, part)| Some((at, link(part, subject, self.next())?)));
+        let is_part = |it: &&Formula| matches!(it, Formula::Holds(feature, objects) if feature.is_built_in() && **objects == [self.next(), subject]);
+        let verb = match found {
+            Some((at, verb)) => {
+                rest.remove(at);
+                verb
+            }
+            // "has a helmet that is in its top third"
+            None => Verb::of("have").filter(|_| rest.iter().any(is_part))?,
+        };
         Some(self.unnamed(determiner, range, &rest)?.0.after(&verb.conjugated(false, is_plural)))
     }
 
     fn simple(&self, atom: &Formula, subject: Variable, negated: bool, is_plural: bool) -> Option<String> {
         let other = other(if let Formula::Not(inner) = atom { inner } else { atom }, subject);
         if let Some(verb) = link(atom, subject, other) {
-            return Some(format!("{} {}", verb.conjugated(negated, is_plural), self.reference(other)?));
+            let (verb, other) = (verb.conjugated(negated, is_plural), self.reference(other)?);
+            return Some(match verb.strip_suffix(" of").and_then(|it| it.split_once(" in the ")) {
+                Some((start, part)) if other == "it" => format!("{start} in its {part}"),
+                _ => format!("{verb} {other}"),
+            });
         }
         let verb = match (atom, fact(atom, subject)) {
             (_, Some((attribute, value))) => match Self::flag(attribute, value) {
@@ -196,7 +245,9 @@ fn own_comparison(atom: &Formula, subject: Variable, is_plural: bool) -> Option<
     }
     let [before, after] = left.feature()?.ends.unwrap_or(["before", "after"]);
     Some(match comparison {
-        _ if !is_cell(left) => Verb::have(format!("{} {}", indefinite(name), measuring(comparison, &amount))),
+        _ if !is_cell(left) => {
+            Verb::have(format!("{} {}{}", indefinite(name), measuring(comparison, &amount), left.feature()?.unit))
+        }
         Comparison::Equal => Verb::Be(format!("in {name} {amount}")),
         Comparison::Less => Verb::Be(format!("{before} {name} {amount}")),
         Comparison::AtMost => Verb::Be(format!("in or {before} {name} {amount}")),

@@ -1,4 +1,4 @@
-//! The features that Ostend computes itself. To add a word to the language, add its row here.
+//! The features that every search tries. To add a word to the language, add its row here, or beside the specialised ones.
 //!
 //! Lengths are shares of the image, so a rule holds at any resolution. A feature of an object with no box is missing.
 
@@ -11,16 +11,16 @@ use super::row::{Family, Row, Source, Values};
 /// How many columns and rows the grid has.
 pub const GRID: u8 = 8;
 
-const CELL: Family = Family { name: "cell", cost: 0.0 };
-const POSITION: Family = Family { name: "position", cost: 0.0 };
-const EXTENT: Family = Family { name: "extent", cost: 0.0 };
-const PROPORTION: Family = Family { name: "proportion", cost: 2.25 };
-const DIRECTION: Family = Family { name: "direction", cost: 1.5 };
-const SIZE: Family = Family { name: "size", cost: 2.25 };
-const CONTACT: Family = Family { name: "contact", cost: 2.75 };
-const NEARNESS: Family = Family { name: "nearness", cost: 3.75 };
-const CONTAINMENT: Family = Family { name: "containment", cost: 4.25 };
-const ARRANGEMENT: Family = Family { name: "arrangement", cost: 6.0 };
+const CELL: Family = Family::new("cell", 0.0);
+pub(super) const POSITION: Family = Family::new("position", 0.0);
+pub(super) const EXTENT: Family = Family::new("extent", 0.0).adding_up();
+pub(super) const PROPORTION: Family = Family::new("proportion", 2.25);
+const DIRECTION: Family = Family::new("direction", 1.5);
+pub(super) const SIZE: Family = Family::new("size", 2.25);
+pub(super) const CONTACT: Family = Family::new("contact", 2.75).binding();
+pub(super) const NEARNESS: Family = Family::new("nearness", 3.75).binding();
+pub(super) const CONTAINMENT: Family = Family::new("containment", 4.25).binding();
+pub(super) const ARRANGEMENT: Family = Family::new("arrangement", 6.0);
 
 /// Of terms that cost the same, the search tries those of an earlier row first.
 pub(super) fn rows() -> Vec<Row> {
@@ -85,7 +85,7 @@ pub(super) fn rows() -> Vec<Row> {
     ]
 }
 
-fn measure(name: &str, family: Family, of: impl Fn(&Object, &Scene) -> f32 + Send + Sync + 'static) -> Row {
+pub(super) fn measure(name: &str, family: Family, of: impl Fn(&Object, &Scene) -> f32 + Send + Sync + 'static) -> Row {
     let compute = move |scene: &Scene, objects: &[usize]| {
         let object = &scene.objects[objects[0]];
         if object.bounds.is_none() { f32::NAN } else { of(object, scene) }
@@ -98,7 +98,7 @@ fn cell(name: &str, share: impl Fn(&Object, &Scene) -> f32 + Send + Sync + 'stat
     Row { values: Values::Cell, ..measure(name, CELL, cell) }
 }
 
-fn of_two(
+pub(super) fn of_two(
     name: &str,
     values: Values,
     family: Family,
@@ -114,7 +114,7 @@ fn of_two(
     Row::new(name, 2, values, family, Source::Computed(compute))
 }
 
-fn relation(
+pub(super) fn relation(
     name: &str,
     family: Family,
     holds: impl Fn(&BoundingBox, &BoundingBox, &Scene) -> bool + Send + Sync + 'static,

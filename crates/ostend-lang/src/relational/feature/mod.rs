@@ -1,6 +1,9 @@
 //! The one table of features: all that a rule can mention, but for its connectives and quantifiers.
 
+mod belonging;
 mod built_in;
+mod key_points;
+mod measures;
 mod row;
 
 use std::cmp::Ordering;
@@ -10,7 +13,7 @@ use std::ops::Deref;
 use std::sync::{Arc, LazyLock};
 
 pub use built_in::GRID;
-use ostend_scene::{Attribute, Attributes, Scene, Schema};
+use ostend_scene::{Attribute, Attributes, Object, Scene, Schema};
 use row::Source;
 pub use row::{Family, Row, Swapped, Values};
 
@@ -19,14 +22,23 @@ use smallvec::SmallVec;
 use super::definition::{Call, Definition, Parameter};
 use super::english::percept_noun;
 use super::formula::Formula;
+use super::layout::Layout;
 use super::percept::Percept;
 use super::variables::Variable;
 use super::words::is_reserved;
+use crate::Name;
 
 /// What attributes cost depends on the schema, so the search prices them.
-const ATTRIBUTE: Family = Family { name: "attribute", cost: 0.0 };
+const ATTRIBUTE: Family = Family::new("attribute", 0.0).adding_up();
 
-static BUILT_IN: LazyLock<Vec<Feature>> = LazyLock::new(|| built_in::rows().into_iter().map(Feature::from).collect());
+static BUILT_IN: LazyLock<Vec<Feature>> = LazyLock::new(|| {
+    let specialised = [belonging::rows(), measures::rows(), key_points::rows()].into_iter().flatten();
+    built_in::rows()
+        .into_iter()
+        .chain(specialised.map(|row| Row { is_specialised: true, ..row }))
+        .map(Feature::from)
+        .collect()
+});
 
 /// A [`Row`] of the table: built-in geometry, an attribute, or a definition with its constants filled in.
 ///
@@ -51,7 +63,7 @@ pub struct Feature(Arc<Row>);
 
 impl Feature {
     /// The family of definitions: library entries, and predicates that users write or compute.
-    pub const DEFINED: Family = Family { name: "definition", cost: 3.0 };
+    pub const DEFINED: Family = Family::new("definition", 3.0).binding();
 
     /// The features that Ostend computes itself.
     pub fn built_in() -> &'static [Self] {
@@ -73,11 +85,13 @@ impl Feature {
         }
     }
 
-    /// The attributes of a schema, then the built-in features that none of them hides.
+    /// The attributes of a schema, then the built-in features that none of them hides and that need no key points.
     pub fn table(schema: &Schema) -> Vec<Self> {
         let lists = [(&schema.objects, 1), (&schema.scene, 0)].into_iter();
         let attributes = lists.flat_map(|(list, n)| list.attributes.iter().map(move |it| Self::attribute(&it.name, n)));
-        attributes.chain(BUILT_IN.iter().filter(|it| !it.is_hidden(schema)).cloned()).collect()
+        attributes
+            .chain(BUILT_IN.iter().filter(|it| !it.is_hidden(schema) && it.points_taken() == 0).cloned())
+            .collect()
     }
 
     pub(super) fn calling(call: Call) -> Self {
@@ -92,13 +106,43 @@ impl Feature {
 
     /// Whether Ostend computes it itself.
     pub fn is_built_in(&self) -> bool {
-        matches!(self.source, Source::Computed(_) | Source::Group(..))
+        matches!(self.source, Source::Computed(_) | Source::Group(..) | Source::Points(..) | Source::Layout(_))
+    }
+
+    /// How many key points it names.
+    pub fn points_taken(&self) -> usize {
+        if let Source::Points(count, _) = self.source { count } else { 0 }
+    }
+
+    /// A built-in feature for as many key points as it takes.
+    #[must_use]
+    pub fn with_points(&self, points: Vec<Name>) -> Self {
+        let (mut english, mut rest) = (String::new(), &*self.english);
+        while let Some((before, after)) = rest.split_once('{') {
+            let point = after.bytes().next().and_then(|letter| points.get(usize::from(letter - b'a')));
+            english += &format!("{before}{}", point.map_or(String::new(), |it| it.replace('_', " ")));
+            rest = &after["a}".len()..];
+        }
+        Row { points, english: (english + rest).into(), ..Row::clone(self) }.into()
+    }
+
+    /// That a scene has this layout.
+    pub fn of_layout(layout: Layout) -> Self {
+        Row::new(Layout::WORD, 0, Values::Truth, built_in::ARRANGEMENT, Source::Layout(layout.into())).into()
+    }
+
+    /// The layout that it asks for, if it does.
+    pub fn layout(&self) -> Option<&Layout> {
+        if let Source::Layout(layout) = &self.source { Some(layout) } else { None }
     }
 
     /// Whether it is built in and an attribute has its name. Only a word that is not [reserved](is_reserved) gives way.
     pub fn is_hidden(&self, schema: &Schema) -> bool {
         let has_name = |attribute: &Attribute| attribute.name.eq_ignore_ascii_case(&self.name);
-        self.is_built_in() && schema.attributes.iter().any(has_name) && !is_reserved(&self.name)
+        self.is_built_in()
+            && self.points_taken() == 0
+            && schema.attributes.iter().any(has_name)
+            && !is_reserved(&self.name)
     }
 
     /// The call, if a definition computes it.
@@ -142,7 +186,8 @@ impl Feature {
     /// The built-in measure that an attribute of this name stands for where the schema has none. A rule that is typed
     /// with no schema cannot tell the two apart.
     pub fn stand_in(name: &str) -> Option<&'static Self> {
-        Self::named(name).filter(|it| it.objects == 1 && it.values != Values::Truth && !is_reserved(name))
+        Self::named(name)
+            .filter(|it| it.objects == 1 && it.values != Values::Truth && it.points_taken() == 0 && !is_reserved(name))
     }
 
     /// The feature with its name looked up, so that [`Self::value`] is quick. It serves only this schema.
@@ -176,6 +221,12 @@ impl Feature {
             Source::Slot(at) => stored(*at).as_f32(),
             Source::Computed(compute) => compute.one(scene, objects),
             Source::Group(..) => self.group(scene, &Vec::from_iter(0..scene.objects.len())).len() as f32,
+            Source::Points(_, compute) => {
+                let Object { bounds, outline, .. } = &scene.objects[objects[0]];
+                let places = self.points.iter().map(|name| outline.as_ref()?.point(name));
+                compute(&places.collect::<SmallVec<[_; 3]>>(), bounds.width().max(bounds.height()))
+            }
+            Source::Layout(layout) => layout.fit(schema, scene).is_whole().into(),
             Source::Attribute => self.looked_up(schema, scene, objects),
             Source::Call(call) => {
                 call.definition.predicate().map_or(f32::NAN, |it| it.holds(schema, scene, objects).into())
@@ -205,8 +256,8 @@ impl Feature {
         }
     }
 
-    fn key(&self) -> (&str, Variable, bool, Option<u32>) {
-        (&self.name, self.objects, self.is_built_in(), self.tolerance().map(f32::to_bits))
+    fn key(&self) -> (&str, Variable, bool, Option<u32>, &[Name]) {
+        (&self.name, self.objects, self.is_built_in(), self.tolerance().map(f32::to_bits), &self.points)
     }
 }
 
@@ -226,7 +277,8 @@ impl Deref for Feature {
 
 impl PartialEq for Feature {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0) || (self.key() == other.key() && self.call() == other.call())
+        Arc::ptr_eq(&self.0, &other.0)
+            || (self.key() == other.key() && self.call() == other.call() && self.layout() == other.layout())
     }
 }
 
@@ -235,13 +287,15 @@ impl Eq for Feature {}
 impl Hash for Feature {
     fn hash<H: Hasher>(&self, state: &mut H) {
         self.name.hash(state);
+        self.points.iter().for_each(|name| name.hash(state));
         self.call().into_iter().flat_map(Call::names).for_each(|name| name.hash(state));
     }
 }
 
 impl Ord for Feature {
     fn cmp(&self, other: &Self) -> Ordering {
-        let text = |feature: &Self| feature.call().map(|call| format!("{call:?}"));
+        let text =
+            |it: &Self| (it.call().map(|call| format!("{call:?}")), it.layout().map(|layout| format!("{layout:?}")));
         self.key().cmp(&other.key()).then_with(|| text(self).cmp(&text(other)))
     }
 }
@@ -255,6 +309,6 @@ impl PartialOrd for Feature {
 /// It differs between any two features that one rule can have.
 impl fmt::Debug for Feature {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:?}{:?}", self.key(), self.call())
+        write!(f, "{:?}{:?}{:?}", self.key(), self.call(), self.layout())
     }
 }

@@ -6,6 +6,7 @@ use ostend_scene::Scene;
 
 use crate::Name;
 use crate::relational::definition::Call;
+use crate::relational::layout::Layout;
 use crate::relational::variables::Variable;
 
 /// What a feature's values are.
@@ -28,6 +29,24 @@ pub struct Family {
     pub name: &'static str,
     /// The nats that it takes to name one of them, besides those of any comparison that it stands in.
     pub cost: f32,
+    /// Whether its relations say that two objects go together, so that one may be the other's own.
+    pub binds: bool,
+    /// Whether its measures are amounts, so that their sum over objects means something.
+    pub adds_up: bool,
+}
+
+impl Family {
+    pub(super) const fn new(name: &'static str, cost: f32) -> Self {
+        Self { name, cost, binds: false, adds_up: false }
+    }
+
+    pub(super) const fn adding_up(self) -> Self {
+        Self { adds_up: true, ..self }
+    }
+
+    pub(super) const fn binding(self) -> Self {
+        Self { binds: true, ..self }
+    }
 }
 
 /// What becomes of a feature of two objects when they change places.
@@ -60,6 +79,9 @@ impl<F: Fn(&Scene, &[usize]) -> f32 + Send + Sync> Compute for F {
     }
 }
 
+/// Across and down, in pixels.
+pub(in crate::relational) type Place = (f32, f32);
+
 /// How a feature is computed.
 #[derive(Clone)]
 pub(in crate::relational) enum Source {
@@ -67,6 +89,10 @@ pub(in crate::relational) enum Source {
     Computed(Arc<dyn Compute>),
     /// As the size of the group that this picks from some objects, to within a tolerance.
     Group(fn(&Scene, &[usize], f32) -> Vec<usize>, f32),
+    /// From the places of the key points that it names, and the longer side of their object's box.
+    Points(usize, fn(&[Option<Place>], f32) -> f32),
+    /// By aligning the scene with these places.
+    Layout(Arc<Layout>),
     /// By reading the attribute of its name.
     Attribute,
     /// By reading the attribute at this position of one schema.
@@ -88,8 +114,15 @@ pub struct Row {
     pub family: Family,
     /// How readily people say it of a named thing, against 1 for most features.
     pub salience: f32,
-    /// For a truth, a verb in its bare form, such as "be left of", or nothing if it has none; else a noun.
+    /// Whether it is searched only in rules about named things, since there are too many such to try in every place.
+    pub is_specialised: bool,
+    /// The key points that it reads.
+    pub points: Vec<Name>,
+    /// For a truth, a verb in its bare form, such as "be left of", or nothing if it has none; else a noun. `{x}` and `{y}`
+    /// stand for its objects, and `{a}`, `{b}` and `{c}` for its key points.
     pub english: Name,
+    /// What follows its numbers in English.
+    pub unit: &'static str,
     /// For a relation, the words for an object that has it to all others, and to which all others have it. For cells,
     /// the words for before and after.
     pub ends: Option<[&'static str; 2]>,
@@ -112,7 +145,10 @@ impl Row {
             values,
             family,
             salience: 1.0,
+            is_specialised: false,
+            points: Vec::new(),
             english,
+            unit: "",
             ends: None,
             share: None,
             swapped,
@@ -127,6 +163,10 @@ impl Row {
 
     pub(super) fn salient(self, salience: f32) -> Self {
         Self { salience, ..self }
+    }
+
+    pub(super) fn in_units(self, unit: &'static str) -> Self {
+        Self { unit, ..self }
     }
 
     pub(super) fn means(self, meaning: &'static str) -> Self {

@@ -2,12 +2,15 @@
 
 use std::sync::Arc;
 
+use ostend_base::words::counted;
+
 use super::lexer::Kind;
 use super::names::Side;
+
 use super::{Parsed, Parser, Role};
 use crate::relational::words::is_keyword;
 use crate::relational::{
-    Argument, Comparison, Definition, Feature, Formula, Parameter, Quantity, Range, Values, Variable, Variables,
+    Argument, Comparison, Definition, Feature, Formula, Name, Parameter, Quantity, Range, Values, Variable, Variables,
 };
 
 const SIGNS: &[&str] = &["=", "!=", "<", "<=", ">", ">=", "is"];
@@ -16,7 +19,12 @@ impl Parser<'_> {
     pub(super) fn atom(&mut self) -> Parsed<Formula> {
         self.offer_predicates();
         let is_compared = self.is(1, SIGNS);
-        if self.percept_word().is_some() && self.called().is_none() {
+        if self.at_layout() {
+            self.layout()
+        } else if (self.percept_word().is_some() && self.called().is_none())
+            || self.statistic().is_some()
+            || self.is(0, &["("])
+        {
             self.comparison()
         } else if let Some(cue) = self.short_cue()? {
             Ok(cue)
@@ -27,9 +35,8 @@ impl Parser<'_> {
         } else if let Some((feature, swapped)) =
             self.built_in().filter(|(it, _)| it.values == Values::Truth && !is_compared)
         {
-            self.at += 1;
-            let objects = self.object_list(feature.objects)?;
-            Ok(Formula::Holds(feature.clone(), if swapped { objects.iter().rev().copied().collect() } else { objects }))
+            let (feature, objects) = self.applied(feature)?;
+            Ok(Formula::Holds(feature, if swapped { objects.iter().rev().copied().collect() } else { objects }))
         } else if let Some(definition) = self.called().filter(|_| !is_compared) {
             self.call(&definition)
         } else if let Some(shorthand) = self.shorthand()? {
@@ -47,7 +54,37 @@ impl Parser<'_> {
 
     /// Whether `name(x)` and then a comparison come next.
     pub(super) fn sign_follows_call(&self) -> bool {
-        self.is(1, &["("]) && self.word(2).is_some() && self.is(3, &[")"]) && self.is(4, SIGNS)
+        self.is(1, &["("]) && self.word(2).is_some() && self.is(3, &[")"]) && self.is_sign(4)
+    }
+
+    /// Whether this token compares, or does arithmetic.
+    pub(super) fn is_sign(&self, ahead: usize) -> bool {
+        self.is(ahead, SIGNS) || self.operator(ahead).is_some() || self.is_membership(ahead)
+    }
+
+    fn is_membership(&self, ahead: usize) -> bool {
+        let word = ahead + usize::from(self.is(ahead, &["not"]));
+        self.is_in_line(ahead) && self.is(word, &["in"]) && self.is(word + 1, &["("])
+    }
+
+    /// Takes a built-in feature's word, its objects and any key points.
+    fn applied(&mut self, feature: &Feature) -> Parsed<(Feature, Variables)> {
+        self.at += 1;
+        if feature.points_taken() == 0 {
+            return Ok((feature.clone(), self.object_list(feature.objects)?));
+        }
+        self.expect("(")?;
+        let object = self.object()?;
+        let point = |_| {
+            let wanted = format!("{} after the object", counted(feature.points_taken(), "key point"));
+            let name = if self.take(&[","]) { self.name(0) } else { None };
+            let name = name.map(Name::from).ok_or_else(|| self.unexpected(&wanted))?;
+            self.at += 1;
+            Ok(name)
+        };
+        let points = (0..feature.points_taken()).map(point).collect::<Parsed<_>>()?;
+        self.expect(")")?;
+        Ok((feature.with_points(points), [object].into_iter().collect()))
     }
 
     pub(super) fn object(&mut self) -> Parsed<Variable> {
@@ -121,6 +158,9 @@ impl Parser<'_> {
 
     fn comparison(&mut self) -> Parsed<Formula> {
         let left = self.side("a statement, such as `some x: ...` or `left_of(x, y)`")?;
+        if self.is_membership(0) {
+            return self.membership(&left);
+        }
         let sign = self.span();
         let (comparison, negated) = match self.sign() {
             None if left.quantity.is_percept() => return Ok(Formula::against(Comparison::Greater, left.quantity, 0.0)),
@@ -130,6 +170,19 @@ impl Parser<'_> {
         let right = self.side("a value, a number or a measure")?;
         let formula = self.compared(comparison, sign, left, right)?;
         Ok(if negated { formula.negated() } else { formula })
+    }
+
+    /// `in (a, b)` or `not in (a, b)`.
+    fn membership(&mut self, left: &Side) -> Parsed<Formula> {
+        let (sign, negated, mut parts) = (self.span(), self.is(0, &["not"]), Vec::new());
+        self.at += 2 + usize::from(negated);
+        while parts.is_empty() || self.take(&[","]) {
+            self.offer_values(&left.quantity);
+            let right = self.side("a value")?;
+            parts.push(self.compared(Comparison::Equal, sign.clone(), left.clone(), right)?);
+        }
+        self.expect(")")?;
+        Ok(if negated { Formula::or(parts).negated() } else { Formula::or(parts) })
     }
 
     pub(super) fn sign(&mut self) -> Option<(Comparison, bool)> {
@@ -144,13 +197,7 @@ impl Parser<'_> {
         }
     }
 
-    fn side(&mut self, wanted: &str) -> Parsed<Side> {
-        let first = self.at;
-        let quantity = self.quantity(wanted)?;
-        Ok(Side { quantity, span: self.span_from(first) })
-    }
-
-    fn quantity(&mut self, wanted: &str) -> Parsed<Quantity> {
+    pub(super) fn quantity(&mut self, wanted: &str) -> Parsed<Quantity> {
         self.offer_quantities();
         // A bracket on the next line starts the next statement.
         let is_applied = self.is(1, &["("]) && self.line_goes_on();
@@ -160,13 +207,12 @@ impl Parser<'_> {
         } else if let Some(word) = self.percept_word() {
             self.percept(word)
         } else if self.is(0, &["count"]) && is_applied {
-            self.aggregate(None)
+            self.count(None)
         } else if let Some((feature, _)) = self.built_in().filter(|(it, _)| it.values != Values::Truth && is_applied) {
             if feature.tolerance().is_some() {
-                return self.aggregate(Some(feature));
+                return self.count(Some(feature));
             }
-            self.at += 1;
-            Ok(Quantity::Of(feature.clone(), self.object_list(feature.objects)?))
+            self.applied(feature).map(|(feature, objects)| Quantity::Of(feature, objects))
         } else if let Some(attribute) = self.scene_attribute()? {
             Ok(Quantity::of(&attribute, &[]))
         } else if self.name(0).is_none() || self.is(0, &["and", "or", "implies"]) {
@@ -180,7 +226,7 @@ impl Parser<'_> {
     }
 
     /// The size of a group, or with no feature a count.
-    fn aggregate(&mut self, group: Option<&Feature>) -> Parsed<Quantity> {
+    fn count(&mut self, group: Option<&Feature>) -> Parsed<Quantity> {
         self.at += 2;
         let range = if group.is_none() { self.binder()? } else { self.bind().map(|()| Range::All)? };
         let body = if self.is(0, &[")", ","]) {
@@ -201,16 +247,10 @@ impl Parser<'_> {
         if !self.take(&[","]) {
             return Ok(feature.clone());
         }
-        match self.peek(0).kind {
-            Kind::Number(tolerance) if tolerance >= 0.0 => {
-                self.at += 1;
-                Ok(feature.with_tolerance(tolerance))
-            }
-            _ => Err(self.unexpected("a tolerance, such as `0.02`")),
-        }
+        self.constant("a tolerance, such as `0.02`", |it| it >= 0.0).map(|it| feature.with_tolerance(it))
     }
 
-    fn value_name(&mut self) -> Parsed<crate::Name> {
+    fn value_name(&mut self) -> Parsed<Name> {
         let name = self.name(0).unwrap_or_default();
         // `pose(x) = x` may well mean a value; `x != y` cannot.
         if self.word(0).is_some_and(|word| self.objects.contains(&word)) && self.is(1, &["=", "!="]) {

@@ -3,7 +3,7 @@
 use super::lexer::{self, Kind};
 use super::{Candidate, Parser, Role};
 use crate::relational::words::{is_keyword, is_reserved, spelled};
-use crate::relational::{Environment, Feature, Parameter, Quantity, Values};
+use crate::relational::{Environment, Feature, Parameter, Quantity, Statistic, Values};
 use crate::text;
 
 /// The candidates at a cursor.
@@ -79,6 +79,7 @@ impl Parser<'_> {
         self.offer(Role::Measure, |_| vec!["count".to_owned()]);
         self.offer_built_in(Role::Measure, |feature| feature.tolerance().is_some());
         self.offer_built_in(Role::Measure, |feature| feature.values != Values::Truth);
+        self.offer(Role::Measure, |_| Statistic::ALL.map(|it| it.word().to_owned()).into());
         if self.environment.schema.is_some_and(|schema| !schema.scene.attributes.is_empty()) {
             self.offer(Role::Keyword, |_| vec!["scene".to_owned()]);
         }

@@ -33,6 +33,10 @@ const SIGNS: [(&str, &str); 33] = [
     ("(", "("), (")", ")"), ("[", "("), ("]", ")"), (",", ","), (":", ":"), (";", ";"),
 ];
 
+/// The signs of arithmetic. A `+` or `-` that is joined to digits is part of the number.
+const OPERATORS: [(&str, &str); 7] =
+    [("+", "+"), ("-", "-"), ("−", "-"), ("*", "*"), ("×", "*"), ("/", "/"), ("÷", "/")];
+
 /// The tokens of a text, the last of them [`Kind::End`].
 pub(super) fn tokens(text: &str) -> Result<Vec<Token>, ParseError> {
     text::check_text(text)?;
@@ -51,6 +55,8 @@ pub(super) fn tokens(text: &str) -> Result<Vec<Token>, ParseError> {
             (Kind::Sign(usual), spelling.len())
         } else if let Some((number, length)) = number(rest) {
             (Kind::Number(number), length)
+        } else if let Some((spelling, usual)) = OPERATORS.iter().find(|(spelling, _)| rest.starts_with(spelling)) {
+            (Kind::Sign(usual), spelling.len())
         } else if word_length(rest) > 0 {
             (Kind::Word, word_length(rest))
         } else {

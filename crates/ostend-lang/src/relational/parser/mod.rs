@@ -1,10 +1,12 @@
 //! The parser of the readable form. It descends by hand, so that each error can name its cure and each place can list
 //! what may be typed there.
 
+mod arithmetic;
 mod atoms;
 mod candidate;
 mod card;
 mod completion;
+mod layout;
 mod lexer;
 mod names;
 mod percepts;
@@ -97,7 +99,13 @@ impl<'a> Parser<'a> {
 
     /// Whether the token after the next is on the same line.
     fn line_goes_on(&self) -> bool {
-        !self.text[self.span().end..self.peek(1).span.start].contains('\n')
+        self.is_in_line(1)
+    }
+
+    /// Whether this token is on the line of the one before it.
+    fn is_in_line(&self, ahead: usize) -> bool {
+        let at = (self.at + ahead).min(self.tokens.len() - 1);
+        at == 0 || !self.text[self.tokens[at - 1].span.end..self.tokens[at].span.start].contains('\n')
     }
 
     /// A word or a quoted name.

@@ -12,6 +12,7 @@ use crate::relational::{Comparison, Definition, Feature, Formula, Name, Paramete
 use crate::{ParseError, text};
 
 /// One side of a comparison, and where it is written.
+#[derive(Clone)]
 pub(super) struct Side {
     pub quantity: Quantity,
     pub span: Range<usize>,
@@ -62,7 +63,13 @@ impl<'a> Parser<'a> {
             let is_value = self.attributes().iter().any(|it| it.position(word).is_some()) && !self.sign_follows_call();
             let is_attribute = match self.environment.schema {
                 Some(schema) => schema.attributes.iter().any(|it| it.name.eq_ignore_ascii_case(word)),
-                None => Feature::stand_in(word).is_some(),
+                // What takes two objects and is given one can only be the user's.
+                None => {
+                    Feature::stand_in(word).is_some()
+                        || (self.is(1, &["("])
+                            && self.is(3, &[")"])
+                            && Feature::named(word).is_some_and(|it| it.objects == 2))
+                }
             };
             let is_called = self.definition_named(word).is_some() && !self.sign_follows_call();
             is_attribute
@@ -71,7 +78,9 @@ impl<'a> Parser<'a> {
                 || self.placeholder(&[Parameter::Attribute]).is_some()
         };
         let found = Feature::named(word).map(|feature| (feature, false)).or_else(swapped);
-        found.filter(|_| is_reserved(word) || !is_users())
+        // Only key points follow the object with a comma, so an attribute may share the word.
+        let has_points = || self.is(3, &[","]) && self.definition_named(word).is_none();
+        found.filter(|(it, _)| if it.points_taken() > 0 { has_points() } else { is_reserved(word) || !is_users() })
     }
 
     /// Takes `scene name`, if that comes next.

@@ -23,7 +23,7 @@ impl Parser<'_> {
         let percept = Percept::new(word, texts, against).filter(|it| match it {
             Percept::Shows { .. } => true,
             Percept::Likeness(_) => object.is_none(),
-            Percept::Odd(_) => object.is_some(),
+            Percept::Odd(_) | Percept::Missing(_) => object.is_some(),
         });
         let form = r#"write it with one label, as in `likeness("true")` or `some x: odd(x, "false") > 0.4`"#;
         let name = percept.ok_or_else(|| self.error(self.span_from(first), form))?.to_string();

@@ -11,6 +11,8 @@ use crate::text;
 
 const SOME: &[&str] = &["some", "exists", "any"];
 const EVERY: &[&str] = &["every", "all", "forall"];
+const IMPLIES: &[&str] = &["->", "implies"];
+const OWN: &str = "own";
 const NO: &[&str] = &["no"];
 const OTHER: &[&str] = &["other", "another"];
 
@@ -23,7 +25,7 @@ impl Parser<'_> {
         formula
     }
 
-    fn nested(&mut self, parse: fn(&mut Self) -> Parsed<Formula>) -> Parsed<Formula> {
+    pub(super) fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parsed<T>) -> Parsed<T> {
         // A level of a formula takes a few levels of descent; the exact limit is checked on the result.
         if self.nesting > 3 * MAX_DEPTH {
             return Err(text::too_deep(self.text, self.span(), MAX_DEPTH));
@@ -38,14 +40,51 @@ impl Parser<'_> {
         if self.at_card() {
             return self.nested(Self::card);
         }
+        let premise = self.disjunction()?;
+        match self.connective(IMPLIES) {
+            true => Ok(Formula::implies(premise, self.nested(Self::formula)?)),
+            false => Ok(premise),
+        }
+    }
+
+    fn disjunction(&mut self) -> Parsed<Formula> {
         let mut disjuncts = vec![self.conjunction()?];
         while self.connective(&["or"]) {
             disjuncts.push(self.conjunction()?);
         }
-        match self.connective(&["->", "implies"]) {
-            true => Ok(Formula::implies(Formula::or(disjuncts), self.nested(Self::formula)?)),
-            false => Ok(Formula::or(disjuncts)),
+        Ok(Formula::or(disjuncts))
+    }
+
+    /// The whole of `every x: ...` from after its colon, where `own y:` may follow the premise.
+    fn every(&mut self) -> Parsed<Formula> {
+        if self.at_own() {
+            return self.own(Formula::Constant(true));
+        } else if self.at_card() {
+            return Ok(Formula::every(Range::All, self.formula()?));
         }
+        let premise = self.disjunction()?;
+        if !self.connective(IMPLIES) {
+            return Ok(Formula::every(Range::All, premise));
+        }
+        self.offer(Role::Keyword, |_| vec![OWN.to_owned()]);
+        if self.at_own() {
+            self.own(premise)
+        } else {
+            Ok(Formula::every(Range::All, Formula::implies(premise, self.nested(Self::formula)?)))
+        }
+    }
+
+    fn at_own(&self) -> bool {
+        self.is(0, &[OWN]) && self.word(1).is_some() && self.is(2, &[":"])
+    }
+
+    fn own(&mut self, premise: Formula) -> Parsed<Formula> {
+        self.at += 1;
+        self.bind()?;
+        self.at += 1;
+        let body = self.nested(Self::formula)?;
+        self.objects.pop();
+        Ok(Formula::Matched(premise.into(), body.into()))
     }
 
     fn conjunction(&mut self) -> Parsed<Formula> {
@@ -82,7 +121,12 @@ impl Parser<'_> {
             Ok(Formula::Not(Arc::new(self.nested(Self::operand)?)))
         } else if self.take(&["pairs", "pair"]) {
             self.pairs()
-        } else if self.is(0, &["("]) {
+        } else if self.at_own() {
+            Err(self.error(
+                self.span(),
+                "`own` says what each object has, as in `every x: class(x) = person -> own y: ...`",
+            ))
+        } else if self.is(0, &["("]) && !self.at_bracketed_number() {
             self.at += 1;
             let inner = self.bracketed_formula()?;
             self.expect(")")?;
@@ -118,8 +162,12 @@ impl Parser<'_> {
             ranges.push(self.binder()?);
         }
         self.expect(":")?;
-        let body = self.formula()?;
-        self.objects.truncate(self.objects.len() - ranges.len());
+        let outside = self.objects.len() - ranges.len();
+        let body = match ranges.pop_if(|last| quantifier == Quantifier::Every && *last == Range::All) {
+            Some(_) => self.every()?,
+            None => self.formula()?,
+        };
+        self.objects.truncate(outside);
         Ok(ranges.into_iter().rfold(body, |body, range| Formula::Quantified(quantifier, range, Arc::new(body))))
     }
 
