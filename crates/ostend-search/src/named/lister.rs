@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use ostend_base::evenly;
-use ostend_lang::relational::{Comparison, holds_of};
+use ostend_lang::relational::{Comparison, Feature, holds_of};
 use ostend_scene::{Scene, Schema};
 
 use super::Listing;
@@ -16,6 +16,8 @@ const THRESHOLDS: usize = 48;
 /// kind, that it is there says more.
 const COMMON: usize = 6;
 const USUAL: f32 = 1.0 / 3.0;
+/// With less than this of their full odds, they are left out.
+const OUT_OF_PLAY: f32 = 0.01;
 
 /// How many objects of each scene have some property, for the scenes where any has.
 pub(super) type Counts = Vec<(usize, usize)>;
@@ -46,10 +48,18 @@ pub(super) const DIRECTIONS: [Direction; 2] = [
 /// How a measure's chance is shared between its thresholds.
 #[derive(Clone, Copy)]
 pub(super) enum Spacing {
-    /// Alike between the gaps in the examples' values.
+    /// Alike between the gaps in the examples' different values.
+    ByValue,
+    /// The same for a length, whose values are equal only because pixels are whole, so that each tie hides a gap.
     ByRank,
     /// By the width of those gaps, for a measure with a scale of its own and this much error, such as an angle.
     ByWidth(f32),
+}
+
+impl Spacing {
+    pub fn of(measure: &Feature) -> Self {
+        if measure.is_built_in() { Self::ByRank } else { Self::ByValue }
+    }
 }
 
 /// The chance that labels follow a measure as it was recorded, error and all.
@@ -85,15 +95,19 @@ impl<'a> Lister<'a> {
         let mut ranked: Vec<Noun> = kinds.keys().copied().collect();
         ostend_base::sort_by_key(&mut ranked, |kind| std::cmp::Reverse(kinds[kind].len()));
         let usual = ranked.iter().take(COMMON).filter(|kind| kinds[kind].len() as f32 >= USUAL * scenes.len() as f32);
-        let all: f32 = usual.clone().map(|&kind| costs.world.shares[kind]).sum();
-        let common = Vec::from_iter(usual.map(|&kind| (kind, costs.world.shares[kind] / all)));
-        Lister { schema, scenes, costs, kinds: &kinds, ranked: &ranked, common: &common, listing }.families();
+        // Where a kind is often absent, a finer clause is mostly a roundabout way to say that it is there.
+        let weight = |kind: &Noun| costs.world.shares[*kind] * (kinds[kind].len() as f32 / scenes.len() as f32).powi(2);
+        let all: f32 = usual.clone().map(weight).sum();
+        let common = Vec::from_iter(usual.map(|kind| (*kind, weight(kind) / all)));
+        // Stimuli seldom need the finer families.
+        let fine = Some(costs.world.natural * all * all).filter(|it| *it >= OUT_OF_PLAY).unwrap_or(0.0);
+        Lister { schema, scenes, costs, kinds: &kinds, ranked: &ranked, common: &common, listing }.families(fine);
     }
 
-    fn families(&mut self) {
+    /// `fine` scales the odds of the finer ones.
+    fn families(&mut self, fine: f32) {
         let (words, odds_if) = (&self.listing.words, |is_in_play: bool, odds: f32| if is_in_play { odds } else { 0.0 });
-        // The finer families have odds in proportion to how much of a scene the common kinds are.
-        let fine = self.common.iter().map(|&(kind, _)| self.share(kind)).sum::<f32>().powi(2);
+
         let has_boxes = self.scenes.iter().flat_map(|it| &it.objects).any(|it| !it.bounds.is_none());
         let (geometric, numeric) = (odds_if(has_boxes, fine), odds_if(self.costs.allows(&Symbol::Arithmetic), fine));
         let families: [(f32, Family<'a>); 17] = [
@@ -156,11 +170,13 @@ impl<'a> Lister<'a> {
         let width = |gap: &[f32]| if let Spacing::ByWidth(_) = spacing { gap[1] - gap[0] } else { 1.0 };
         let (count, all) =
             (gaps.len().min(THRESHOLDS) as f32, evenly(&gaps, THRESHOLDS).map(|gap| width(gap)).sum::<f32>());
+        let places =
+            if let Spacing::ByRank = spacing { sorted.len().saturating_sub(1).min(THRESHOLDS) as f32 } else { count };
         let threshold = |gap: &&[f32]| {
             let threshold = roundest(gap[0], gap[1]);
             let clarity = if let Spacing::ByWidth(error) = spacing { clarity(&sorted, threshold, error) } else { 1.0 };
             // Two more gaps lie beyond the examples.
-            (threshold, clarity * width(gap) / all * count / (count + 2.0))
+            (threshold, clarity * width(gap) / all * count / (places + 2.0))
         };
         evenly(&gaps, THRESHOLDS).map(threshold).collect()
     }

@@ -42,7 +42,7 @@ impl Lister<'_> {
             let (values, clause) = (self.extremes(kind, measure, direction.sign), |bound| {
                 Clause::Some(kind, Property::Measures(*at, bound))
             });
-            self.cut(&values, (direction, Spacing::ByRank), [chance * share, NEGATED], &clause);
+            self.cut(&values, (direction, Spacing::of(measure)), [chance * share, NEGATED], &clause);
         }
     }
 
@@ -78,7 +78,7 @@ impl Lister<'_> {
             );
             for direction in DIRECTIONS {
                 let values = Vec::from_iter(totals.iter().map(|&(total, scene)| (direction.sign * total, scene)));
-                self.cut(&values, (direction, Spacing::ByRank), [chance * share, 0.0], &|bound| {
+                self.cut(&values, (direction, Spacing::of(measure)), [chance * share, 0.0], &|bound| {
                     Clause::Overall(kind, statistic, *at, bound)
                 });
             }
@@ -96,7 +96,7 @@ impl Lister<'_> {
                 let mut values = self.extremes(kind, measure, direction.sign);
                 values.iter_mut().for_each(|(value, scene)| *value /= medians[*scene]);
                 let clause = |bound| Clause::Some(kind, Property::Relative(*at, other, bound));
-                self.cut(&values, (direction, Spacing::ByRank), [chance * share, 2.0 * NEGATED], &clause);
+                self.cut(&values, (direction, Spacing::of(measure)), [chance * share, 2.0 * NEGATED], &clause);
             }
         }
     }
@@ -129,11 +129,11 @@ impl Lister<'_> {
                     };
                     let chance = chance * share * measure.salience / saliences;
                     let clause = |bound, is_linked| Clause::Some(kind, Property::Against(at, other, bound, is_linked));
-                    self.cut(&over(f32::max), (direction, Spacing::ByRank), [0.6 * chance, 0.4], &|bound| {
+                    self.cut(&over(f32::max), (direction, Spacing::of(measure)), [0.6 * chance, 0.4], &|bound| {
                         clause(bound, true)
                     });
                     let worst = over(f32::min);
-                    for (threshold, share) in Self::thresholds(&worst, Spacing::ByRank) {
+                    for (threshold, share) in Self::thresholds(&worst, Spacing::of(measure)) {
                         let lone = clause((direction.comparison, direction.sign * threshold + 0.0), false);
                         let short = worst.iter().filter(|it| it.0 <= threshold).map(|it| it.1);
                         self.listing.add(lone, 0.4 * chance * direction.share * share, 0.7, short);
@@ -152,7 +152,7 @@ impl Lister<'_> {
             let values = Vec::from_iter(
                 self.scenes.iter().map(|scene| direction.sign * measure.value(self.schema, scene, &[])).zip(0..),
             );
-            self.cut(&values, (direction, Spacing::ByRank), [chance / measures.len() as f32, 0.0], &|bound| {
+            self.cut(&values, (direction, Spacing::of(measure)), [chance / measures.len() as f32, 0.0], &|bound| {
                 Clause::SceneMeasures(at, bound)
             });
         }
