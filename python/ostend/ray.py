@@ -84,10 +84,10 @@ def extract(images: Any, *, cores: int = 1, **options: "Unpack[ReadOptions]") ->
 
 
 def classify(rule: Rule, data: Any, *, by: str | None = None, cores: int = 1, **options: "Unpack[ReadOptions]") -> Any:
-    """A Ray Data stage that runs a rule: each scene gives an `id`, a `label`, a `probability` and an `error`.
+    """A Ray Data stage that runs a rule: each scene gives the fields of a `Prediction`.
 
     `data` is what `extract` takes or gives, or a Ray dataset with a list of `objects` in each row. For one with one
-    object a row, `by` names the image's column. A rule that sets scenes aside gives `unsure` too.
+    object a row, `by` names the image's column.
     """
     known(options, ReadOptions.__annotations__)
     if not isinstance(rule, Rule):
@@ -99,7 +99,7 @@ def classify(rule: Rule, data: Any, *, by: str | None = None, cores: int = 1, **
         scenes = reader.read(batch) if by else _scenes(batch, reader)
         found = rule.classify(scenes)
         kinds = {"id": pa.string(), "label": kind, "probability": pa.float64(), "error": pa.string()}
-        kinds |= {} if rule.unsure is None else {"unsure": pa.bool_()}
+        kinds["unsure"] = pa.bool_()
         return pa.table({name: pa.array([getattr(each, name) for each in found], kinds[name]) for name in kinds})
 
     # Sorting puts all the rows of an image in one block.
