@@ -4,6 +4,7 @@ import numbers
 import os
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from decimal import Decimal
 from typing import Any, TypeAlias, TypeGuard
 
 from .errors import InputTypeError, MissingExtraError, SettingError
@@ -54,3 +55,9 @@ def needs(extra: str) -> Iterator[None]:
         yield
     except ModuleNotFoundError as error:
         raise MissingExtraError(f"`{error.name}` is not installed; run: pip install 'ostend[{extra}]'") from error
+
+
+def is_missing(value: object) -> bool:
+    """Whether this is `None`, NaN, or pandas' `NA` or `NaT`."""
+    is_nan = isinstance(value, float | Decimal) and value != value
+    return value is None or is_nan or type(value).__name__ in ("NAType", "NaTType")

@@ -4,10 +4,11 @@ import json
 import math
 import numbers
 from collections.abc import Iterator, Mapping, Sequence
+from decimal import Decimal
 from typing import Any, TypeAlias
 
-from . import _ostend
-from ._checks import describe, is_from
+from . import _ostend, _ultralytics
+from ._checks import describe, is_from, is_missing
 from ._scenes import Label, written
 from .errors import InputError, InputTypeError
 
@@ -17,7 +18,7 @@ _Found: TypeAlias = tuple[Any, Any, Mapping[str, Any], Mapping[str, Any]]
 """A box, a score, the attributes, and any polygon and key points."""
 
 _CORNERS = ("xmin", "ymin", "xmax", "ymax")
-_FORMS = 'a dict with "objects", a list of dicts with "box", a dict with "boxes", or supervision.Detections'
+_FORMS = 'a dict with "objects", a list of dicts with "box", a dict with "boxes", supervision.Detections, or Ultralytics Results'
 # What a person would call the category, in the order of preference.
 _CLASS_KEYS = ("class", "label", "class_name", "category")
 _SCENE_KEYS = (
@@ -40,11 +41,13 @@ def is_scene(value: object) -> bool:
         return "objects" in value or "boxes" in value
     if isinstance(value, list | tuple):
         return all(isinstance(each, Mapping) and "box" in each for each in value)
-    return is_from(value, "supervision")
+    return is_from(value, "supervision") or is_from(value, "ultralytics")
 
 
 def storable(scene: Any) -> Any:
     """The same detections without what Ostend does not read, such as masks, and in no class of a package's."""
+    if is_from(scene, "ultralytics"):
+        return _ultralytics.scene(scene)
     if is_from(scene, "supervision"):
         classes, extra = _supervised(scene)
         columns = {"box": scene.xyxy, "score": scene.confidence, "class": classes}
@@ -85,7 +88,7 @@ class _Attributes:
 
     def _value(self, name: str, value: Any) -> tuple[int, float] | None:
         """An attribute's position and the number that stands for this value; nothing if it is missing."""
-        if value is None or (isinstance(value, float) and math.isnan(value)):
+        if value is None:
             return None
         if not isinstance(value, bool | str | int | float):
             raise InputTypeError(f"`{name}` is {describe(value)}; an attribute is one number, text or truth")
@@ -112,8 +115,9 @@ class Builder:
 
     def add(self, scene: Any, name: str, size: Size | None = None) -> Any:
         """Adds one image's objects, and gives its row. `name` and `size` serve where the scene gives none."""
+        scene = _ultralytics.scene(scene) if is_from(scene, "ultralytics") else scene
         fields = scene if isinstance(scene, Mapping) else {}
-        name = name if fields.get("id") is None else str(fields["id"])
+        name = name if _plain(fields.get("id")) is None else str(fields["id"])
         try:
             order = fields.get("order") or {}
             if not (isinstance(order, Mapping) and all(isinstance(each, list | tuple) for each in order.values())):
@@ -125,7 +129,9 @@ class Builder:
                 )
             own = self._own.row(given)
             sides = zip(("width", "height"), size or (math.nan, math.nan), strict=True)
-            width, height = (side if fields.get(key) is None else _number(key, fields[key]) for key, side in sides)
+            width, height = (
+                side if _plain(fields.get(key)) is None else _number(key, fields[key]) for key, side in sides
+            )
             objects = [self._object(at, *found) for at, found in enumerate(self._objects(scene))]
         except InputError as error:
             raise type(error)(f"scene {name}: {error}") from None
@@ -143,7 +149,8 @@ class Builder:
         if is_from(scene, "supervision"):
             return self._columns(scene.xyxy, scene.confidence, *_supervised(scene))
         if isinstance(scene, Mapping) and "boxes" in scene:
-            return self._columns(scene["boxes"], scene.get("scores"), scene.get("text_labels", scene.get("labels")), {})
+            classes = scene.get("labels") if scene.get("text_labels") is None else scene["text_labels"]
+            return self._columns(scene["boxes"], scene.get("scores"), classes, {})
         listed = _plain(scene.get("objects") if isinstance(scene, Mapping) else scene)
         if not isinstance(listed, list | tuple):
             raise InputTypeError(f"its objects cannot be read from {describe(listed)}; give {_FORMS}")
@@ -194,7 +201,7 @@ class Builder:
 
     def _object(self, at: int, box: Any, score: Any, attributes: Mapping[str, Any], outline: Mapping[str, Any]) -> Any:
         edges = [box.get(corner) for corner in _CORNERS] if isinstance(box, Mapping) else _plain(box)
-        edges = [math.nan] * len(_CORNERS) if box is None else edges
+        edges = [math.nan] * len(_CORNERS) if edges is None else edges
         if not isinstance(edges, list | tuple) or len(edges) != len(_CORNERS):
             raise InputError(f"the box of object {at} is {box!r}; give four numbers: left, top, right and bottom")
         polygon, points = outline.get("polygon", []), outline.get("points", {})
@@ -202,16 +209,22 @@ class Builder:
             raise InputTypeError(f"object {at}: give `polygon` as a list of [x, y], and `points` as a dict of them")
         return (
             [_number("box", edge) for edge in edges],
-            1.0 if score is None else _number("score", score),
+            1.0 if _plain(score) is None else _number("score", score),
             self._attributes.row(attributes),
             [_point("polygon", corner) for corner in polygon],
-            [(str(name), _point("points", point)) for name, point in points.items() if point is not None],
+            [(str(name), _point("points", point)) for name, point in points.items() if _is_place(point)],
         )
 
 
 def _plain(value: Any) -> Any:
-    """An array or tensor, on any device, as lists and numbers."""
-    return value.tolist() if hasattr(value, "tolist") else value
+    """An array or tensor, on any device, as lists and numbers; and `None` for NaN or one of pandas' missing values."""
+    value = value.tolist() if hasattr(value, "tolist") else float(value) if isinstance(value, Decimal) else value
+    return None if is_missing(value) else value
+
+
+def _is_place(point: Any) -> bool:
+    point = _plain(point)
+    return point is not None and not (isinstance(point, list | tuple) and any(map(is_missing, point)))
 
 
 def _point(name: str, point: Any) -> tuple[float, float]:
@@ -222,6 +235,8 @@ def _point(name: str, point: Any) -> tuple[float, float]:
 
 
 def _number(name: str, value: Any) -> float:
+    if value is not None and _plain(value) is None:
+        return math.nan
     value = _plain(value)
     if not isinstance(value, int | float | numbers.Real):
         raise InputTypeError(f"`{name}` holds {value!r}; give a number")

@@ -1,7 +1,7 @@
 """Images in memory: NumPy arrays, tensors, PIL images, and the bytes of image files."""
 
 import io
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 _CHANNELS = (1, 3, 4)
 _WHITE = 255
+_ORIENTATION = 0x0112
 
 
 def row(image: Any, name: str) -> tuple[str, bytes, tuple[int, int] | None]:
@@ -24,25 +25,33 @@ def row(image: Any, name: str) -> tuple[str, bytes, tuple[int, int] | None]:
 
 
 def for_extractor(image: Any, name: str) -> "PIL.Image.Image":
-    """What a user's extractor is given: a PIL image in RGB. A file is turned upright, as Ostend's own readers do."""
+    """What a user's extractor is given: a PIL image in RGB. It is turned upright, as Ostend's own readers do."""
     with needs("pillow"):
-        from PIL import Image, ImageOps
+        from PIL import Image
     if isinstance(image, bytes):
         try:
             with Image.open(io.BytesIO(image)) as opened:
-                image = ImageOps.exif_transpose(opened)
+                opened.load()
+                image = opened
         except (OSError, SyntaxError, Image.DecompressionBombError) as error:
             raise InputError(f"{name}: cannot be read as an image: {error}") from error
     if is_from(image, "PIL") and image.mode == "RGB":
-        return cast("PIL.Image.Image", image)
+        return _upright(image)
     picture = Image.fromarray(_pixels(image, name)).convert("RGBA")
     return Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture).convert("RGB")
+
+
+def _upright(image: "PIL.Image.Image") -> "PIL.Image.Image":
+    from PIL import ImageOps
+
+    return ImageOps.exif_transpose(image) if image.getexif().get(_ORIENTATION, 1) != 1 else image
 
 
 def _pixels(image: Any, name: str) -> Any:
     """Rows of RGB or RGBA bytes."""
     is_tensor = is_from(image, "torch")
     if is_from(image, "PIL"):
+        image = _upright(image)
         image = image if image.mode in ("RGB", "I;16") else image.convert("RGBA")
     pixels = np.asarray(image.detach().cpu() if is_tensor else image)
     if pixels.ndim == 2:

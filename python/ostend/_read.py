@@ -52,7 +52,7 @@ def read(data: Any, labels: Iterable[Any] | None = None, **options: "Unpack[Read
 
     `data` is a path as on the command line; a pandas, Polars or Arrow table with one object a row; or a list of image
     paths, of NumPy, PIL or torch images, of scene dicts, of torchvision or `transformers` detections, or of
-    `supervision.Detections`. `labels` replace any that it has. `ReadOptions` lists the options.
+    `supervision.Detections` or Ultralytics `Results`. `labels` replace any that it has. `ReadOptions` lists the options.
     """
     known(options, ReadOptions.__annotations__)
     scenes = Reader(options).read(data)
@@ -198,7 +198,7 @@ def _is_one(data: Any) -> bool:
     if isinstance(data, list) and data and is_scene(data):
         # What a pipeline of `transformers` gives for one image.
         return isinstance(data[0]["box"], Mapping)
-    return isinstance(data, Mapping | bytes) or is_from(data, "PIL") or is_from(data, "supervision")
+    return isinstance(data, Mapping | bytes) or any(is_from(data, it) for it in ("PIL", "supervision", "ultralytics"))
 
 
 def _form(item: Any, position: int) -> str:

@@ -14,7 +14,7 @@ from ._read import Reader, ReadOptions
 from ._records import record
 from ._scenes import Finder, Scenes
 from ._stages import Stage, restored
-from .errors import RuleError
+from .errors import InputError, RuleError
 
 if TYPE_CHECKING:
     import numpy as np
@@ -278,8 +278,11 @@ class Rule:
 
     def predict(self, data: Any, **options: "Unpack[ReadOptions]") -> list[Any]:
         """One label for each scene, from the rule shown or its `threshold`. `classify` gives ids and doubts too."""
-        predictions = self.classify(data, **options)
-        for each in predictions:
+        scenes = self._read(data, options)
+        predictions = self.classify(scenes)
+        for position, each in enumerate(predictions):
+            if each.error is not None and position not in scenes._native.readable():
+                raise InputError(f"{each.error}; `classify` goes on past that")
             if each.error is not None:
                 raise RuleError(f"the rule failed on scene {each.id}: {each.error}; `classify` goes on past that")
         return [each.label for each in predictions]

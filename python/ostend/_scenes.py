@@ -4,11 +4,12 @@ import json
 import numbers
 import operator
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from decimal import Decimal
 from pathlib import Path
 from typing import Any, SupportsIndex, TypeAlias, overload
 
 from . import _ostend
-from ._checks import PathLike, describe, is_from
+from ._checks import PathLike, describe, is_from, is_missing
 from .errors import InputError, InputTypeError
 
 Label: TypeAlias = bool | str
@@ -140,10 +141,11 @@ def written(label: Any, position: int) -> Label | None:
     """A label as a file would hold it."""
     if getattr(label, "ndim", None) == 0:
         label = label.item()
-    if label is None or isinstance(label, bool | str):
-        return label
-    if isinstance(label, numbers.Real) and label != label:
+    if is_missing(label):
         return None
+    if isinstance(label, bool | str):
+        return label
+    label = float(label) if isinstance(label, Decimal) else label
     if isinstance(label, numbers.Real) and float(label).is_integer():
         return str(int(float(label)) if isinstance(label, float) else label)
     raise InputTypeError(f"label {position} is {label!r}; give True or False, a whole number or a class's name")

@@ -1,11 +1,12 @@
 """Tables with one object a row, as the columns that the native module reads."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from decimal import Decimal
 from typing import Any, TypeAlias
 
 import numpy as np
 
-from ._checks import is_from
+from ._checks import is_from, is_missing
 from .errors import InputError, InputTypeError
 
 Cells: TypeAlias = tuple[bytes, tuple[list[str], bool] | None]
@@ -105,6 +106,7 @@ def _of_arrow(name: str, column: Any) -> Cells:
     column = column.combine_chunks() if isinstance(column, pa.ChunkedArray) else column
     if pa.types.is_nested(column.type):
         raise _nested(name)
+    column = column.cast(pa.float64()) if pa.types.is_decimal(column.type) else column
     if pa.types.is_floating(column.type) or pa.types.is_integer(column.type):
         numbers = column.to_numpy(zero_copy_only=False).astype(np.float64)
         if pa.types.is_floating(column.type) or _is_exact(numbers):
@@ -115,7 +117,7 @@ def _of_arrow(name: str, column: Any) -> Cells:
 
 
 def _is_number(value: object) -> bool:
-    return isinstance(value, int | float | np.number) and not isinstance(value, bool)
+    return isinstance(value, int | float | np.number | Decimal) and not isinstance(value, bool)
 
 
 def _of_values(name: str, column: Any) -> Cells:
@@ -124,6 +126,7 @@ def _of_values(name: str, column: Any) -> Cells:
     values = column.tolist() if hasattr(column, "tolist") else column
     if not isinstance(values, list | tuple | range):
         raise InputTypeError(f"the column `{name}` is {column!r}; give a list with a value for each row")
+    values = [None if is_missing(value) else value for value in values]
     if all(value is None or (_is_number(value) and not abs(value) >= _EXACT) for value in values):
         return _numbers(values)
     known: dict[Any, int] = {}
@@ -138,7 +141,7 @@ def _corners(column: Any) -> Iterator[tuple[str, bytes, None]]:
     cells = column.to_pylist() if is_from(column, "pyarrow") else column
     cells = cells.to_list() if is_from(cells, "polars") else cells
     try:
-        rows = [[np.nan] * 4 if cell is None or isinstance(cell, float) else cell for cell in cells]
+        rows = [[np.nan] * 4 if is_missing(cell) else cell for cell in cells]
         edges = np.array(rows, dtype=np.float64).reshape(len(rows), 4)
     except (TypeError, ValueError) as error:
         raise InputError("each `box` must be four numbers: left, top, right and bottom") from error

@@ -251,3 +251,48 @@ def test_bad_data_is_named(data: Any, words: str) -> None:
 def test_bad_labels_are_named(labels: Any, words: str) -> None:
     with pytest.raises(ostend.InputError, match=words):
         ostend.learn(scenes(3), labels)
+
+
+def test_decimals_and_missing_values_of_any_kind_are_read():
+    from decimal import Decimal
+
+    objects = [
+        {"box": [Decimal(1), 1, 9, 9], "score": float("nan"), "class": "cat", "weight": Decimal("2.5")},
+        {"box": [1, 1, 9, 9], "score": pd.NA, "class": float("nan"), "weight": pd.NA},
+    ]
+    rows = [{"image": "0"} | each for each in objects]
+    for data in ([{"id": np.nan, "objects": objects}], rows, pd.DataFrame(rows)):
+        [scene] = ostend.read(data, image_size=(20, 20))
+        assert [each["attributes"] for each in scene["objects"]] == [{"class": "cat", "weight": 2.5}, {}]
+        assert (scene["id"], scene["objects"][0]["box"]) == ("0", [1, 1, 9, 9])
+    assert ostend.read([[], []], [Decimal(1), pd.NA], image_size=(9, 9)).labels == [True, None]
+
+
+def test_owlv2_without_text_labels_has_numbered_classes():
+    found = {"boxes": [[1, 1, 9, 9]], "scores": [0.9], "labels": [1], "text_labels": None}
+    [scene] = ostend.read([found], class_names=["cat", "dog"], image_size=(20, 20))
+    assert scene["objects"][0]["attributes"] == {"class": "dog"}
+
+
+def test_ultralytics_results_give_their_size_names_and_key_points():
+    from types import SimpleNamespace
+
+    boxes = SimpleNamespace(xyxy=np.array([[1.0, 1, 9, 9]]), conf=np.array([0.5]), cls=np.array([1.0]))
+    fields = {"boxes": boxes, "obb": None, "masks": None, "names": {1: "dog"}, "orig_shape": (10, 20), "path": "a.jpg"}
+    fields |= {"keypoints": SimpleNamespace(data=np.array([[[2.0, 3, 0.9], [4, 5, 0.1]]]))}
+    [scene] = ostend.read(type("Results", (), fields | {"__module__": "ultralytics.engine.results"})())
+    assert (scene["id"], scene["width"], scene["height"]) == ("a.jpg", 20, 10)
+    expected = {"box": [1, 1, 9, 9], "attributes": {"class": "dog"}, "score": 0.5, "points": {"point_0": [2, 3]}}
+    assert scene["objects"] == [expected | {"polygon": []}]
+
+
+def test_a_pil_image_is_turned_as_its_file_would_be(tmp_path):
+    from PIL import Image
+
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    Image.new("RGB", (40, 20), "white").save(tmp_path / "a.jpg", exif=exif)
+    with Image.open(tmp_path / "a.jpg") as image:
+        for extractor in ("shapes", lambda image: []):
+            [scene] = ostend.read([image], extractor=extractor)
+            assert (scene["width"], scene["height"]) == (20, 40)

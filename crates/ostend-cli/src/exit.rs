@@ -7,3 +7,9 @@ pub enum Exit {
     Flagged = 3,
     Interrupted = 130,
 }
+
+/// Fails, once the rest of the work is done, if some images could not be read.
+pub fn all_read(unreadable: u64) -> anyhow::Result<()> {
+    anyhow::ensure!(unreadable == 0, "images that could not be read: {unreadable}; the warnings above name each");
+    Ok(())
+}

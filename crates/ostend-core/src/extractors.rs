@@ -43,7 +43,7 @@ impl AnnotatedImages {
     /// Scores an extractor: a built-in name, an ONNX file or a trained extractor's folder.
     pub fn evaluate(&self, extractor: &str, control: &Control) -> Result<Evaluation> {
         let cache = Cache::open().ok();
-        let batch = Batch { cache: cache.as_ref(), control: control.clone(), around: (0, 0) };
+        let batch = Batch { cache: cache.as_ref(), control: control.clone(), ..Batch::default() };
         evaluation::evaluate(&Extractor::open(extractor)?, &self.0, &batch)
     }
 }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::path::Path;
 
-use ostend_library::{Revised, Revision, Round, Summary as LibrarySummary};
+use ostend_library::{Revised, Revision, Round, Summary as LibrarySummary, Turn};
 use ostend_scene::SchemaFile;
 
 use crate::{Control, Dataset, Error, LoadOptions, Loader, Result, Vocabulary, scene::Schema};
@@ -27,9 +27,21 @@ impl Model {
         Ok(Self(ostend_library::Model::load(folder.as_ref())?))
     }
 
-    /// Writes a model folder. A model that is there stays whole until this one is.
+    /// Writes a model folder. A model that is there stays whole until this one is. It fails while that is being trained.
     pub fn save(&self, folder: impl AsRef<Path>) -> Result<()> {
+        ostend_library::Model::prepare_folder(folder.as_ref())?;
+        let _turn = Turn::to_revise(folder.as_ref())?;
         self.0.save(folder.as_ref())
+    }
+
+    /// Reads a model folder, changes the model and writes it again, while other programs that do so wait their turn.
+    pub fn change<T>(folder: impl AsRef<Path>, change: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        let folder = folder.as_ref();
+        // What is no model is for `load` to name, and gets no file of ours.
+        let _turn = ostend_library::Model::exists(folder).then(|| Turn::to_revise(folder)).transpose()?;
+        let mut model = Self::load(folder)?;
+        let outcome = change(&mut model)?;
+        model.0.save(folder).map(|()| outcome)
     }
 
     /// The vocabulary that its library extends.

@@ -14,6 +14,17 @@ use crate::{Error, Result, Rule};
 
 const ROUTE: &str = "/chat/completions";
 const MAX_REPLY_BYTES: u64 = 1 << 20;
+/// Room for a reasoning model to think before its sentence.
+const MAX_TOKENS: u32 = 4096;
+/// What reasoning models put before their thoughts, and after them.
+const THOUGHTS: [[&str; 2]; 6] = [
+    ["<think>", "</think>"],
+    ["<thinking>", "</thinking>"],
+    ["<reasoning>", "</reasoning>"],
+    ["[THINK]", "[/THINK]"],
+    ["◁think▷", "◁/think▷"],
+    ["<|channel|>analysis", "<|channel|>final<|message|>"],
+];
 const MAX_SENTENCE_CHARACTERS: usize = 600;
 /// How many of an attribute's values the model is told.
 const MAX_VALUES: usize = 20;
@@ -104,7 +115,35 @@ impl LanguageModel {
 
     /// No cause quotes the reply, because servers repeat a wrong key in theirs.
     fn ask(&self, messages: &[Value]) -> Result<String, String> {
-        let mut body = json!({"messages": messages, "temperature": 0, "max_tokens": 120, "stream": false});
+        // OpenAI's reasoning models refuse a temperature, and have another name for the limit.
+        let reply = match self.post(json!({"messages": messages, "temperature": 0, "max_tokens": MAX_TOKENS}))? {
+            (400, _) => self.post(json!({"messages": messages, "max_completion_tokens": MAX_TOKENS}))?,
+            reply => reply,
+        };
+        let reply: Value = match reply {
+            (200, bytes) => serde_json::from_slice(&bytes).map_err(|_| "its reply is not JSON")?,
+            (status @ (401 | 403), _) => return Err(format!("it answered {status}; check the key")),
+            (status, _) => return Err(format!("it answered {status}; check the address and the model's name")),
+        };
+        let content = match (reply["choices"][0]["finish_reason"].as_str(), &reply["choices"][0]["message"]["content"])
+        {
+            (Some("length"), _) => {
+                return Err("its reply was cut off at its limit of tokens; try a model that reasons less".to_owned());
+            }
+            (Some("content_filter"), _) => return Err("its reply was withheld by a content filter".to_owned()),
+            (_, Value::String(text)) => text.clone(),
+            (_, Value::Array(parts)) => {
+                parts.iter().filter(|it| it["type"] == "text").filter_map(|it| it["text"].as_str()).collect()
+            }
+            _ => return Err("its reply is no chat completion".to_owned()),
+        };
+        let sentence = sentence(&content).filter(|text| self.key.as_ref().is_none_or(|key| !text.contains(key)));
+        Ok(sentence.ok_or("its reply is not one sentence")?.to_owned())
+    }
+
+    /// The status of the reply, and its body if that is 200.
+    fn post(&self, mut body: Value) -> Result<(u16, Vec<u8>), String> {
+        body["stream"] = false.into();
         if let Some(name) = &self.name {
             body["model"] = json!(name);
         }
@@ -120,16 +159,9 @@ impl LanguageModel {
         };
         let mut reply = request.send(body.to_string()).map_err(cause)?;
         match reply.status().as_u16() {
-            200 => {}
-            status @ (401 | 403) => return Err(format!("it answered {status}; check the key")),
-            status => return Err(format!("it answered {status}; check the address and the model's name")),
+            200 => Ok((200, reply.body_mut().with_config().limit(MAX_REPLY_BYTES).read_to_vec().map_err(cause)?)),
+            status => Ok((status, Vec::new())),
         }
-        let bytes = reply.body_mut().with_config().limit(MAX_REPLY_BYTES).read_to_vec().map_err(cause)?;
-        let reply: Value = serde_json::from_slice(&bytes).map_err(|_| "its reply is not JSON")?;
-        let content = reply.pointer("/choices/0/message/content").and_then(Value::as_str);
-        let sentence = sentence(content.ok_or("its reply is no chat completion")?);
-        let sentence = sentence.filter(|text| self.key.as_ref().is_none_or(|key| !text.contains(key)));
-        Ok(sentence.ok_or("its reply is not one sentence")?.to_owned())
     }
 
     fn agent(&self) -> ureq::Agent {
@@ -139,7 +171,10 @@ impl LanguageModel {
         ureq::Agent::config_builder()
             .tls_config(ostend_neural::hub::tls())
             .max_redirects(0)
-            .proxy(ureq::Proxy::try_from_env().filter(|_| !is_local))
+            .proxy(
+                ostend_neural::hub::proxy(&self.url.to_string(), &|name| std::env::var(name).ok())
+                    .filter(|_| !is_local),
+            )
             .http_status_as_error(false)
             .timeout_global(Some(self.timeout))
             .build()
@@ -162,7 +197,10 @@ fn question(rule: &str, english: &str) -> Value {
 
 /// The first line after any reasoning, if it could be a sentence.
 fn sentence(content: &str) -> Option<&str> {
-    let line = content.rsplit("</think>").next()?.lines().map(str::trim).find(|line| !line.is_empty())?;
+    let answer = THOUGHTS
+        .iter()
+        .try_fold(content, |text, [start, end]| text.rsplit(end).next().filter(|it| !it.contains(start)))?;
+    let line = answer.split("<|").next()?.lines().map(str::trim).find(|line| !line.is_empty())?;
     let words = line.split(' ').filter(|word| word.contains(char::is_alphabetic)).count();
     let is_plain = !line.contains(char::is_control) && !line.starts_with(['<', '{', '`']);
     (words >= 2 && is_plain && line.chars().count() <= MAX_SENTENCE_CHARACTERS).then_some(line)

@@ -23,7 +23,7 @@ use smallvec::SmallVec;
 /// # Ok::<(), ostend::Error>(())
 /// ```
 pub mod detailed {
-    pub use ostend_scene::{Object, Outline, Scene, Schema};
+    pub use ostend_scene::{Object, Outline, Scene, Schema, point_names};
 }
 
 /// A thing in a scene.

@@ -16,6 +16,8 @@ pub struct Tally {
     predicted: Vec<u64>,
     failed: u64,
     unsure: u64,
+    unreadable: u64,
+    pub(crate) left_out: u64,
     /// For each given label, how many scenes got it and how many had it.
     recalls: BTreeMap<Label, (u64, u64)>,
     /// The counts of (given, predicted) where they differ.
@@ -31,14 +33,27 @@ impl Tally {
             labels,
             failed: 0,
             unsure: 0,
+            unreadable: 0,
+            left_out: 0,
             recalls: BTreeMap::new(),
             mistakes: BTreeMap::new(),
         }
     }
 
+    /// How many of the scenes with no answer are of images that could not be read.
+    pub fn unreadable(&self) -> u64 {
+        self.unreadable
+    }
+
+    /// How many images were not classified at all, because the annotations never mention them.
+    pub fn left_out(&self) -> u64 {
+        self.left_out
+    }
+
     /// Counts the predictions for these scenes. A scene on which the rule failed counts as a wrong answer, and one that
     /// is set aside as neither right nor wrong.
     pub fn add(&mut self, dataset: &Dataset, predictions: &[Prediction]) {
+        self.unreadable += (dataset.len() - dataset.readable().len()) as u64;
         for (given, prediction) in dataset.labels().iter().zip(predictions) {
             if prediction.unsure {
                 self.unsure += 1;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use ostend_base::options::{Options, number, path, seconds, switch};
-use ostend_library::{Experience, Observer, Task, Training};
+use ostend_library::{Experience, Observer, Task, Training, Turn};
 use ostend_scene::{Conformer, Label, Scene, Schema, Suite, believed};
 
 use crate::learn::classes;
@@ -69,6 +69,10 @@ pub fn train(
     } else if learn.inspect {
         return Err(Error::setting("training searches for rules, and --inspect does not; leave it out"));
     }
+
+    // Before the checkpoint is read, so that no revision comes between that and the first round.
+    let early =
+        options.out.as_deref().filter(|out| ostend_library::Model::exists(out)).map(Turn::to_train).transpose()?;
     let saved = options.checkpoint()?;
     if options.resume && saved.is_none() {
         control.note("there is no checkpoint to resume, so training starts from the first round");
@@ -83,6 +87,7 @@ pub fn train(
 
     let experience = experience(tasks, model.schema(), learn)?;
     options.out.as_deref().map(ostend_library::Model::prepare_folder).transpose()?;
+    let _late = options.out.as_deref().filter(|_| early.is_none()).map(Turn::to_train).transpose()?;
     let training = Training {
         rounds: options.rounds,
         total_time: options.total_time,

@@ -27,7 +27,7 @@ pub(crate) fn is_space(c: char) -> bool {
 
 /// A name in double quotes, as [`unquote`] reads it.
 pub(crate) fn quote(name: &str) -> String {
-    format!("\"{}\"", name.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n"))
+    format!("\"{}\"", name.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n").replace('\0', "\\0"))
 }
 
 /// Whether a quoted name starts with this character.
@@ -47,7 +47,11 @@ pub(crate) fn unquote(text: &str, start: usize) -> Result<(String, usize), Parse
     let mut name = String::new();
     while let Some((offset, c)) = characters.next() {
         match c {
-            '\\' => name.extend(characters.next().map(|(_, escaped)| if escaped == 'n' { '\n' } else { escaped })),
+            '\\' => name.extend(characters.next().map(|(_, escaped)| match escaped {
+                'n' => '\n',
+                '0' => '\0',
+                other => other,
+            })),
             _ if closers.contains(&c) => return Ok((name, start + offset + c.len_utf8())),
             _ => name.push(c),
         }

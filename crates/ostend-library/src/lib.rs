@@ -21,6 +21,7 @@ mod state;
 mod store;
 mod summary;
 mod train;
+mod turn;
 mod typed;
 
 pub use experience::{Experience, Task};
@@ -31,3 +32,4 @@ pub use revision::{MAX_UNDO, Revised, Revision};
 pub use state::Round;
 pub use summary::{EntrySummary, Summary, WeightSummary};
 pub use train::{Observer, Training};
+pub use turn::Turn;

@@ -134,6 +134,8 @@ impl Model {
             return Err(error.cure("give the folder that `ostend train --out` wrote").into());
         }
         fs::metadata(folder).map_err(|error| FileError::reading(folder, &error))?;
+        // A writer's tidying would delete the files that this has yet to read. A folder that cannot be locked has no writer.
+        let _lock = File::open(folder.join(LOCK)).and_then(|lock| lock.lock_shared().map(|()| lock));
         let text = read_manifest(&path)?;
         let manifest: Manifest =
             serde_json::from_str(&text).map_err(|error| FileError::json(&path, &error).cure(CURE))?;

@@ -18,7 +18,12 @@ pub(crate) fn in_file(path: &Path) -> impl FnOnce(std::io::Error) -> Error {
 
 /// A pretrained model's file is damaged or holds another model.
 pub(crate) fn bad_download(path: &Path, reason: impl Display) -> Error {
-    failure(format!("{}: {reason}; delete the file and download it again", path.display()))
+    // A file outside the hub's cache may be the user's only copy.
+    let cure = match path.iter().any(|part| part == "snapshots") {
+        true => "delete the file and download it again",
+        false => "give a whole copy of a model of this architecture and size, or export a detector to ONNX",
+    };
+    failure(format!("{}: {reason}; {cure}", path.display()))
 }
 
 /// Refuses input that does not meet `condition`.

@@ -7,8 +7,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use sha2::{Digest, Sha256};
-use ureq::http::HeaderMap;
+use ureq::config::RedirectAuthHeaders;
+use ureq::http::{HeaderMap, HeaderValue};
 use ureq::tls::{RootCerts, TlsConfig};
+use ureq::{Proxy, ProxyBuilder};
 
 use crate::error::{Error, Result, failure, in_file, require};
 
@@ -18,6 +20,7 @@ pub const CONFIG: &str = "config.json";
 pub const WEIGHTS: &str = "model.safetensors";
 /// How long the hub may stay silent, unless `HF_HUB_DOWNLOAD_TIMEOUT` says otherwise.
 const TIMEOUT_SECONDS: u64 = 30;
+const MAX_REDIRECTS: u32 = 10;
 
 /// How far the download of one file has come.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -42,6 +45,9 @@ pub struct Hub {
     by_hand: PathBuf,
     offline: bool,
     timeout: Duration,
+    /// The user's token as a header, which never prints.
+    authorization: Option<HeaderValue>,
+    proxy: Option<Proxy>,
 }
 
 impl Hub {
@@ -51,7 +57,8 @@ impl Hub {
     }
 
     /// Reads `HF_ENDPOINT`, `HF_HUB_OFFLINE`, `HF_HUB_DOWNLOAD_TIMEOUT`, and for the cache the first of
-    /// `HF_HUB_CACHE`, `HF_HOME` and `XDG_CACHE_HOME`. `OSTEND_MODELS_DIR` moves the folder that is looked in first.
+    /// `HF_HUB_CACHE`, `HF_HOME` and `XDG_CACHE_HOME`. The token is `HF_TOKEN`, or else the one that `hf auth login` stored.
+    /// `OSTEND_MODELS_DIR` moves the folder that is looked in first.
     pub fn from_variables(lookup: &dyn Fn(&str) -> Option<String>) -> Self {
         let variable = |name| lookup(name).filter(|value| !value.is_empty());
         let home = std::env::home_dir().unwrap_or_default();
@@ -60,14 +67,22 @@ impl Hub {
         };
         let caches = folder("XDG_CACHE_HOME").unwrap_or_else(|| home.join(".cache"));
         let hub_home = folder("HF_HOME").unwrap_or_else(|| caches.join("huggingface"));
-        let endpoint = variable("HF_ENDPOINT");
+        let endpoint = variable("HF_ENDPOINT").unwrap_or_else(|| "https://huggingface.co".into());
         let seconds = variable("HF_HUB_DOWNLOAD_TIMEOUT").and_then(|text| text.parse::<u32>().ok());
+        let is_set =
+            |name| variable(name).is_some_and(|text| matches!(&*text.to_lowercase(), "1" | "on" | "yes" | "true"));
+        let stored = || std::fs::read_to_string(folder("HF_TOKEN_PATH").unwrap_or_else(|| hub_home.join("token"))).ok();
+        let token = variable("HF_TOKEN").or_else(|| variable("HUGGING_FACE_HUB_TOKEN")).or_else(stored);
+        let token = token.filter(|it| !it.trim().is_empty() && !is_set("HF_HUB_DISABLE_IMPLICIT_TOKEN"));
+        let mut authorization = token.and_then(|it| HeaderValue::try_from(format!("Bearer {}", it.trim())).ok());
+        authorization.iter_mut().for_each(|it| it.set_sensitive(true));
         Self {
-            endpoint: endpoint.as_deref().unwrap_or("https://huggingface.co").trim_end_matches('/').into(),
+            authorization,
+            proxy: proxy(&endpoint, lookup),
+            endpoint: endpoint.trim_end_matches('/').into(),
             cache: folder("HF_HUB_CACHE").unwrap_or_else(|| hub_home.join("hub")),
             by_hand: folder("OSTEND_MODELS_DIR").unwrap_or_else(|| caches.join("ostend").join("models")),
-            offline: variable("HF_HUB_OFFLINE")
-                .is_some_and(|text| matches!(&*text.to_lowercase(), "1" | "on" | "yes" | "true")),
+            offline: is_set("HF_HUB_OFFLINE"),
             timeout: Duration::from_secs(seconds.map_or(TIMEOUT_SECONDS, u64::from)),
         }
     }
@@ -129,6 +144,23 @@ pub fn tls() -> TlsConfig {
     TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).unversioned_rustls_crypto_provider(provider).build()
 }
 
+/// The proxy for an address, as curl and the hub's own client choose it: that of its scheme, or else `ALL_PROXY`. ureq would take
+/// the first that is set, whatever the scheme.
+pub fn proxy(address: &str, lookup: &dyn Fn(&str) -> Option<String>) -> Option<Proxy> {
+    let variable = |kind: &str| {
+        let name = format!("{kind}_proxy");
+        [name.to_lowercase(), name.to_uppercase()].iter().find_map(|it| lookup(it).filter(|it| !it.is_empty()))
+    };
+    let given = Proxy::new(&variable(address.split(':').next()?).or_else(|| variable("all"))?).ok()?;
+    let mut proxy = Proxy::builder(given.protocol()).host(given.host()).port(given.port());
+    proxy = given.username().into_iter().fold(proxy, ProxyBuilder::username);
+    proxy = given.password().into_iter().fold(proxy, ProxyBuilder::password);
+    let exempt = variable("no").unwrap_or_default();
+    // A bare domain stands for those under it too.
+    let exempt = exempt.split(',').map(str::trim).filter(|it| !it.is_empty());
+    exempt.fold(proxy, |proxy, host| proxy.no_proxy(host).no_proxy(&format!(".{host}"))).build().ok()
+}
+
 /// Whether text is safe as one part of a path or address.
 fn is_name(text: &str) -> bool {
     text.starts_with(|c: char| c.is_ascii_alphanumeric())
@@ -159,21 +191,55 @@ impl Download<'_> {
     fn agent(&self, redirects: u32) -> ureq::Agent {
         ureq::Agent::config_builder()
             .tls_config(tls())
+            .proxy(self.hub.proxy.clone())
             .max_redirects(redirects)
+            // The store that large files come from must not learn the token.
+            .redirect_auth_headers(RedirectAuthHeaders::SameHost)
             .timeout_connect(Some(self.hub.timeout))
             .timeout_per_read(Some(self.hub.timeout))
             .build()
             .new_agent()
     }
 
+    fn signed<B>(&self, request: ureq::RequestBuilder<B>) -> ureq::RequestBuilder<B> {
+        self.hub.authorization.iter().fold(request, |request, value| request.header("authorization", value))
+    }
+
+    fn refused(&self, error: ureq::Error) -> Error {
+        match (&error, &self.hub.authorization) {
+            (ureq::Error::StatusCode(401 | 403), None) => {
+                self.failed(format!("{error}; check its name, and if it is private or gated, set HF_TOKEN"))
+            }
+            (ureq::Error::StatusCode(401 | 403), Some(_)) => {
+                self.failed(format!("{error}; check its name, and that HF_TOKEN gives access to it"))
+            }
+            _ => self.failed(error),
+        }
+    }
+
     /// A file's commit, and the name of its content: for a large file, its SHA-256.
     ///
     /// The hub describes a file in its own reply, which for most files redirects to a store that does not.
     fn describe(&self, revision: &str, file: &str) -> Result<(String, String)> {
-        let reply = self.agent(0).head(self.address(revision, file)).call().map_err(|error| self.failed(error))?;
-        let commit = header(reply.headers(), "x-repo-commit");
-        let etag = header(reply.headers(), "x-linked-etag").or_else(|| header(reply.headers(), "etag"));
-        commit.zip(etag).ok_or_else(|| self.failed("the server does not answer as a model hub does"))
+        let mut address = self.address(revision, file);
+        for _ in 0..MAX_REDIRECTS {
+            let reply = self.signed(self.agent(0).head(&address)).call().map_err(|error| self.refused(error))?;
+            let etag = header(reply.headers(), "x-linked-etag")
+                .or_else(|| header(reply.headers(), "etag").filter(|_| reply.status().is_success()));
+            if let Some(found) = header(reply.headers(), "x-repo-commit").zip(etag) {
+                return Ok(found);
+            }
+            // A model that was renamed lies elsewhere on the same hub.
+            let origin = String::from_iter(self.hub.endpoint.split_inclusive('/').take(3));
+            let (origin, next) =
+                (origin.trim_end_matches('/'), reply.headers().get("location").and_then(|it| it.to_str().ok()));
+            let Some(path) = next.map(|it| it.strip_prefix(origin).unwrap_or(it)).filter(|it| it.starts_with('/'))
+            else {
+                break;
+            };
+            address = format!("{origin}{path}");
+        }
+        Err(self.failed("the server does not answer as a model hub does"))
     }
 
     fn fetch(&self, commit: &str, file: &'static str, path: &Path, progress: Listener) -> Result<()> {
@@ -236,16 +302,25 @@ impl Download<'_> {
     ) -> Result<Option<std::io::Error>> {
         const PARTIAL_CONTENT: u16 = 206;
         const NOTHING_LEFT: u16 = 416;
-        let request = self.agent(10).get(address);
+        let request = self.signed(self.agent(MAX_REDIRECTS).get(address));
         let request = if state.done > 0 { request.header("Range", format!("bytes={}-", state.done)) } else { request };
         let reply = match request.call() {
             Err(ureq::Error::StatusCode(NOTHING_LEFT)) => return Ok(None),
-            reply => reply.map_err(|error| self.failed(error))?,
+            reply => reply.map_err(|error| self.refused(error))?,
         };
-        if reply.status() != PARTIAL_CONTENT {
-            partial.set_len(0).map_err(in_file(path))?;
-            state.done = 0;
+        // A server may start again from any earlier byte.
+        let range = reply
+            .headers()
+            .get("content-range")
+            .and_then(|it| it.to_str().ok())
+            .filter(|_| reply.status() == PARTIAL_CONTENT);
+        let start = range.and_then(|it| it.trim_start_matches("bytes ").split('-').next()?.parse().ok());
+        let start = start.unwrap_or(if reply.status() == PARTIAL_CONTENT { state.done } else { 0 });
+        if start > state.done {
+            return Err(self.failed("the server sent another part of a file than was asked for"));
         }
+        partial.set_len(start).map_err(in_file(path))?;
+        state.done = start;
         state.total = reply.body().content_length().map(|rest| state.done + rest);
         let (mut body, mut buffer) = (reply.into_body().into_reader(), vec![0; 1 << 16]);
         loop {

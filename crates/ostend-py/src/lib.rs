@@ -24,6 +24,12 @@ fn command(py: Python<'_>, args: Vec<OsString>) -> u8 {
     py.detach(|| ostend_cli::run(args))
 }
 
+/// The names of so many key points that have none.
+#[pyfunction]
+fn point_names(count: usize) -> Vec<String> {
+    ostend::scene::detailed::point_names(count)
+}
+
 #[pymodule]
 mod _ostend {
     #[pymodule_export]
@@ -35,6 +41,7 @@ mod _ostend {
         learn::{LearnOptions, Searcher, combine_scores, evaluate_task, learn, suite_tasks, train},
         loader::{Loader, demo},
         model::Model,
+        point_names,
         predicate::Definitions,
         rule::Rule,
     };

@@ -31,7 +31,9 @@ impl Error {
     pub fn reading(path: impl AsRef<Path>, error: &io::Error) -> Self {
         let mut this = match error.kind() {
             ErrorKind::NotFound => Self::new(path, "no such file or folder").cure("check the path"),
-            ErrorKind::InvalidData => Self::new(path, "this is not UTF-8 text").cure("save it as UTF-8"),
+            ErrorKind::InvalidData => {
+                Self::new(path, "its encoding is not UTF-8, but perhaps Windows-1252").cure("save it as UTF-8")
+            }
             _ => Self::new(path, format_args!("cannot read it: {error}")),
         };
         this.0.io_kind = Some(error.kind());
@@ -43,6 +45,9 @@ impl Error {
         let mut this = match error.kind() {
             ErrorKind::NotFound => Self::new(path, "cannot write it: its folder does not exist")
                 .cure("create the folder or choose another path"),
+            ErrorKind::StorageFull => {
+                Self::new(path, "cannot write it: the disk is full").cure("free some space, or choose another path")
+            }
             // The kind alone, because the full text would name the temporary file.
             kind => Self::new(path, format_args!("cannot write it: {kind}")).cure("choose another path"),
         };
@@ -57,6 +62,8 @@ impl Error {
         let cause = text.strip_suffix(&format!(" at {place}")).unwrap_or(&text);
         let this = if error.is_eof() {
             Self::new(path, "the JSON ends too early").cure("it may be cut off: copy or export it again")
+        } else if cause == "expected value" {
+            Self::new(path, "not valid JSON: expected value, and NaN, a comment or a bare word is none")
         } else if error.is_syntax() {
             Self::new(path, format_args!("not valid JSON: {cause}"))
         } else {

@@ -1,39 +1,13 @@
-//! Reading text, listing folders and writing files whole.
+//! Listing folders and writing files whole.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Read, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use encoding_rs_io::DecodeReaderBytesBuilder;
 use ostend_base::sort_by;
+use unicode_normalization::UnicodeNormalization;
 
 use crate::{Error, Result};
-
-/// The largest file that is read into memory whole.
-const MAX_FILE_BYTES: u64 = 8 << 30;
-
-/// Opens a text file; a byte-order mark is obeyed and dropped.
-pub(crate) fn open_text(path: &Path) -> Result<impl Read + Send + use<>> {
-    let file = File::open(path).map_err(|error| Error::reading(path, &error))?;
-    Ok(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(file))
-}
-
-/// Reads a whole text file; a byte-order mark is obeyed and dropped.
-pub fn read_text(path: &Path) -> Result<String> {
-    read_rest(path, open_text(path)?)
-}
-
-/// Reads all that `source`, which was opened on `path`, still holds.
-pub(crate) fn read_rest(path: &Path, source: impl Read) -> Result<String> {
-    let too_large = || Error::new(path, format_args!("larger than {} GiB", MAX_FILE_BYTES >> 30)).cure("split it");
-    let size = fs::metadata(path).map_or(0, |metadata| metadata.len());
-    if size > MAX_FILE_BYTES {
-        return Err(too_large());
-    }
-    let mut text = String::with_capacity(size as usize);
-    source.take(MAX_FILE_BYTES + 1).read_to_string(&mut text).map_err(|error| Error::reading(path, &error))?;
-    if text.len() as u64 > MAX_FILE_BYTES { Err(too_large()) } else { Ok(text) }
-}
 
 /// Replaces the file at `path` with `contents`, or leaves it as it was.
 pub fn write_atomic(path: impl AsRef<Path>, contents: impl AsRef<[u8]>) -> Result<()> {
@@ -88,6 +62,23 @@ pub(crate) fn name_of(path: &Path) -> String {
 /// Whether `path` ends in one of these extensions, in any letter case.
 pub(crate) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     path.extension().is_some_and(|found| extensions.iter().any(|extension| found.eq_ignore_ascii_case(extension)))
+}
+
+/// A name as it is compared: in lower case, and with accents composed, which macOS stores apart.
+pub(crate) fn folded(name: &str) -> String {
+    if name.is_ascii() { name.to_ascii_lowercase() } else { name.to_lowercase().nfc().collect() }
+}
+
+/// The file that a table calls `name`, in whichever Unicode form the disk has it.
+pub(crate) fn named_in(folder: &Path, name: &str) -> PathBuf {
+    let name = name.replace('\\', "/");
+    let forms = (!name.is_ascii()).then(|| [name.clone(), name.nfc().collect(), name.nfd().collect()]);
+    forms
+        .into_iter()
+        .flatten()
+        .map(|form| folder.join(form))
+        .find(|it| it.is_file())
+        .unwrap_or_else(|| folder.join(name))
 }
 
 /// Whether a system or tool, not a person, made the file or folder of this name.

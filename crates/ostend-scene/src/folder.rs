@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 
 use ostend_base::sort_by;
 
-use crate::files::{has_extension, is_hidden, name_of, visible_entries};
-use crate::image_file::{FOREIGN_EXTENSIONS, is_image};
-use crate::labels::is_true_or_false;
+use crate::files::{is_hidden, name_of, visible_entries};
+use crate::image_file::is_image;
+use crate::labels::{is_true_or_false, unify_spellings};
 use crate::{Error, ImageFile, Label, Result, Warnings};
 
 /// The deepest that folders may nest below an input.
@@ -55,6 +55,9 @@ impl Listing {
                 self.files.push(path);
             } else if path.is_dir() {
                 self.walk(&path, above, seen)?;
+            } else if is_image(&path) && !path.exists() {
+                // A broken link is an image that cannot be read.
+                self.files.push(path);
             } else {
                 self.warnings.note("broken links and special files skipped", path.display());
             }
@@ -72,8 +75,6 @@ impl Listing {
         for path in files {
             if is_image(&path) {
                 images.push(ImageFile::found(path, None));
-            } else if has_extension(&path, &FOREIGN_EXTENSIONS) {
-                warnings.note("images skipped for their format (convert them to PNG or JPEG)", path.display());
             } else {
                 warnings.note("files that are not images, skipped", path.display());
             }
@@ -92,9 +93,9 @@ impl Listing {
             _ if are_classes => Some(Label::Class(name.into())),
             truth => truth.filter(|_| are_truths).map(Label::Truth),
         };
-        for image in &mut images {
-            image.label = top(image).and_then(|name| label(&name));
-        }
+        let mut labels = Vec::from_iter(images.iter().map(|image| top(image).and_then(|name| label(&name))));
+        unify_spellings(&mut labels);
+        images.iter_mut().zip(labels).for_each(|(image, label)| image.label = label);
         let skipped = || warnings.iter().map(|warning| format!("; {warning}")).collect::<String>();
         if examples && let Some(empty) = folders.iter().find(|name| label(name).is_some() && !filled.contains(*name)) {
             let cure = match label(empty) {
@@ -106,7 +107,7 @@ impl Listing {
         }
         if images.is_empty() {
             return Err(Error::new(&root, format_args!("holds no images and no annotations{}", skipped()))
-                .cure("Ostend opens PNG, JPEG, WebP, BMP, GIF and TIFF"));
+                .cure("Ostend opens PNG, JPEG, HEIC, WebP, BMP, GIF and TIFF"));
         }
         if examples && !filled.is_empty() {
             check_other_folders(&root, &folders, &filled)?;

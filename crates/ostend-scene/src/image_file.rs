@@ -11,11 +11,11 @@ use ostend_base::sort_by;
 use crate::files::has_extension;
 use crate::{Error, Label, Result};
 
-pub(crate) const IMAGE_EXTENSIONS: [&str; 10] =
-    ["png", "jpg", "jpeg", "jpe", "jfif", "webp", "bmp", "gif", "tif", "tiff"];
-/// Pictures that no extractor opens.
-pub(crate) const FOREIGN_EXTENSIONS: [&str; 10] =
-    ["heic", "heif", "avif", "jxl", "svg", "dng", "cr2", "nef", "arw", "dcm"];
+pub(crate) const IMAGE_EXTENSIONS: [&str; 13] =
+    ["png", "jpg", "jpeg", "jpe", "jfif", "webp", "bmp", "gif", "tif", "tiff", "heic", "heif", "hif"];
+/// Pictures that no extractor opens. They count as images, so that none is passed over unseen.
+const FOREIGN_EXTENSIONS: [&str; 14] =
+    ["avif", "jxl", "jp2", "svg", "psd", "dng", "cr2", "cr3", "nef", "arw", "raf", "orf", "rw2", "dcm"];
 
 /// An image whose objects are yet to be found.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -36,14 +36,49 @@ impl ImageFile {
 
 /// Whether a path ends as an image does.
 pub fn is_image(path: &Path) -> bool {
-    has_extension(path, &IMAGE_EXTENSIONS)
+    has_extension(path, &IMAGE_EXTENSIONS) || is_foreign(path)
 }
 
-/// The width and height at which the image is shown, from its header.
-pub(crate) fn shown_size(path: &Path) -> Option<(f32, f32)> {
-    let size = imagesize::size(path).ok().filter(|size| size.width > 0 && size.height > 0)?;
-    let (width, height) = (size.width as f32, size.height as f32);
-    Some(if matches!(orientation(path), Some(5..=8)) { (height, width) } else { (width, height) })
+/// Whether it ends as an image of a format that Ostend does not decode.
+pub fn is_foreign(path: &Path) -> bool {
+    has_extension(path, &FOREIGN_EXTENSIONS)
+}
+
+/// How an image's pixels are stored.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Header {
+    pub stored: (f32, f32),
+    /// EXIF's number for how a viewer turns and mirrors them; 1 for not at all.
+    pub orientation: u32,
+}
+
+impl Header {
+    pub fn of(path: &Path) -> Option<Self> {
+        let size = imagesize::size(path).ok().filter(|size| size.width > 0 && size.height > 0)?;
+        // A HEIF file is turned by its container, which the size allows for, and its EXIF only repeats that.
+        let orientation = if has_extension(path, &["heic", "heif", "hif", "avif"]) { None } else { orientation(path) };
+        Some(Self { stored: (size.width as f32, size.height as f32), orientation: orientation.unwrap_or(1) })
+    }
+
+    /// The width and height at which it is shown.
+    pub fn shown(self) -> (f32, f32) {
+        if matches!(self.orientation, 5..=8) { (self.stored.1, self.stored.0) } else { self.stored }
+    }
+
+    /// Where a stored pixel is shown.
+    pub fn show(self, (x, y): (f32, f32)) -> (f32, f32) {
+        let (across, down) = (self.stored.0 - x, self.stored.1 - y);
+        match self.orientation {
+            2 => (across, y),
+            3 => (across, down),
+            4 => (x, down),
+            5 => (y, x),
+            6 => (down, x),
+            7 => (down, across),
+            8 => (y, across),
+            _ => (x, y),
+        }
+    }
 }
 
 fn orientation(path: &Path) -> Option<u32> {

@@ -95,6 +95,22 @@ impl<'de> Visitor<'de> for ScalarVisitor {
     }
 }
 
+/// Reads a field of numbers, any of which may be written as text.
+pub(crate) fn spelt<'de, D: Deserializer<'de>, T: DeserializeOwned>(deserializer: D) -> Result<T, D::Error> {
+    fn unquote(value: &mut serde_json::Value) {
+        match value {
+            serde_json::Value::Array(values) => values.iter_mut().for_each(unquote),
+            serde_json::Value::String(text) => {
+                text.trim().parse().into_iter().for_each(|it: serde_json::Number| *value = it.into())
+            }
+            _ => {}
+        }
+    }
+    let mut value = serde_json::Value::deserialize(deserializer)?;
+    unquote(&mut value);
+    T::deserialize(value).map_err(de::Error::custom)
+}
+
 /// A file's version alone, which is read first because a newer file may differ in anything else.
 #[derive(serde::Deserialize)]
 #[serde(expecting = "a JSON object")]

@@ -5,6 +5,7 @@ use std::path::Path;
 use csv::StringRecord;
 
 use crate::annotations::tags::{are_marks, mark};
+use crate::files::named_in;
 use crate::image_file::is_image;
 use crate::table::{IMAGE_HEADINGS, Table, check_headings, column, heading};
 use crate::{Error, ImageFile, Label, Result, SceneValues, Warnings, labels, write_atomic_with};
@@ -47,8 +48,10 @@ pub(crate) fn parse(path: &Path, text: &str, on_disk: bool, wanted: &Wanted) -> 
     let has_header = headed.is_some();
     let Some(table) = headed.or_else(|| find(&|row| names_image(row).is_some())) else { return Ok(None) };
 
+    let image = if has_header { column(&table.first, &IMAGE_HEADINGS) } else { names_image(&table.first) }.unwrap_or(0);
+    let mut warnings = Warnings::default();
+    let table = table.without_asides(has_header, image, &mut warnings)?;
     let first = &table.first;
-    let image = if has_header { column(first, &IMAGE_HEADINGS) } else { names_image(first) }.unwrap_or(0);
 
     let label = column(first, &LABEL_HEADINGS).filter(|_| has_header);
     if let Some(label) = label
@@ -78,7 +81,7 @@ pub(crate) fn parse(path: &Path, text: &str, on_disk: bool, wanted: &Wanted) -> 
     table.for_each_row(has_header, |row, line| {
         let id = row.get(image).filter(|id| !id.is_empty());
         let id = id.ok_or_else(|| Error::new(path, "names no image").cure("fill the cell or remove the row"))?;
-        let file = folder.join(id.replace('\\', "/"));
+        let file = named_in(folder, id);
         if on_disk && !file.is_file() {
             return Err(Error::new(path, format_args!("the image `{id}` is not at {}", file.display()))
                 .cure("write paths relative to this file, or give boxes with --annotations"));
@@ -100,7 +103,7 @@ pub(crate) fn parse(path: &Path, text: &str, on_disk: bool, wanted: &Wanted) -> 
     let mut settled: Vec<_> = images.iter_mut().map(|image| image.label.take()).collect();
     labels::settle(path, &mut settled, |index| format!("line {}", lines[index]))?;
     images.iter_mut().zip(settled).for_each(|(image, label)| image.label = label);
-    let (values, warnings) = SceneValues::read(path, &table, image, &columns)?;
+    let values = SceneValues::read(path, &table, image, &columns, &mut warnings)?;
     Ok(Some(Listed { images, values, warnings }))
 }
 

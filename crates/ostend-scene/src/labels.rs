@@ -1,7 +1,9 @@
 //! Deciding whether a file's labels are truths or class names, and whether one can learn from them.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
+use crate::files::folded;
 use crate::{Error, Label, Result};
 
 /// Turns labels as written into truths if all of them are words for one. `place` locates the label at an index.
@@ -23,7 +25,25 @@ pub fn settle(path: &Path, labels: &mut [Option<Label>], place: impl Fn(usize) -
             .at(place(stray))
             .cure("correct it; for several classes, give each a name that is no word for true or false"));
     }
+    unify_spellings(labels);
     Ok(())
+}
+
+/// Gives the classes that differ only in letter case or Unicode form their commonest spelling. A lone letter keeps its case.
+pub(crate) fn unify_spellings(labels: &mut [Option<Label>]) {
+    let mut counts = BTreeMap::<Label, usize>::new();
+    labels.iter().flatten().for_each(|label| *counts.entry(label.clone()).or_default() += 1);
+    let key = |label: &Label| {
+        Some(folded(&label.to_string())).filter(|it| it.chars().count() > 1).unwrap_or_else(|| label.to_string())
+    };
+    let mut usual = BTreeMap::new();
+    for (label, count) in &counts {
+        let best = usual.entry(key(label)).or_insert((count, label));
+        *best = (count, label).max(*best);
+    }
+    if usual.len() < counts.len() {
+        labels.iter_mut().flatten().for_each(|label| *label = usual[&key(label)].1.clone());
+    }
 }
 
 /// Whether this is one of the two words that cannot name one class among several.

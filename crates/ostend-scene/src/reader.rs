@@ -3,19 +3,18 @@
 use std::io::{Cursor, Read};
 use std::path::{Path, PathBuf};
 
-use serde::de::IgnoredAny;
-
 use crate::annotations::format::Format;
 use crate::annotations::read::Annotations;
 use crate::annotations::{recognise, yolo};
-use crate::files::{has_extension, open_text, read_rest};
+use crate::files::has_extension;
 use crate::folder::{Listing, are_truths, subfolder_names};
 use crate::image_file::{check_no_image_in_two_classes, is_image};
 use crate::label_csv::{Listed, Wanted};
 use crate::task::parse_task;
+use crate::text::{open_text, read_rest};
 use crate::{
-    Conformer, Error, ImageFile, Result, SceneReader, SceneSet, SceneValues, Schema, SchemaFile, TaskNames, Warnings,
-    label_csv, labels,
+    Archives, Conformer, Error, ImageFile, Result, SceneReader, SceneSet, SceneValues, Schema, SchemaFile, TaskNames,
+    Warnings, label_csv, labels,
 };
 
 /// How much of a file decides whether it is a scene file, which is never held whole.
@@ -79,6 +78,7 @@ pub struct Reader {
     known: Option<SchemaFile>,
     prefers_images: bool,
     wanted: Wanted,
+    archives: Archives,
     warnings: Warnings,
 }
 
@@ -86,7 +86,9 @@ impl Reader {
     /// Reads the schema and annotations that `options` names.
     pub fn new(options: &ReadOptions) -> Result<Self> {
         let schema = options.schema.as_ref().map(|path| Ok((path.clone(), SchemaFile::read(path)?))).transpose()?;
-        let annotations = options.annotations.as_deref().map(Annotations::read).transpose()?;
+        let archives = Archives::default();
+        let read = |path: &Path| Annotations::read(archives.unpack(path)?.as_deref().unwrap_or(path));
+        let annotations = options.annotations.as_deref().map(read).transpose()?;
         let warnings = annotations.as_ref().map(|annotations| annotations.warnings.clone()).unwrap_or_default();
         let known = options.known.iter().flat_map(|it| &it.schema.scene.attributes).map(|it| it.name.clone()).collect();
         let wanted = Wanted { asked: options.columns.clone(), known };
@@ -96,6 +98,7 @@ impl Reader {
             annotations,
             known: options.known.clone(),
             wanted,
+            archives,
             warnings,
         })
     }
@@ -105,6 +108,11 @@ impl Reader {
     pub fn prefer_images(mut self, prefer: bool) -> Self {
         self.prefers_images |= prefer;
         self
+    }
+
+    /// A reader with no options that prefers images, and unpacks archives for as long as this one does.
+    pub fn for_images(&self) -> Self {
+        Self { archives: self.archives.clone(), prefers_images: true, ..Self::default() }
     }
 
     /// The schema that the options named.
@@ -123,6 +131,11 @@ impl Reader {
         let set = annotations.sample(most);
         let restated = self.schema().map(|file| Schema { scene: set.schema.scene.clone(), ..file.schema.clone() });
         Some((&annotations.path, if let Some(schema) = restated { set.conform(&schema) } else { set }))
+    }
+
+    /// What keeps the images of any archive that it has read on disk.
+    pub fn archives(&self) -> &Archives {
+        &self.archives
     }
 
     /// The warnings about the annotations that the options named.
@@ -180,6 +193,14 @@ impl Reader {
     fn open(&self, path: &Path, examples: bool, schema: &Schema) -> Result<Opened> {
         if path.is_dir() {
             return self.folder(path, examples).map(Opened::Whole);
+        } else if let Some(folder) = self.archives.unpack(path)? {
+            let mut input = self.folder(&folder, examples)?;
+            let rename = |id: &mut String| *id = id.replacen(&*folder.to_string_lossy(), &path.to_string_lossy(), 1);
+            match &mut input.content {
+                Content::Scenes { set, .. } => set.scenes.iter_mut().for_each(|scene| rename(&mut scene.id)),
+                Content::Images(images) => images.iter_mut().for_each(|image| rename(&mut image.id)),
+            }
+            return Ok(Opened::Whole(input));
         }
         let image =
             || self.images(path, "image", vec![ImageFile::found(path.into(), None)], examples, Warnings::default());
@@ -199,14 +220,18 @@ impl Reader {
         if is_scene_file {
             return Ok(Opened::Stream(Box::new(SceneReader::new(path, source, schema))));
         }
-        self.text(path, read_rest(path, source)?, examples).map(Opened::Whole)
+        let text = read_rest(path, source)?;
+        if format == Some(&Format::SCENE_LIST) {
+            return Ok(Opened::Stream(Box::new(SceneReader::of_list(path, &text, schema)?)));
+        }
+        self.text(path, text, examples).map(Opened::Whole)
     }
 
     fn text(&self, path: &Path, text: String, examples: bool) -> Result<Input> {
         let start = text.trim_start();
         let format = recognise(start);
         let is_list = start.starts_with('[') && !has_extension(path, &["csv", "tsv"]);
-        if format == Some(&Format::TASK) || (format.is_none() && is_list && !is_label_studio(start)) {
+        if format == Some(&Format::TASK) || (format.is_none() && is_list) {
             let set = parse_task(path, &text, TaskNames { given: self.schema(), fallback: self.known.as_ref() })?;
             let content = Content::Scenes { images: vec![None; set.scenes.len()], set };
             return Ok(Input {
@@ -231,7 +256,7 @@ impl Reader {
         let names = self.annotations.as_ref().map(|annotations| annotations.path.as_path());
         let annotations = Annotations::parse(path, &text, names)?;
         drop(text);
-        self.whole(annotations, &[])
+        self.whole(annotations, &[], examples)
     }
 
     fn folder(&self, path: &Path, examples: bool) -> Result<Input> {
@@ -245,16 +270,30 @@ impl Reader {
         let images: Vec<_> = listing.files.iter().filter(|file| is_image(file)).cloned().collect();
         let are_images = are_truths(&folders) || ((examples || self.prefers_images) && !images.is_empty());
         if !are_images && let Some(annotations) = Annotations::in_listing(&listing)? {
-            return self.whole(annotations, &images);
+            return self.whole(annotations, &images, examples);
+        }
+        // An image folder of Hugging Face's has its labels beside the images.
+        let metadata = ["jsonl", "csv"]
+            .map(|ending| path.join("metadata").with_extension(ending))
+            .into_iter()
+            .find(|it| it.is_file());
+        if let Some(metadata) = metadata
+            .filter(|_| examples && folders.iter().all(|name| !images.iter().any(|it| it.starts_with(path.join(name)))))
+        {
+            return self.text(&metadata, crate::read_text(&metadata)?, examples);
         }
         let (images, warnings) = listing.into_images(examples)?;
         let is_labelled = images.iter().any(|image| image.label.is_some());
         self.images(path, if is_labelled { "class folders" } else { "folder of images" }, images, examples, warnings)
     }
 
-    fn whole(&self, annotations: Annotations, images: &[PathBuf]) -> Result<Input> {
+    fn whole(&self, annotations: Annotations, images: &[PathBuf], examples: bool) -> Result<Input> {
         let (path, format) = (annotations.path.clone(), annotations.format.name);
         let mut warnings = annotations.warnings.clone();
+        if annotations.lists_images() {
+            let images = annotations.into_images(images, self.annotations.is_none(), &mut warnings)?;
+            return self.images(&path, format, images, examples, warnings);
+        }
         let scenes = annotations.into_scenes(images, &mut warnings);
         self.scenes(&path, format, scenes, warnings)
     }
@@ -303,14 +342,4 @@ impl Reader {
         }
         Ok(Input { format, content: Content::Scenes { set, images }, values: Box::default(), warnings })
     }
-}
-
-/// Whether a JSON list is Label Studio's own export, which is to be told apart from a broken task file.
-fn is_label_studio(list: &str) -> bool {
-    #[derive(serde::Deserialize)]
-    struct Item {
-        #[serde(rename = "annotations")]
-        _annotations: IgnoredAny,
-    }
-    serde_json::from_str::<Vec<Item>>(list).is_ok_and(|items| !items.is_empty())
 }

@@ -38,6 +38,17 @@ impl Outline {
     }
 }
 
+/// The names of so many key points that a detector finds and does not name: those of COCO's person, if they are 17.
+pub fn point_names(count: usize) -> Vec<String> {
+    (0..count).map(|at| if count == 17 { person_point(at) } else { format!("point_{at}") }).collect()
+}
+
+pub(crate) fn person_point(position: usize) -> String {
+    const PAIRED: [&str; 8] = ["eye", "ear", "shoulder", "elbow", "wrist", "hip", "knee", "ankle"];
+    let paired = position.checked_sub(1).and_then(|at| Some((["left", "right"][at % 2], PAIRED.get(at / 2)?)));
+    paired.map_or_else(|| "nose".to_owned(), |(side, part)| format!("{side}_{part}"))
+}
+
 /// A polygon's area, with a sign for the way round that its corners go.
 pub(crate) fn signed_area(corners: &[(f32, f32)]) -> f32 {
     let edges = corners.iter().zip(corners.iter().cycle().skip(1));

@@ -3,6 +3,7 @@
 use std::fmt;
 
 const PLACES_KEPT: usize = 3;
+const UNMENTIONED: &str = "images that the annotations never mention, left out";
 
 /// One kind of fault, how often it came up, and where first.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -43,6 +44,16 @@ impl Warnings {
     /// Each kind of fault.
     pub fn iter(&self) -> impl Iterator<Item = &Warning> {
         self.0.iter()
+    }
+
+    /// Counts an image that is left out, since the annotations say nothing of it.
+    pub(crate) fn note_unmentioned(&mut self, place: impl fmt::Display) {
+        self.note(UNMENTIONED, place);
+    }
+
+    /// How many images were left out so.
+    pub fn unmentioned(&self) -> usize {
+        self.0.iter().filter(|it| it.what == UNMENTIONED).map(|it| it.count).sum()
     }
 
     /// Whether there was no fault.

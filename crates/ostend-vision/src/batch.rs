@@ -44,6 +44,8 @@ pub struct Batch<'a> {
     pub control: Control,
     /// How many images of a larger job come before these, and how many after.
     pub around: (usize, usize),
+    /// Whether to go on past any image that cannot be read.
+    pub goes_on: bool,
 }
 
 /// What a [`Batch`] found.
@@ -53,13 +55,13 @@ pub struct Extraction {
     pub set: SceneSet,
     /// For how many the features came from the cache.
     pub cached: usize,
-    /// The photos that could not be read, and why. Their scenes are empty.
+    /// The images that could not be read, and why. Their scenes are empty.
     pub faults: Vec<(usize, String)>,
 }
 
 impl Batch<'_> {
-    /// Extracts every image, or fails with the error of the first one in the list that has one. The `photos` extractor goes
-    /// on past an image that cannot be read.
+    /// Extracts every image, or fails with the error of the first one in the list that has one. It always goes on past an
+    /// image of a foreign format, and with the `photos` extractor past any that cannot be read.
     pub fn extract(&self, extractor: &Extractor, images: &[Input<'_>]) -> Result<Extraction> {
         let (encoder, decoder, control) = (extractor.encoder(), extractor.decoder(), &self.control);
         let (key, threads) = (encoder.key(), rayon::current_num_threads());
@@ -86,7 +88,12 @@ impl Batch<'_> {
             decoder.decode(&features)
         };
         let jobs: Vec<_> = images.iter().zip(known).collect();
-        let goes_on = extractor.named_objects().is_some();
+        let goes_on = |input: Input<'_>, fault: &Error| match input {
+            _ if extractor.named_objects().is_some() => is_unreadable(fault),
+            Input::File(path) if ostend_scene::is_foreign(path) => true,
+            // Any other fault is the extractor's.
+            _ => self.goes_on && input.image().and_then(|it| it.rgb().map(drop)).is_err(),
+        };
         let outcomes =
             in_order(&jobs, if decoder.is_serial() { 1 } else { threads }, control, |&(&input, ref known)| {
                 // A damaged entry may still parse, and then shows itself as bad input.
@@ -94,7 +101,7 @@ impl Batch<'_> {
                 let kept = kept.filter(|scene| !scene.as_ref().is_err_and(|error| error.kind() == ErrorKind::Input));
                 cached.fetch_add(kept.is_some().into(), Relaxed);
                 let (mut scene, fault) = match kept.unwrap_or_else(|| fresh(input)) {
-                    Err(fault) if goes_on && is_unreadable(&fault) => {
+                    Err(fault) if goes_on(input, &fault) => {
                         (Scene::new("", 1.0, 1.0, Vec::new()), Some(fault.to_string()))
                     }
                     scene => (scene?, None),

@@ -46,6 +46,11 @@ pub trait Finder: Send + Sync {
     fn prepare(&self, _control: &Control) -> Result<()> {
         Ok(())
     }
+
+    /// What else keys the cache than the model's fingerprint, which rule files hold.
+    fn revision(&self) -> String {
+        String::new()
+    }
 }
 
 /// A [`Finder`] as both stages.
@@ -73,7 +78,7 @@ impl Encoder for Found {
 
     /// With no name in it, so that a model keeps its entries when it is moved.
     fn key(&self) -> Option<String> {
-        Some(self.about.0.fingerprint.clone())
+        Some(self.about.0.fingerprint.clone() + &self.finder.revision())
     }
 }
 

@@ -8,7 +8,7 @@ use image::metadata::Orientation;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader, Limits, RgbImage, RgbaImage};
 
 use crate::error::reading;
-use crate::{Error, Result};
+use crate::{Error, Result, odd_tiff};
 
 /// The most pixels that an image may have: above a 200-megapixel camera.
 pub const MAX_PIXELS: u64 = 250_000_000;
@@ -20,15 +20,31 @@ pub fn load_image(path: &Path) -> Result<RgbImage> {
 
 /// Decodes an image by its content, turns it upright and fills its transparent parts. `path` names it in errors.
 pub fn decode_image(bytes: &[u8], path: &Path) -> Result<RgbImage> {
-    let format = image::guess_format(bytes).ok().filter(ImageFormat::reading_enabled);
     let fault = |what: &str| Error::input(format!("{} {what}", path.display()));
-    let format =
-        format.ok_or_else(|| fault("is not a PNG, JPEG, WebP, BMP, GIF or TIFF image; convert it or remove it"))?;
     let damaged = |cause: &str| fault(&format!("is cut off or damaged ({cause}); copy it again or remove it"));
+    let undecodable =
+        |cause: &dyn std::fmt::Display| fault(&format!("cannot be decoded ({cause}); save it as PNG or JPEG"));
+    let check_size = |width: u64, height: u64| match width.saturating_mul(height) {
+        0 => Err(damaged("it has no pixels")),
+        1..=MAX_PIXELS => Ok(()),
+        _ => Err(fault(&format!(
+            "is {width} x {height}, past the limit of {} million pixels; scale it down",
+            MAX_PIXELS / 1_000_000
+        ))),
+    };
+    if is_heic(bytes) {
+        let size = heic_decoder::probe(bytes).map_err(|error| undecodable(&error))?;
+        check_size(size.coded_width as u64, size.coded_height as u64)?;
+        let image = heic_decoder::decode(bytes).and_then(|it| it.to_rgba8()).map_err(|error| undecodable(&error))?;
+        return RgbaImage::from_raw(image.width as u32, image.height as u32, image.data)
+            .map(flatten)
+            .ok_or_else(|| damaged("pixels are missing"));
+    }
+    let format = image::guess_format(bytes).ok().filter(ImageFormat::reading_enabled);
+    let format = format
+        .ok_or_else(|| fault("is not a PNG, JPEG, HEIC, WebP, BMP, GIF or TIFF image; convert it or remove it"))?;
     let failed = |error: ImageError| match error {
-        ImageError::Unsupported(_) | ImageError::Limits(_) => {
-            fault(&format!("cannot be decoded ({error}); save it as PNG or JPEG"))
-        }
+        ImageError::Unsupported(_) | ImageError::Limits(_) => undecodable(&error),
         _ => damaged(error.to_string().trim()),
     };
 
@@ -36,15 +52,13 @@ pub fn decode_image(bytes: &[u8], path: &Path) -> Result<RgbImage> {
     limits.max_alloc = Some(MAX_PIXELS * 8);
     let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
     reader.limits(limits);
-    let mut decoder = reader.into_decoder().map_err(failed)?;
-    let (width, height) = decoder.dimensions();
-    if u64::from(width) * u64::from(height) > MAX_PIXELS {
-        let limit = MAX_PIXELS / 1_000_000;
-        return Err(fault(&format!("is {width} x {height}, past the limit of {limit} million pixels; scale it down")));
-    }
-    if width == 0 || height == 0 {
-        return Err(damaged("it has no pixels"));
-    }
+    let mut decoder = match reader.into_decoder() {
+        Err(error) if format == ImageFormat::Tiff => {
+            return odd_tiff::decode(bytes).map(DynamicImage::into_rgb8).ok_or_else(|| failed(error));
+        }
+        decoder => decoder.map_err(failed)?,
+    };
+    check_size(decoder.dimensions().0.into(), decoder.dimensions().1.into())?;
     if format == ImageFormat::Jpeg && !jpeg_is_whole(bytes) {
         return Err(damaged("the JPEG data stops before its end marker"));
     }
@@ -53,6 +67,17 @@ pub fn decode_image(bytes: &[u8], path: &Path) -> Result<RgbImage> {
     let mut image = DynamicImage::from_decoder(decoder).map_err(failed)?;
     image.apply_orientation(orientation);
     Ok(if image.color().has_alpha() { flatten(image.into_rgba8()) } else { image.into_rgb8() })
+}
+
+/// Whether a file's first box names a brand of HEIF whose pictures are in HEVC.
+fn is_heic(bytes: &[u8]) -> bool {
+    let Some(([.., length], [b'f', b't', b'y', b'p', brands @ ..])) = bytes.split_first_chunk::<4>() else {
+        return false;
+    };
+    brands
+        .chunks_exact(4)
+        .take(usize::from(*length / 4).saturating_sub(2))
+        .any(|it| it.starts_with(b"hei") || it.starts_with(b"hev"))
 }
 
 /// Whether the markers lead to an end of image. The decoder fills a cut-off JPEG with gray and reports nothing.

@@ -21,9 +21,12 @@ pub(super) fn find(census: &Census<'_>) -> Vec<Exception> {
         for (_, other, offset) in entries.iter().filter_map(twin).filter(|it| it.2 < NEIGHBOURS) {
             counts.entry(other).or_default()[usize::from(offset < 2.0 * REDRAWN)] += 1.0;
         }
+        // Some kinds are drawn as points or lines.
+        let has_area =
+            entries.iter().filter(|it| it.bounds.area() == 0.0).count() as f64 <= 1.0 + HABIT * entries.len() as f64;
         for entry in entries {
             let (scene, object) = (entry.scene as usize, entry.object as usize);
-            if entry.bounds.area() == 0.0 {
+            if has_area && entry.bounds.area() == 0.0 {
                 found.push(Exception { scene, objects: vec![object], fault: Fault::Empty, score: blame(1e6) });
             }
             let Some((twin, other, offset)) = twin(entry).filter(|it| it.2 < NEIGHBOURS) else { continue };

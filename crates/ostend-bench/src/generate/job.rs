@@ -96,7 +96,7 @@ fn range(text: &str) -> Option<RangeInclusive<usize>> {
     text.split_once(',').and_then(|(least, most)| Some(least.parse().ok()?..=most.parse().ok()?))
 }
 
-/// Writes a data set into a new or empty folder.
+/// Writes a data set into a new or empty folder, or one where the same data set was left unfinished.
 pub fn generate(
     benchmark: Benchmark,
     folder: impl AsRef<Path>,
@@ -104,7 +104,8 @@ pub fn generate(
     control: &Control,
 ) -> Result<Vec<Generated>> {
     options.check(benchmark)?;
-    let generated = options.write(benchmark, folder.as_ref(), control);
+    let (folder, job) = (folder.as_ref(), format!("{benchmark:?} {options:?}"));
+    let generated = super::output::whole(folder, &job, || options.write(benchmark, folder, control));
     generated.map_err(|error| if control.is_cancelled() { Error::new(ErrorKind::Cancelled, error) } else { error })
 }
 

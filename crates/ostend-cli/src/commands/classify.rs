@@ -9,7 +9,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use crate::console::Console;
-use crate::exit::Exit;
+use crate::exit::{Exit, all_read};
 use crate::given::Given;
 use crate::options::{InputArgs, input_path, score};
 use crate::output::{cell, write_json};
@@ -109,13 +109,15 @@ impl Args {
             console.note(&tally)
         }
 
-        let Some(flagged) = flagged else { return Ok(Exit::Success) };
-        // What is set aside has not passed.
-        if tally.count(&flagged) > 0 || tally.unsure() > 0 {
-            return Ok(Exit::Flagged);
+        if let Some(flagged) = flagged {
+            // What is set aside has not passed.
+            if tally.count(&flagged) > 0 || tally.unsure() > 0 {
+                return Ok(Exit::Flagged);
+            }
+            ensure!(tally.failed() == 0, "the rule gave no answer on some scenes, so they may be `{flagged}`");
+            ensure!(tally.left_out() == 0, "the annotations never mention some images, so they may be `{flagged}`");
         }
-        ensure!(tally.failed() == 0, "the rule gave no answer on some scenes, so they may be `{flagged}`");
-        Ok(Exit::Success)
+        all_read(tally.unreadable()).map(|()| Exit::Success)
     }
 
     fn outputs(&self) -> ostend::Result<Outputs> {

@@ -7,6 +7,7 @@ use ostend::scene::{Kind, Schema, Value};
 use ostend::{Dataset, Loader};
 
 use crate::console::Console;
+use crate::exit::all_read;
 use crate::options::{InputArgs, input_path, score};
 use crate::output::printable;
 
@@ -37,11 +38,12 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, console: &Console) -> anyhow::Result<()> {
-        let loader = Loader::new(&self.source.given.options()?, &console.control()?)?;
+        let (loader, mut unreadable) = (Loader::new(&self.source.given.options()?, &console.control()?)?.going_on(), 0);
         for batch in loader.batches_of(&self.inputs) {
             let mut batch = batch?;
             let readable = batch.readable();
             if readable.len() < batch.len() {
+                unreadable += (batch.len() - readable.len()) as u64;
                 batch = batch.select(&readable);
             }
             batch.drop_weak_objects(self.score_threshold.unwrap_or(0.0));
@@ -51,7 +53,7 @@ impl Args {
                 out.flush()
             })?;
         }
-        Ok(())
+        all_read(unreadable)
     }
 }
 

@@ -22,7 +22,7 @@ pub struct Args {
     #[arg(value_name = "DATA_SET")]
     benchmark: Benchmark,
 
-    /// A new or empty folder
+    /// A new or empty folder, or one where the same command was cut short
     #[arg(long, value_name = "FOLDER")]
     out: PathBuf,
 

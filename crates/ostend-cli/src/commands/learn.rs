@@ -62,12 +62,13 @@ impl Args {
         let reading = start.elapsed().as_secs_f64();
         let rule = ostend::learn(&examples, &options, &control)?;
         let seconds = start.elapsed().as_secs_f64();
-        rule.save(&self.out)?;
-        if let Some(path) = &self.report {
+        let report = |path| {
             let mut report = Report::new(&rule);
             report.add(&examples, &rule.classify(&examples, &control)?);
-            report.save(path)?;
-        }
+            report.save(path)
+        };
+        // A result that cannot be stored is still printed.
+        let saved = rule.save(&self.out).and_then(|()| self.report.iter().try_for_each(report));
 
         if self.json {
             print_json(&Learnt { summary: rule.summary(), seconds })?;
@@ -75,6 +76,6 @@ impl Args {
             let (searching, work) = (seconds - reading, if rule.reads_photos() { "look and search" } else { "search" });
             print(format_args!("{}\nTime         {reading:.2} s to read, {searching:.2} s to {work}", rule.summary()))?;
         }
-        Ok(())
+        Ok(saved?)
     }
 }

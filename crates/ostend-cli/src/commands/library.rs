@@ -123,9 +123,7 @@ impl Args {
             Action::Edit { model, name, definition } => revised(model, Revision::Edit(name, definition))?,
             Action::Weight { model, name, weight } => revised(model, Revision::Weight(name, weight))?,
             Action::Undo { model: Folder { folder } } => {
-                let mut model = Model::load(&folder)?;
-                let undone = model.undo()?;
-                model.save(&folder)?;
+                let undone = Model::change(folder, Model::undo)?;
                 let text = format!("undone: {undone}");
                 if self.json { print_json(&json!({"undone": undone})) } else { print(text) }?;
             }
@@ -135,9 +133,7 @@ impl Args {
 }
 
 fn revise(folder: &Path, revision: &Revision, json: bool) -> anyhow::Result<()> {
-    let mut model = Model::load(folder)?;
-    let revised = model.revise(revision)?;
-    model.save(folder)?;
+    let revised = Model::change(folder, |model| model.revise(revision))?;
     if json {
         return Ok(print_json(&revised)?);
     }

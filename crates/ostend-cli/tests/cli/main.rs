@@ -12,6 +12,7 @@ mod images;
 mod inspection;
 mod jobs;
 mod learn;
+mod lost_work;
 #[cfg(unix)]
 mod manual;
 mod model;

@@ -37,6 +37,25 @@ fn completion(content: &str) -> Option<String> {
     reply(200, &json!({"choices": [{"message": {"role": "assistant", "content": content}}]}).to_string())
 }
 
+fn finished(reason: &str, content: serde_json::Value) -> Option<String> {
+    reply(200, &json!({"choices": [{"finish_reason": reason, "message": {"content": content}}]}).to_string())
+}
+
+#[test]
+fn a_reasoning_models_thoughts_are_left_out() {
+    for content in [
+        json!("The user wants a sentence.</think>There is a tan dog."),
+        json!("[THINK]The user wants a sentence.[/THINK]\nThere is a tan dog."),
+        json!("<|channel|>analysis<|message|>Be brief.<|end|><|channel|>final<|message|>There is a tan dog.<|return|>"),
+        json!([{"type": "thinking", "text": "Be brief."}, {"type": "text", "text": "There is a tan dog."}]),
+    ] {
+        assert_eq!(
+            explain(finished("stop", content), "--json").0.json()["model_paraphrases"][0]["text"],
+            "There is a tan dog."
+        );
+    }
+}
+
 #[test]
 fn a_paraphrase_is_marked_and_stands_beside_the_exact_text() {
     let (ran, request) = explain(completion("<think>\nhm\n</think>\nThere is a tan dog.\nMore?"), "--llm-model tiny");
@@ -57,6 +76,9 @@ fn an_endpoint_that_fails_leaves_the_exact_text_and_a_warning() {
         (reply(200, "<html>"), "", "not JSON"),
         (reply(200, "{}"), "", "no chat completion"),
         (completion(" "), "", "not one sentence"),
+        (completion("So the user wants a sentence.\n<think>\nLet me see."), "", "not one sentence"),
+        (finished("length", json!("Okay, the user wants me to")), "", "cut off"),
+        (finished("content_filter", json!(null)), "", "content filter"),
         (completion(&"dog ".repeat(500)), "", "not one sentence"),
         (completion(&format!("Your key is {KEY}.")), "", "not one sentence"),
     ];

@@ -45,6 +45,8 @@ pub struct Dataset {
     pub(crate) origin: Option<PathBuf>,
     /// Scenes of the annotations that these were looked up in.
     pub(crate) source: Option<Arc<Dataset>>,
+    /// What keeps the images that came from archives on disk.
+    pub(crate) archives: Vec<ostend_scene::Archives>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -127,7 +129,12 @@ impl Dataset {
         };
         let set = SceneSet { schema: self.set.schema.clone(), scenes, labels };
         let pictures = if self.pictures.is_empty() { Vec::new() } else { pick(&self.pictures, positions) };
-        Self { pictures, sight: self.sight.clone(), ..Self::of(set, images, self.extractor(), self.origin.as_deref()) }
+        Self {
+            pictures,
+            sight: self.sight.clone(),
+            archives: self.archives.clone(),
+            ..Self::of(set, images, self.extractor(), self.origin.as_deref())
+        }
     }
 
     /// These scenes, but for any that has the name of an image of `others`, or the same boxes.
@@ -157,6 +164,7 @@ impl Dataset {
             other.pictures.resize(other.len(), Picture::default());
             self.pictures.append(&mut other.pictures);
         }
+        self.archives.append(&mut other.archives);
         let mut images = self.take_images();
         images.extend(other.take_images());
         let SceneSet { schema, scenes, labels } = other.set.conform(&self.set.schema);

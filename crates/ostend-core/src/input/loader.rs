@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
 use ostend_scene::{
@@ -29,6 +30,10 @@ pub struct Loader {
     spare: Option<Extractor>,
     /// Scenes from all over the options' annotations, read when examples first are.
     annotated: OnceLock<Option<Arc<Dataset>>>,
+    /// How many images the annotations have not mentioned.
+    left_out: AtomicU64,
+    /// Whether an image that cannot be read always gets a scene with its fault.
+    goes_on: bool,
     pub(crate) sight: Sight,
     pub(crate) control: Control,
 }
@@ -60,6 +65,8 @@ impl Loader {
             remembered,
             spare: None,
             annotated: OnceLock::new(),
+            left_out: 0.into(),
+            goes_on: false,
             sight,
             control: control.clone(),
         };
@@ -72,6 +79,12 @@ impl Loader {
     pub fn reusing(self, extractor: Option<Extractor>) -> Self {
         let spare = extractor.filter(|it| self.remembered.is_some() && it.identity() == self.remembered.as_ref());
         Self { spare, ..self }
+    }
+
+    /// This loader, going on past any image that cannot be read: see [`Dataset::readable`]. A rule's loader does already.
+    #[must_use]
+    pub fn going_on(self) -> Self {
+        Self { goes_on: true, ..self }
     }
 
     /// Reads scenes, with labels if they have any.
@@ -114,7 +127,7 @@ impl Loader {
 
     /// The image files of an input with their labels, unopened; `None` if the input gives its objects itself.
     pub fn list_images(&self, path: impl AsRef<Path>) -> Result<Option<Vec<ImageFile>>> {
-        let input = Reader::default().prefer_images(true).read(path.as_ref())?;
+        let input = self.reader.for_images().read(path.as_ref())?;
         let Content::Images(images) = input.content else { return Ok(None) };
         self.warn(&input.warnings);
         Ok(Some(images))
@@ -148,7 +161,12 @@ impl Loader {
         self.extractor.get()
     }
 
+    pub(crate) fn left_out(&self) -> u64 {
+        self.left_out.load(Relaxed)
+    }
+
     pub(crate) fn warn(&self, warnings: &Warnings) {
+        self.left_out.fetch_add(warnings.unmentioned() as u64, Relaxed);
         warnings.iter().for_each(|warning| self.control.warn(warning));
     }
 
@@ -178,6 +196,7 @@ impl Loader {
     ) -> Dataset {
         let mut dataset = Dataset::of(set, images, extractor, origin);
         dataset.sight = Some(self.sight.clone());
+        dataset.archives = vec![self.reader.archives().clone()];
         dataset
     }
 
@@ -198,7 +217,7 @@ impl Loader {
     }
 
     fn found(&self, extractor: &Extractor, images: &[Picture<'_>], around: (usize, usize)) -> Result<Dataset> {
-        let batch = Batch { cache: self.sight.cache(), control: self.control.clone(), around };
+        let batch = Batch { cache: self.sight.cache(), control: self.control.clone(), around, goes_on: self.goes_on };
         let Extraction { set, faults, .. } = batch.extract(extractor, images)?;
         let mut found = self.made(self.restated(set, extractor)?, Images::None, Some(extractor), None);
         for (at, fault) in faults {

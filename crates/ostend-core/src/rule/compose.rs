@@ -140,6 +140,6 @@ impl Loader {
     /// A loader of input for `rule`: the rule's schema and extractor serve where the options name none.
     pub fn for_rule(rule: &Rule, options: &LoadOptions, control: &Control) -> Result<Self> {
         let known = rule.schema.clone().map(|schema| SchemaFile { schema, size: rule.image_size });
-        Self::knowing(options, known, rule.extractor.clone(), &rule.photos.sight, control)
+        Self::knowing(options, known, rule.extractor.clone(), &rule.photos.sight, control).map(Self::going_on)
     }
 }

@@ -48,9 +48,10 @@ impl Rule {
     ) -> Result<Tally> {
         let control = &loader.control;
         outputs.csv.iter().chain(&outputs.report).try_for_each(|output| check_output(output, inputs))?;
-        let mut sorter = outputs.copy_to.as_deref().map(|folder| Sorter::new(folder, inputs)).transpose()?;
+        let mut sorter =
+            outputs.copy_to.as_deref().map(|folder| Sorter::new(folder, inputs, self.labels())).transpose()?;
         let mut report = outputs.report.as_ref().map(|path| (path, Report::new(self)));
-        let mut tally = Tally::new(self);
+        let (mut tally, left_out) = (Tally::new(self), loader.left_out());
 
         with_table(outputs.csv.as_deref(), |mut table| {
             for batch in loader.batches_of(inputs) {
@@ -64,6 +65,7 @@ impl Rule {
             }
             Ok(())
         })?;
+        tally.left_out = loader.left_out() - left_out;
         if tally.has_only_foreign_labels() {
             control.note("the input's labels are not the rule's, so the two are not compared");
         }

@@ -140,7 +140,7 @@ impl Activation {
         match self {
             Self::Gelu => Gelu {}.map_mut(values),
             Self::TanhGelu => ApproxGelu {}.map_mut(values),
-            Self::QuickGelu => Swish { beta: 1.702 }.map_mut(values),
+            Self::QuickGelu => Swish { alpha: 1.702 }.map_mut(values),
         }
     }
 }

@@ -8,8 +8,10 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 use smallvec::SmallVec;
 
-use super::draft::{Draft, checked_score, pairs, point_name, rotated, united};
+use super::draft::{Draft, checked_score};
 use super::format::{Format, Mark, Source};
+use super::run_lengths::Mask;
+use super::shapes::{pairs, point_name, rotated, united};
 use crate::files::{folder_of, has_extension, visible_entries};
 use crate::json::{Fields, Key, Scalar, for_each_element};
 use crate::{BoundingBox, Error, Outline, Result, Value, read_text};
@@ -101,6 +103,14 @@ impl<'de> Deserialize<'de> for Id {
     }
 }
 
+impl Id {
+    /// The number that text such as "007" or "7.0" stands for, where nothing has that very text as its id.
+    fn as_number(&self) -> Option<Self> {
+        let Self::Text(text) = self else { return None };
+        text.trim().trim_end_matches(".0").parse().ok().map(Self::Number)
+    }
+}
+
 impl std::fmt::Display for Id {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
@@ -132,7 +142,9 @@ fn add_results(draft: &mut Draft, &Source { path, text, names }: &Source<'_>) ->
         let Ok(other) = read_text(&candidate) else { continue };
         let Ok(catalogue) = serde_json::from_str::<Catalogue<'_>>(&other) else { continue };
         let ids: FxHashSet<_> = catalogue.images.iter().map(|image| &image.id).collect();
-        if mentions.iter().all(|mention| ids.contains(&mention.image_id)) {
+        if mentions.iter().all(|mention| {
+            ids.contains(&mention.image_id) || mention.image_id.as_number().is_some_and(|it| ids.contains(&it))
+        }) {
             return add_annotations(draft, path, text, &catalogue, RESULTS);
         }
     }
@@ -179,7 +191,7 @@ fn add_annotations(
         let Annotation { image_id, category_id, .. } = &annotation;
         count += 1;
         let place = format_args!("{}, annotation {count}: image {image_id}, category {category_id}", path.display());
-        let image = match images.get(image_id) {
+        let image = match images.get(image_id).or_else(|| images.get(&image_id.as_number()?)) {
             Some(&image) => image,
             None if format == RESULTS => {
                 let name = annotation.file_name.text().unwrap_or_else(|| image_id.to_string().into());
@@ -195,11 +207,15 @@ fn add_annotations(
             draft.warnings.note("key points that are no flat list of x, y and visibility, dropped", place);
         }
         let outline = Outline::new(annotation.polygon(), points.unwrap_or_default());
-        let Some(bounds) = annotation.bounds()?.or_else(|| BoundingBox::around(outline.places())) else {
-            draft.warnings.note("annotations with neither box nor polygon, dropped", place);
+        let mask = || serde_json::from_str::<Mask>(annotation.segmentation?.get()).ok()?.bounds();
+        let Some(bounds) = annotation.bounds()?.or_else(mask).or_else(|| BoundingBox::around(outline.places())) else {
+            draft.warnings.note("annotations with no box, polygon, mask or key point, dropped", place);
             return Ok(());
         };
-        let mut object = match (classes.get(category_id), annotation.category_name.text()) {
+        let mut object = match (
+            classes.get(category_id).or_else(|| classes.get(&category_id.as_number()?)),
+            annotation.category_name.text(),
+        ) {
             (Some(&class), _) => draft.object_of(bounds, class)?,
             (None, Some(name)) => draft.object(bounds, &name)?,
             (None, None) => {
@@ -279,6 +295,9 @@ impl Annotation<'_> {
             other => return Err(format!("`bbox` has {} numbers, not the four of [x, y, width, height]", other.len())),
         };
         let rotation = self.attributes.0.iter().find(|(Key(name), _)| name == "rotation");
-        Ok(Some(rotated(bounds, rotation.and_then(|(_, degrees)| degrees.as_f64()).unwrap_or(0.0) as f32)))
+        let degrees = rotation.and_then(|(_, it)| Scalar::deserialize(it).ok()?.number());
+        // Tools write a box of zeros for what has only a mask or key points.
+        let has_more = self.segmentation.is_some_and(|it| it.get().len() > "[[]]".len()) || self.keypoints.is_some();
+        Ok(Some(rotated(bounds, degrees.unwrap_or(0.0))).filter(|it| it.edges() != [0.0; 4] || !has_more))
     }
 }

@@ -6,8 +6,9 @@ use std::path::Path;
 use csv::StringRecord;
 use rustc_hash::FxHashMap;
 
+use super::box_layout::Layout;
 use super::draft::checked_score;
-use super::object_csv::{Columns, Layout};
+use super::object_csv::Columns;
 use crate::labels::settle;
 use crate::table::check_headings;
 use crate::{Attribute, BoundingBox, Error, Kind, Label, Object, Result, Scene, SceneSet, Schema, Value};

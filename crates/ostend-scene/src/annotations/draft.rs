@@ -1,17 +1,21 @@
 //! Annotations while they are read: every value is text until the whole input shows what kind its attribute is.
 
+use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use crate::growing::GrowingSchema;
 use crate::json::{Fields, Key};
-use crate::scene::signed_area;
 use crate::{Attribute, BoundingBox, Conformer, Kind, Label, Object, Scene, Schema, Value, Warnings};
 
 /// The attribute that every format's category becomes.
 const CLASS: &str = "class";
 /// What tools write for a missing number or flag.
 const BLANKS: [&str; 8] = ["na", "n/a", "#n/a", "nan", "null", "none", "-", "?"];
+/// What CVAT writes for an attribute that nobody set.
+const UNSET: &str = "__undefined__";
+/// More whole numbers than this, in quotes, are no list of choices.
+const CHOICES: usize = 12;
 /// Fields that say how a box was drawn or stored, and nothing about the thing in it.
 const BOOKKEEPING: [&str; 4] = ["track_id", "keyframe", "rotation", "outside"];
 
@@ -39,7 +43,13 @@ pub(super) enum Size {
 }
 
 /// All that an annotation file or folder says.
-pub(super) type Contents = (Schema, Vec<Entry>, Warnings);
+pub(super) struct Contents {
+    pub schema: Schema,
+    pub entries: Vec<Entry>,
+    /// The images that are known to belong to it, with entries or without.
+    pub images: Vec<PathBuf>,
+    pub warnings: Warnings,
+}
 
 #[derive(Debug, Default)]
 pub(crate) struct Draft {
@@ -49,6 +59,9 @@ pub(crate) struct Draft {
     /// Attributes whose values are listed by the input, not sorted.
     listed: HashMap<String, Kind>,
     pub(super) entries: Vec<Entry>,
+    pub(super) images: Vec<PathBuf>,
+    /// Attributes that JSON has given as text, and those that it has given as numbers.
+    quoted: [HashSet<String>; 2],
     pub warnings: Warnings,
 }
 
@@ -127,7 +140,7 @@ impl Draft {
     /// The same for a field that the user asked for by name.
     pub fn set_any(&mut self, object: &mut Object, name: &str, value: &str) -> Result<(), String> {
         let (name, value) = (name.trim(), value.trim());
-        if !value.is_empty() {
+        if !value.is_empty() && value != UNSET {
             let mut attribute = self.attribute(name)?;
             // A tool's own attribute may share the category's name.
             if name == CLASS && !object.value(attribute).is_missing() {
@@ -140,20 +153,26 @@ impl Draft {
 
     /// Gives an object each of these fields that holds one value.
     pub fn set_fields(&mut self, object: &mut Object, fields: &Fields<'_, serde_json::Value>) -> Result<(), String> {
-        for (Key(name), value) in &fields.0 {
-            match value {
-                serde_json::Value::String(text) => {
-                    self.keep_as_names(name);
-                    self.set(object, name, text)?;
-                }
-                serde_json::Value::Bool(_) | serde_json::Value::Number(_) => {
-                    self.set(object, name, &value.to_string())?
-                }
-                serde_json::Value::Null => {}
-                _ => self.warnings.note("attributes that hold a list or an object, left out", name),
+        fields.0.iter().try_for_each(|(Key(name), value)| self.set_json(object, name, value))
+    }
+
+    /// The same for one field.
+    pub fn set_json(&mut self, object: &mut Object, name: &str, value: &serde_json::Value) -> Result<(), String> {
+        let (text, written) = match value {
+            serde_json::Value::String(text) => (Cow::Borrowed(text.as_str()), &mut self.quoted[0]),
+            serde_json::Value::Bool(_) | serde_json::Value::Number(_) => {
+                (value.to_string().into(), &mut self.quoted[1])
             }
+            serde_json::Value::Null => return Ok(()),
+            _ => {
+                self.warnings.note("attributes that hold a list or an object, left out", name);
+                return Ok(());
+            }
+        };
+        if !written.contains(name.trim()) {
+            written.insert(name.trim().to_owned());
         }
-        Ok(())
+        self.set(object, name, &text)
     }
 
     fn attribute(&mut self, name: &str) -> Result<usize, String> {
@@ -168,12 +187,19 @@ impl Draft {
             let conformer = Conformer::new(&written, &settled);
             self.entries.iter_mut().for_each(|entry| conformer.apply(&mut entry.scene));
         }
-        (settled, self.entries, self.warnings)
+        Contents { schema: settled, entries: self.entries, images: self.images, warnings: self.warnings }
     }
 
     fn settle(&mut self, written: &Attribute) -> Attribute {
         let name = &written.name;
-        let is_named = name == CLASS || self.named.contains(name);
+        // Numbers in quotes are names if they could be codes, or a few choices.
+        let is_code = |it: &String| it.starts_with('0') && it[1..].starts_with(|it: char| it.is_ascii_digit());
+        let are_choices = written.values.len() <= CHOICES
+            && !written.values.iter().any(|it| it.contains('.') && Value::parse_number(it).is_some());
+        let is_quoted = self.quoted[0].contains(name) && !self.quoted[1].contains(name);
+        let is_named = name == CLASS
+            || self.named.contains(name)
+            || (is_quoted && (are_choices || written.values.iter().any(is_code)));
         let filled =
             || written.values.iter().filter(|value| !BLANKS.iter().any(|blank| value.eq_ignore_ascii_case(blank)));
         let is_flag = |value: &String| {
@@ -210,47 +236,6 @@ impl Draft {
         }
         attribute
     }
-}
-
-/// The upright box around `bounds` turned by `degrees` about its centre.
-pub(super) fn rotated(bounds: BoundingBox, degrees: f32) -> BoundingBox {
-    if degrees == 0.0 {
-        return bounds;
-    }
-    let (sin, cos) = degrees.to_radians().sin_cos();
-    let across = |along: f32, other: f32| (along * cos).abs() + (other * sin).abs();
-    let (width, height) = (bounds.width(), bounds.height());
-    BoundingBox::centred(bounds.centre(), across(width, height), across(height, width))
-}
-
-/// The box around a flat list of x and y.
-pub(super) fn around_pairs(numbers: &[f32]) -> Option<BoundingBox> {
-    BoundingBox::around(numbers.chunks_exact(2).map(|pair| (pair[0], pair[1])))
-}
-
-/// The points of a flat list of x and y.
-pub(super) fn pairs(numbers: &[f32]) -> Vec<(f32, f32)> {
-    numbers.chunks_exact(2).map(|pair| (pair[0], pair[1])).collect()
-}
-
-/// One polygon with the area of several: each goes the same way round, and is reached from the first and left again along
-/// one line. What has under three corners is left out.
-pub(super) fn united(parts: impl IntoIterator<Item = Vec<(f32, f32)>>) -> Vec<(f32, f32)> {
-    let mut parts = parts.into_iter().filter(|part| part.len() > 2);
-    let Some(mut whole) = parts.next() else { return Vec::new() };
-    let (start, is_positive) = (whole[0], signed_area(&whole) > 0.0);
-    for mut part in parts {
-        if (signed_area(&part) > 0.0) != is_positive {
-            part.reverse();
-        }
-        whole.extend([start].iter().chain(&part).chain(&part[..1]));
-    }
-    whole
-}
-
-/// The name of the key point at this position, from `names` if they reach that far.
-pub(super) fn point_name(names: &[String], position: usize) -> String {
-    names.get(position).map_or_else(|| format!("point_{position}"), |name| name.trim().to_owned())
 }
 
 /// A detector's confidence, which must be a probability.

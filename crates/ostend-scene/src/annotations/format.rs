@@ -29,6 +29,10 @@ pub(crate) enum Mark {
     ElementKey(&'static [&'static str]),
     /// A JSON object that no key marks, whose keys pass this test.
     Keys(fn(HasKey<'_>) -> bool),
+    /// The same for the first object of a JSON list.
+    ElementKeys(fn(HasKey<'_>) -> bool),
+    /// The same for the value of an object's first key.
+    ValueKeys(fn(HasKey<'_>) -> bool),
     /// XML with this root.
     Root(&'static str),
     /// Any other text that passes this test.
@@ -46,6 +50,8 @@ pub(crate) struct Format {
     pub omits_empty_images: bool,
     /// Whether an image may be known only by the number in its name.
     pub ids_are_numbers: bool,
+    /// Whether it may only list images and their labels, leaving their objects to an extractor.
+    pub may_list_images: bool,
 }
 
 impl Format {
@@ -53,8 +59,10 @@ impl Format {
     pub const SCENE_FILE: Self =
         Self::plain("scene file", Mark::Keys(|has| has("objects") || (has("id") && has("version"))));
 
+    pub const SCENE_LIST: Self = Self::plain("list of scenes", Mark::ElementKeys(|has| has("objects")));
+
     const fn plain(name: &'static str, mark: Mark) -> Self {
-        Self { name, mark, add: None, omits_empty_images: false, ids_are_numbers: false }
+        Self { name, mark, add: None, omits_empty_images: false, ids_are_numbers: false, may_list_images: false }
     }
 
     /// A format of annotations.
@@ -70,11 +78,24 @@ impl Format {
                 let decisive = |key: &str| marked(&|mark| matches!(mark, Mark::Key(keys) if keys.contains(&key)));
                 let keys = first_keys(text, &|key| decisive(key).is_some());
                 let has = |name: &str| keys.iter().any(|key| key == name);
-                decisive(keys.last()?).or_else(|| marked(&|mark| matches!(mark, Mark::Keys(test) if test(&has))))
+                let inner = || {
+                    let keys = first_keys(text.split_once(':')?.1, &|_| false);
+                    marked(
+                        &|mark| matches!(mark, Mark::ValueKeys(test) if test(&|name| keys.iter().any(|key| key == name))),
+                    )
+                };
+                decisive(keys.last()?)
+                    .or_else(|| marked(&|mark| matches!(mark, Mark::Keys(test) if test(&has))))
+                    .or_else(inner)
             }
-            b'[' => first_keys(&text[1..], &|_| false)
-                .iter()
-                .find_map(|key| marked(&|mark| matches!(mark, Mark::ElementKey(keys) if keys.contains(&&**key)))),
+            b'[' => {
+                let keys = first_keys(&text[1..], &|_| false);
+                let has = |name: &str| keys.iter().any(|key| key == name);
+                let decisive =
+                    |key: &String| marked(&|mark| matches!(mark, Mark::ElementKey(keys) if keys.contains(&&**key)));
+                marked(&|mark| matches!(mark, Mark::ElementKeys(test) if test(&has)))
+                    .or_else(|| keys.iter().find_map(decisive))
+            }
             b'<' => xml::root_name(text).and_then(|root| marked(&|mark| matches!(mark, Mark::Root(it) if *it == root))),
             _ => marked(&|mark| matches!(mark, Mark::Text(test) if test(text))),
         }

@@ -6,10 +6,12 @@ use percent_encoding::percent_decode_str;
 use rustc_hash::FxHashMap;
 
 use super::draft::Entry;
+use crate::files::folded;
 use crate::image_file::IMAGE_EXTENSIONS;
 
 /// Folders that part images from their annotations, and so say nothing about which image is meant.
-const ROLE_FOLDERS: [&str; 5] = ["images", "labels", "annotations", "jpegimages", "obj_train_data"];
+const ROLE_FOLDERS: [&str; 7] =
+    ["images", "labels", "annotations", "jpegimages", "obj_train_data", "image_2", "label_2"];
 /// How many parts of a path, from its end, tell images of one name apart.
 const DEPTH: usize = 6;
 
@@ -43,7 +45,7 @@ impl Index {
         for (position, entry) in entries.iter().enumerate() {
             let endings = endings(&here.join(&entry.location));
             let written = stem(file_name(&entry.scene.id));
-            let decoded = percent_decode_str(&written).decode_utf8_lossy().into_owned();
+            let decoded = folded(&percent_decode_str(&written).decode_utf8_lossy());
             let mut aliases: Vec<_> = [&written, &decoded].into_iter().flat_map(|name| original(name)).collect();
             aliases.extend(endings.first().and_then(|name| original(name)));
             aliases.extend([written, decoded]);
@@ -68,11 +70,12 @@ impl Index {
         let found = by_ending.or_else(|| {
             // One side must be the plain name: two dated names such as `20240101-a` and `20240102-a` are two images.
             let plain = || self.endings.get(&original(name)?);
+            let uploaded = || self.aliases.get(&as_uploaded(name));
             let number = || {
                 let digits = name.rsplit(|letter: char| !letter.is_ascii_digit()).next().filter(|_| by_number)?;
                 self.endings.get(&digits.parse::<u64>().ok()?.to_string())
             };
-            Some((self.aliases.get(name).or_else(plain).or_else(number)?, 0))
+            Some((self.aliases.get(name).or_else(plain).or_else(uploaded).or_else(number)?, 0))
         });
         let Some((candidates, parts)) = found else { return Match::None };
 
@@ -115,7 +118,7 @@ fn file_name(path: &str) -> &str {
 
 /// A file name in lower case, less an image's or an annotation's extension. Other dots belong to the name.
 fn stem(name: &str) -> String {
-    let mut name = name.to_lowercase();
+    let mut name = folded(name);
     for extensions in [&["txt", "xml", "json"][..], &IMAGE_EXTENSIONS] {
         if let Some(dot) = name.rfind('.').filter(|&dot| extensions.contains(&&name[dot + 1..])) {
             name.truncate(dot);
@@ -126,7 +129,7 @@ fn stem(name: &str) -> String {
 
 /// The endings of a path, shortest first: `a`, `train/a`, `data/train/a`.
 fn endings(path: &Path) -> Vec<String> {
-    let path = normalised(Path::new(""), path).to_string_lossy().to_lowercase();
+    let path = folded(&normalised(Path::new(""), path).to_string_lossy());
     let mut parts = path.rsplit(['/', '\\']).filter(|part| !part.is_empty());
     let mut endings: Vec<_> = parts.next().map(stem).into_iter().collect();
     for folder in parts.filter(|part| !ROLE_FOLDERS.contains(part)).take(DEPTH - 1) {
@@ -135,13 +138,24 @@ fn endings(path: &Path) -> Vec<String> {
     endings
 }
 
+/// A name as Label Studio stores it, by Django's rule.
+fn as_uploaded(stem: &str) -> String {
+    stem.trim().replace(' ', "_").replace(|it: char| !it.is_alphanumeric() && !"-_.".contains(it), "")
+}
+
 /// The name that an image had before Label Studio put `1a2b3c4d-` before it, or Roboflow `_jpg.rf.HASH` after it.
 fn original(stem: &str) -> Option<String> {
     let is_upload_id = |prefix: &str| prefix.len() == 8 && prefix.bytes().all(|byte| byte.is_ascii_hexdigit());
-    let uploaded = ["-", "__"].iter().find_map(|mark| stem.split_once(mark).filter(|(prefix, _)| is_upload_id(prefix)));
+    // An export puts a prefix of its own before the upload's.
+    let uploaded = |name: &'_ str| {
+        ["-", "__"]
+            .iter()
+            .find_map(|mark| name.split_once(mark).filter(|it| is_upload_id(it.0)).map(|it| it.1.to_owned()))
+    };
     let exported = || {
         let (name, _) = stem.rsplit_once(".rf.")?;
         Some(name.rsplit_once('_').filter(|(_, last)| IMAGE_EXTENSIONS.contains(last)).map_or(name, |(name, _)| name))
     };
-    exported().or(uploaded.map(|(_, name)| name)).map(str::to_owned)
+    let twice = |name: String| uploaded(&name).filter(|_| stem[8..].starts_with("__")).unwrap_or(name);
+    exported().map(str::to_owned).or_else(|| uploaded(stem).map(twice))
 }

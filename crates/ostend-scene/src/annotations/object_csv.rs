@@ -6,30 +6,16 @@ use std::path::Path;
 
 use csv::StringRecord;
 
-use super::draft::{Draft, Size, checked_score};
+use super::box_layout::{self, Layout};
+use super::draft::{Draft, checked_score};
 use super::format::{Format, Mark, Source};
+use super::open_images;
 use crate::image_file::is_image;
 use crate::table::{IMAGE_HEADINGS, Table, check_headings, column, heading};
 use crate::{BoundingBox, Error, Label, Object, Result, Value};
 
-pub(super) const FORMAT: Format = Format::new("object CSV", Mark::Text(has_header), add);
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Layout {
-    Corners,
-    CornerAndSize,
-    CentreAndSize,
-}
-
-impl Layout {
-    pub fn bounds(self, [a, b, c, d]: [f32; 4]) -> BoundingBox {
-        match self {
-            Self::Corners => BoundingBox::new(a, b, c, d),
-            Self::CornerAndSize => BoundingBox::new(a, b, a + c, b + d),
-            Self::CentreAndSize => BoundingBox::centred((a, b), c, d),
-        }
-    }
-}
+pub(super) const FORMAT: Format =
+    Format::new("object CSV", Mark::Text(|text| find(Path::new(""), text).is_some()), add);
 
 const WIDTH: &[&str] = &["bboxwidth", "boxwidth", "bboxw", "w", "width"];
 const HEIGHT: &[&str] = &["bboxheight", "boxheight", "bboxh", "h", "height"];
@@ -65,6 +51,16 @@ const CLASS_HEADINGS: [&str; 9] =
 const IGNORED: [&str; 9] =
     ["", "unnamed0", "index", "id", "imageid", "objectid", "annotationid", "classid", "categoryid"];
 
+/// The headings of a column that holds a whole box.
+const BOX_HEADINGS: [&str; 3] = ["bbox", "boundingbox", "box"];
+/// The headers that tools leave out: Keras RetinaNet's, the same with the class first, and TensorFlow's.
+const UNWRITTEN: [&str; 4] = [
+    "image x1 y1 x2 y2 class",
+    "image class x1 y1 x2 y2",
+    "image width height class x1 y1 x2 y2",
+    "image x1 y1 x2 y2 class score",
+];
+
 pub(super) struct Columns {
     pub image: usize,
     pub layout: Layout,
@@ -78,10 +74,19 @@ pub(super) struct Columns {
 
 impl Columns {
     pub fn of(header: &StringRecord) -> Option<Self> {
-        let image = column(header, &IMAGE_HEADINGS)?;
         let (layout, edges) = LAYOUTS.iter().find_map(|(layout, [a, b, c, d])| {
             Some((*layout, [column(header, a)?, column(header, b)?, column(header, c)?, column(header, d)?]))
         })?;
+        Self::around(header, layout, edges)
+    }
+
+    /// The same for a table with each box in one cell.
+    fn of_cells(header: &StringRecord) -> Option<Self> {
+        Self::around(header, Layout::Corners, [column(header, &BOX_HEADINGS)?; 4])
+    }
+
+    fn around(header: &StringRecord, layout: Layout, edges: [usize; 4]) -> Option<Self> {
+        let image = column(header, &IMAGE_HEADINGS)?;
         let size = [["imagewidth", "imgwidth", "width"], ["imageheight", "imgheight", "height"]]
             .map(|names| column(header, &names).filter(|at| !edges.contains(at)));
         let class = column(header, &CLASS_HEADINGS);
@@ -96,35 +101,60 @@ impl Columns {
     }
 }
 
-fn find<'a>(path: &'a Path, text: &'a str) -> Option<(Table<'a>, Columns)> {
-    let table = Table::find(path, text, |row| Columns::of(row).is_some())?;
-    Columns::of(&table.first).map(|columns| (table, columns))
+/// The table, with its header or the one that it would have, and whether it has it.
+fn find<'a>(path: &'a Path, text: &'a str) -> Option<(Table<'a>, StringRecord, bool)> {
+    if let Some(table) = Table::find(path, text, |row| columns_of(row).is_some()) {
+        let header = table.first.clone();
+        return Some((table, header, true));
+    }
+    // A first row that names no image is a header, and if it is not understood, neither are the rows.
+    let table = Table::find(path, text, |row| {
+        row.len() >= 6 && (is_image(Path::new(&row[0])) || row.iter().skip(1).filter(|it| !it.is_empty()).count() > 3)
+    })
+    .filter(|it| is_image(Path::new(&it.first[0])))?;
+    let boxed = Table::find(path, text, |row| unwritten_header(row).is_some())?;
+    Some((table, unwritten_header(&boxed.first)?, false))
 }
 
-fn has_header(text: &str) -> bool {
-    find(Path::new(""), text).is_some()
+fn columns_of(header: &StringRecord) -> Option<Columns> {
+    Columns::of(header).or_else(|| Columns::of_cells(header))
+}
+
+fn unwritten_header(row: &StringRecord) -> Option<StringRecord> {
+    let is_number = |cell: &str| Value::parse_number(&cell.replace(',', ".")).is_some();
+    let suits = |(name, cell): (&str, &str)| {
+        if name == "image" { is_image(Path::new(cell)) } else { name == "class" || is_number(cell) }
+    };
+    let headers = UNWRITTEN.map(|names| StringRecord::from_iter(names.split(' ')));
+
+    // With a class that is a number, the orders cannot be told apart, and RetinaNet's is the usual one.
+    let fits = |length: usize| row.len() >= length && row.iter().skip(length).all(str::is_empty);
+    headers.into_iter().find(|header| fits(header.len()) && header.iter().zip(row).all(suits))
 }
 
 fn add(draft: &mut Draft, &Source { path, text, .. }: &Source<'_>) -> Result<()> {
-    let (table, mut columns) =
-        find(path, text).ok_or_else(|| Error::new(path, "has no columns for an image and a box"))?;
-    let header = &table.first;
+    let lacking = || Error::new(path, "has no columns for an image and a box");
+    let (table, header, has_header) = find(path, text).ok_or_else(lacking)?;
+    let (header, mut columns) = (&header, columns_of(&header).ok_or_else(lacking)?);
     check_headings(path, header)?;
+    let table = table.without_asides(has_header, columns.image, &mut draft.warnings)?;
+    let is_open_images = columns.class.is_some_and(|at| heading(&header[at]) == open_images::CLASS);
+    let names = is_open_images.then(|| open_images::class_names(path)).transpose()?;
     if let Some(label) = columns.label {
         let mut are_truths = true;
-        table.for_each_row(true, |row, _| {
+        table.for_each_row(has_header, |row, _| {
             are_truths &=
                 row.get(label).is_none_or(|word| word.is_empty() || matches!(Label::parse(word), Label::Truth(_)));
             Ok(())
         })?;
         columns.label = are_truths.then_some(label);
     }
-    let attributes = columns.attributes(header);
+    let mut attributes = columns.attributes(header);
+    attributes.retain(|&at| !(is_open_images && open_images::is_bookkeeping(&header[at])));
     let first_entry = draft.entries.len();
     let mut images = HashMap::new();
-    let mut are_fractions = true;
-    table.for_each_row(true, |record, _| {
-        let row = Row::of(&table, record);
+    table.for_each_row(has_header, |record, _| {
+        let row = Row::of(&table, header, record);
         let mut add_row = || {
             let name = Some(row.cell(columns.image)).filter(|name| !name.is_empty()).ok_or("names no image")?;
             let above = draft.entries.get(first_entry).map(|entry| entry.scene.id.as_str());
@@ -139,57 +169,44 @@ fn add(draft: &mut Draft, &Source { path, text, .. }: &Source<'_>) -> Result<()>
             {
                 return Err(format!("labels `{name}` {label}, unlike an earlier row; give an image one label"));
             }
-            if let Some(object) = row.object(draft, &columns, &attributes)? {
-                are_fractions &= object.bounds.edges().iter().all(|edge| edge.abs() < 1.5 || edge.is_nan());
+            if let Some(object) = row.object(draft, &columns, &attributes, names.as_ref())? {
                 draft.add_object(image, object);
             }
             Ok(())
         };
         add_row().map_err(|cause: String| Error::new(path, cause))
     })?;
-    for entry in draft.entries[first_entry..].iter_mut().filter(|_| are_fractions) {
-        if entry.size == Size::Unknown {
-            entry.size = Size::Fractions;
-        }
-        // An unknown size is 1 by 1 until the image gives it.
-        let (width, height) = (entry.scene.width, entry.scene.height);
-        entry.scene.objects.iter_mut().for_each(|object| object.bounds = object.bounds.scaled(width, height));
+    if columns.edges[0] == columns.edges[1] || !has_header {
+        let is_of_corners = !has_header || heading(&header[columns.edges[0]]) == "box";
+        box_layout::settle(
+            draft,
+            first_entry,
+            if is_of_corners { Layout::Corners } else { Layout::CornerAndSize },
+            path.display(),
+        );
     }
+    box_layout::settle_units(draft, first_entry);
     Ok(())
 }
 
 pub(super) struct Row<'a> {
     record: &'a StringRecord,
     header: &'a StringRecord,
-    decimal_commas: bool,
+    table: &'a Table<'a>,
 }
 
 impl<'a> Row<'a> {
-    pub fn of(table: &'a Table<'_>, record: &'a StringRecord) -> Self {
-        Self { record, header: &table.first, decimal_commas: table.has_decimal_commas() }
+    pub fn of(table: &'a Table<'a>, header: &'a StringRecord, record: &'a StringRecord) -> Self {
+        Self { record, header, table }
     }
 
     fn cell(&self, at: usize) -> &str {
         self.record.get(at).unwrap_or("")
     }
 
-    /// The cell, with a decimal comma as a point. `1,234` could be either a fraction or a thousand.
+    /// The cell, with any number in it as Rust reads one.
     pub fn plain(&self, at: usize) -> Result<Cow<'_, str>, String> {
-        let cell = self.cell(at);
-        let Some((whole, fraction)) = cell.split_once(',').filter(|_| self.decimal_commas) else {
-            return Ok(cell.into());
-        };
-        let pointed = format!("{whole}.{fraction}");
-        if Value::parse_number(&pointed).is_none() {
-            return Ok(cell.into());
-        }
-        if fraction.len() == 3 && whole.trim_start_matches('-').len() == 1 && !whole.ends_with('0') {
-            return Err(format!(
-                "`{}` is `{cell}`, which could be {pointed} or {whole}{fraction}; write one of those",
-                &self.header[at]
-            ));
-        }
-        Ok(pointed.into())
+        self.table.plain(self.cell(at)).map_err(|doubt| format!("`{}` is {doubt}", &self.header[at]))
     }
 
     fn number(&self, at: usize) -> Result<Option<f32>, String> {
@@ -201,11 +218,33 @@ impl<'a> Row<'a> {
         Ok(number)
     }
 
-    /// The row's object; none if it only says that an image has no objects.
-    fn object(&self, draft: &mut Draft, columns: &Columns, attributes: &[usize]) -> Result<Option<Object>, String> {
+    fn edges(&self, columns: [usize; 4]) -> Result<[Option<f32>; 4], String> {
+        if columns[0] != columns[1] {
+            let [a, b, c, d] = columns.map(|at| self.number(at));
+            return Ok([a?, b?, c?, d?]);
+        }
+        let cell = self.cell(columns[0]);
+        let words = cell.split(|it: char| it.is_whitespace() || "[](),;".contains(it)).filter(|it| !it.is_empty());
+        match Vec::from_iter(words.map(|it| Value::parse_number(it).map(Value::as_f32)))[..] {
+            [] => Ok([None; 4]),
+            [a @ Some(_), b @ Some(_), c @ Some(_), d @ Some(_)] => Ok([a, b, c, d]),
+            _ => {
+                Err(format!("`{}` is `{cell}`; write four numbers, such as [20, 10, 40, 30]", &self.header[columns[0]]))
+            }
+        }
+    }
+
+    /// The row's object; none if it only says that an image has no objects. `names` are those of Open Images' classes.
+    fn object(
+        &self,
+        draft: &mut Draft,
+        columns: &Columns,
+        attributes: &[usize],
+        names: Option<&HashMap<String, String>>,
+    ) -> Result<Option<Object>, String> {
         let class = columns.class.map_or("", |at| self.cell(at));
-        let [a, b, c, d] = columns.edges.map(|at| self.number(at));
-        let bounds = match [a?, b?, c?, d?] {
+        let class = names.and_then(|it| it.get(class)).map_or(class, String::as_str);
+        let bounds = match self.edges(columns.edges)? {
             [None, None, None, None] if class.is_empty() => return Ok(None),
             [None, None, None, None] => {
                 draft.warnings.note("rows with a class and no box, read as tags", self.cell(columns.image));
@@ -218,7 +257,7 @@ impl<'a> Row<'a> {
         };
         let mut object = if columns.class.is_some() { draft.object(bounds, class)? } else { Object::new(bounds, []) };
         object.score = checked_score(columns.score.map_or(Ok(None), |at| self.number(at))?.unwrap_or(1.0))?;
-        for &at in attributes {
+        for &at in attributes.iter().filter(|&&at| names.is_none() || self.cell(at) != open_images::UNKNOWN) {
             draft.set(&mut object, &self.header[at], &self.plain(at)?)?;
         }
         Ok(Some(object))

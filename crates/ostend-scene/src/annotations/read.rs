@@ -9,10 +9,13 @@ use serde::de::IgnoredAny;
 use super::draft::{Contents, Draft, Entry, Size};
 use super::format::{Format, Source};
 use super::matching::Index;
-use super::{FORMATS, recognise, tags, xml, yolo};
-use crate::files::{folder_of, has_extension};
+use super::{FORMATS, hugging_face, kitti, recognise, tags, xml, yolo};
+use crate::files::has_extension;
 use crate::folder::Listing;
 use crate::{Error, Result, Scene, SceneReader, Schema, Warnings, read_text};
+
+/// Reads a format that has a text file for each image, if the folder holds it.
+type ReadFolder = fn(&Listing) -> Result<Option<Draft>>;
 
 /// The cure for a file of no known format.
 fn known_formats() -> String {
@@ -30,6 +33,7 @@ pub(crate) struct Annotations {
     pub schema: Schema,
     pub warnings: Warnings,
     pub(super) entries: Vec<Entry>,
+    pub(super) images: Vec<PathBuf>,
     pub(super) index: OnceLock<Index>,
 }
 
@@ -46,18 +50,16 @@ impl Annotations {
     /// Reads the text of one file. `names` is a COCO file that names the images and categories of a results list.
     pub fn parse(path: &Path, text: &str, names: Option<&Path>) -> Result<Self> {
         if yolo::is_description(path) {
-            let draft = yolo::read_folder(&Listing::of(folder_of(path))?, Some(path))?;
-            let no_labels = || {
-                Error::new(path, "no YOLO label files lie under this file's folder").cure("give the folder of labels")
-            };
-            return Self::new(path, &yolo::FORMAT, draft.ok_or_else(no_labels)?.finish());
+            return Self::new(path, &yolo::FORMAT, yolo::read_described(path)?.finish());
         }
         let format =
             recognise(text).or((text.trim().is_empty() && has_extension(path, &["txt"])).then_some(&yolo::FORMAT));
         let format =
             format.or_else(|| Format::among(&[&tags::FORMAT], text)).ok_or_else(|| unrecognised(path, text))?;
         if *format == Format::SCENE_FILE {
-            return Self::of_scene_file(path);
+            return Self::of_scenes(path, SceneReader::open(path, &Schema::default())?);
+        } else if *format == Format::SCENE_LIST {
+            return Self::of_scenes(path, SceneReader::of_list(path, text, &Schema::default())?);
         }
         let mut draft = Draft::default();
         let no_images = || Error::new(path, format_args!("is a {format}, which names no images")).cure(known_formats());
@@ -70,7 +72,11 @@ impl Annotations {
         let rank = |format: &Format| FORMATS.iter().position(|known| *known == format).unwrap_or_default();
         let mut drafts = BTreeMap::<usize, (&Path, Result<Draft>)>::new();
         let mut strangers = Vec::new();
-        for path in listing.files.iter().filter(|path| has_extension(path, &["json", "xml", "csv", "tsv"])) {
+        for path in listing
+            .files
+            .iter()
+            .filter(|path| has_extension(path, &["json", "xml", "csv", "tsv"]) || path.ends_with(hugging_face::FILE))
+        {
             let text = read_text(path).unwrap_or_default();
             let Some((format, add)) = recognise(&text).and_then(|format| Some((format, format.add?))) else {
                 strangers.push(path);
@@ -83,10 +89,14 @@ impl Annotations {
                 *state = Err(error);
             }
         }
-        if drafts.keys().all(|&found| found > rank(&yolo::FORMAT))
-            && let Some(draft) = yolo::read_folder(listing, None)?
-        {
-            drafts.insert(rank(&yolo::FORMAT), (&listing.root, Ok(draft)));
+        let of_text_files: [(&Format, ReadFolder); 2] =
+            [(&kitti::FORMAT, kitti::read_folder), (&yolo::FORMAT, yolo::read_folder)];
+        for (format, read) in of_text_files {
+            if drafts.keys().all(|&found| found > rank(format))
+                && let Some(draft) = read(listing)?
+            {
+                drafts.insert(rank(format), (&listing.root, Ok(draft)));
+            }
         }
         let Some((format, (first, draft))) = drafts.pop_first() else { return Ok(None) };
         let (format, mut draft) = (FORMATS[format], draft?);
@@ -100,13 +110,18 @@ impl Annotations {
         Self::new(&listing.root, format, draft.finish()).map(Some)
     }
 
-    fn of_scene_file(path: &Path) -> Result<Self> {
-        let (set, warnings) = SceneReader::open(path, &Schema::default())?.read_all()?;
+    fn of_scenes(path: &Path, scenes: SceneReader) -> Result<Self> {
+        let (set, warnings) = scenes.read_all()?;
         let entry = |scene: Scene| Entry { location: scene.id.clone().into(), scene, size: Size::Given, label: None };
-        Self::new(path, &Format::SCENE_FILE, (set.schema, set.scenes.into_iter().map(entry).collect(), warnings))
+        let entries = set.scenes.into_iter().map(entry).collect();
+        Self::new(path, &Format::SCENE_FILE, Contents { schema: set.schema, entries, images: Vec::new(), warnings })
     }
 
-    fn new(path: &Path, format: &'static Format, (schema, entries, mut warnings): Contents) -> Result<Self> {
+    fn new(path: &Path, format: &'static Format, contents: Contents) -> Result<Self> {
+        let Contents { schema, mut entries, images, mut warnings } = contents;
+        let mut labels = Vec::from_iter(entries.iter_mut().map(|entry| entry.label.take()));
+        crate::settle_labels(path, &mut labels, |at| entries[at].scene.id.clone())?;
+        entries.iter_mut().zip(labels).for_each(|(entry, label)| entry.label = label);
         if entries.is_empty() {
             return Err(Error::new(path, format_args!("is {format}, but lists no images")).cure("export it again"));
         }
@@ -114,7 +129,7 @@ impl Annotations {
         for entry in entries.iter().filter(|entry| !names.insert((entry.location.parent(), &entry.scene.id))) {
             warnings.note("two images of one name", format_args!("{}: {}", path.display(), entry.scene.id));
         }
-        Ok(Self { path: path.to_owned(), format, schema, warnings, entries, index: OnceLock::new() })
+        Ok(Self { path: path.to_owned(), format, schema, warnings, entries, images, index: OnceLock::new() })
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use super::draft::Draft;
+use super::draft::{Contents, Draft};
 use super::object_csv::Row;
 use crate::table::Table;
 use crate::{Attributes, BoundingBox, Error, Object, Result, SceneSet, Value, Warnings};
@@ -22,23 +22,26 @@ impl SceneValues {
         table: &Table<'_>,
         image: usize,
         columns: &[(usize, &str)],
-    ) -> Result<(Self, Warnings)> {
+        warnings: &mut Warnings,
+    ) -> Result<Self> {
         if columns.is_empty() {
             return Ok(Default::default());
         }
         // A draft settles the kind of each column, so each row goes through one as an object.
         let mut draft = Draft::default();
+        std::mem::swap(&mut draft.warnings, warnings);
         table.for_each_row(true, |record, _| {
-            let (row, mut object) = (Row::of(table, record), Object::new(BoundingBox::NONE, []));
+            let (row, mut object) = (Row::of(table, &table.first, record), Object::new(BoundingBox::NONE, []));
             let mut set = |&(at, name): &(usize, &str)| draft.set_any(&mut object, name, &row.plain(at)?);
             columns.iter().try_for_each(&mut set).map_err(|cause| Error::new(path, cause))?;
             let entry = draft.add_image(path, record.get(image).unwrap_or(""), None, None);
             draft.add_object(entry, object);
             Ok(())
         })?;
-        let (schema, entries, warnings) = draft.finish();
+        let Contents { schema, entries, warnings: all, .. } = draft.finish();
+        *warnings = all;
         let rows = entries.into_iter().map(|it| (it.scene.id, it.scene.objects[0].values.to_vec())).collect();
-        Ok((Self { attributes: schema.objects, rows }, warnings))
+        Ok(Self { attributes: schema.objects, rows })
     }
 
     /// Gives scenes their values, in place of any that they have of the same names.

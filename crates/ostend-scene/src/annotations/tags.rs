@@ -59,6 +59,7 @@ fn find<'a>(path: &'a Path, text: &'a str) -> Option<(Table<'a>, usize, Layout)>
 fn add(draft: &mut Draft, &Source { path, text, .. }: &Source<'_>) -> Result<()> {
     let (table, image, layout) =
         find(path, text).ok_or_else(|| Error::new(path, "has no columns for an image and its tags"))?;
+    let table = table.without_asides(true, image, &mut draft.warnings)?;
     check_headings(path, &table.first)?;
     if let Layout::Marked(columns) = &layout {
         draft.list_classes(columns.iter().map(|&at| &table.first[at])).map_err(|cause| Error::new(path, cause))?;

@@ -2,8 +2,9 @@
 
 use super::draft::{Draft, checked_score};
 use super::format::{Format, Mark, Source};
+use super::shapes::{rotated, united};
 use super::xml::{self, Element, Fault};
-use crate::{BoundingBox, Object, Result};
+use crate::{BoundingBox, Object, Outline, Result};
 
 pub(super) const FORMAT: Format = Format::new("Pascal VOC", Mark::Root("annotation"), add);
 
@@ -17,7 +18,13 @@ fn add(draft: &mut Draft, &Source { path, text, .. }: &Source<'_>) -> Result<()>
         match element.name.as_str() {
             "filename" => name = Some(element.text().to_owned()),
             "size" => (width, height) = (element.optional_number("width")?, element.optional_number("height")?),
-            "object" if element.field("deleted") != Some("1") => objects.push(object(draft, &element)?),
+            "object" if element.field("deleted") != Some("1") => {
+                objects.push(object(draft, &element)?);
+                // A person's head, hands and feet.
+                for part in element.all("part") {
+                    objects.push(object(draft, part)?);
+                }
+            }
             _ => {}
         }
         Ok(())
@@ -40,15 +47,30 @@ fn object(draft: &mut Draft, element: &Element) -> Result<Object, Fault> {
     for attribute in element.all("attributes").flat_map(|attributes| attributes.all("attribute")) {
         draft.set(&mut object, attribute.required("name")?, attribute.field("value").unwrap_or("")).map_err(fault)?;
     }
-    Ok(object)
+    Ok(object.with_outline(Outline::new(united([polygon(element)?]), Vec::new())))
 }
 
 fn bounds(object: &Element) -> Result<BoundingBox, Fault> {
     if let Some(edges) = object.child("bndbox") {
         let edge = |name| edges.number(name);
-        return Ok(BoundingBox::new(edge("xmin")?, edge("ymin")?, edge("xmax")?, edge("ymax")?));
+        let level = BoundingBox::new(edge("xmin")?, edge("ymin")?, edge("xmax")?, edge("ymax")?);
+        // CVAT turns a box by an attribute, in degrees.
+        let mut attributes = object.all("attributes").flat_map(|attributes| attributes.all("attribute"));
+        let rotation = attributes.find(|it| it.field("name") == Some("rotation")).map(|it| it.optional_number("value"));
+        return Ok(rotated(level, rotation.transpose()?.flatten().unwrap_or(0.0)));
+    } else if let Some(turned) = object.child("robndbox") {
+        // roLabelImg does so in radians.
+        let level = BoundingBox::centred(
+            (turned.number("cx")?, turned.number("cy")?),
+            turned.number("w")?,
+            turned.number("h")?,
+        );
+        return Ok(rotated(level, turned.number("angle")?.to_degrees()));
     }
+    BoundingBox::around(polygon(object)?).ok_or_else(|| object.fault("<object> has no <bndbox>"))
+}
+
+fn polygon(object: &Element) -> Result<Vec<(f32, f32)>, Fault> {
     let points = object.all("polygon").flat_map(|polygon| polygon.all("pt"));
-    let points: Vec<_> = points.map(|point| Ok((point.number("x")?, point.number("y")?))).collect::<Result<_, _>>()?;
-    BoundingBox::around(points).ok_or_else(|| object.fault("<object> has no <bndbox>"))
+    points.map(|point| Ok((point.number("x")?, point.number("y")?))).collect()
 }

@@ -91,6 +91,13 @@ pub(crate) fn root_name(text: &str) -> Option<String> {
     }
 }
 
+/// The encoding that a file declares, if it is XML and does.
+pub(crate) fn declared_encoding(bytes: &[u8]) -> Option<&'static encoding_rs::Encoding> {
+    let mut buffer = Vec::new();
+    let Event::Decl(declaration) = Reader::from_reader(bytes).read_event_into(&mut buffer).ok()? else { return None };
+    encoding_rs::Encoding::for_label(&declaration.encoding()?.ok()?).filter(|it| *it != encoding_rs::UTF_8)
+}
+
 type Visit<'a> = &'a mut dyn FnMut(Element) -> Result<(), Fault>;
 
 pub(super) fn for_each_child(path: &Path, text: &str, visit: Visit<'_>) -> Result<()> {

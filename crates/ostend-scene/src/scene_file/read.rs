@@ -10,10 +10,10 @@ use serde_json::value::RawValue;
 use smallvec::SmallVec;
 
 use super::VERSION;
-use crate::files::open_text;
 use crate::growing::GrowingSchema;
 use crate::json::{Fields, Key, Scalar, Versioned};
 use crate::schema::repeated;
+use crate::text::open_text;
 use crate::{
     Attribute, BoundingBox, Error, Kind, Label, Object, Outline, Result, Scene, SceneSet, Schema, Value, Warnings,
     labels,
@@ -101,6 +101,19 @@ impl SceneReader {
         };
         let source = BufReader::with_capacity(1 << 16, Box::new(source) as Box<dyn Read + Send>);
         Self { source, text: String::new(), failed: false, parser }
+    }
+
+    /// Reads a JSON list of scenes. Each counts as on the line where it starts, unless another does.
+    pub(crate) fn of_list(path: &Path, text: &str, schema: &Schema) -> Result<Self> {
+        let scenes: Vec<&RawValue> = serde_json::from_str(text).map_err(|error| Error::json(path, &error))?;
+        let (mut lines, mut end) = (String::new(), 0);
+        for scene in scenes.into_iter().map(RawValue::get) {
+            let start = scene.as_ptr().addr() - text.as_ptr().addr();
+            lines += &"\n".repeat(text[end..start].matches('\n').count().max(usize::from(end > 0)));
+            lines += &scene.replace('\n', " ");
+            end = start;
+        }
+        Ok(Self::new(path, std::io::Cursor::new(lines), schema))
     }
 
     /// The schema of the scenes read so far.

@@ -38,7 +38,7 @@ fn faults_name_the_file_the_place_and_the_cause() {
         ("voc/a.xml", "<xmax>50</xmax>", "", ["line 7", "no `xmax`"]),
         ("objects.csv", "150.5", "wide", ["line 3", "`xmax` is `wide`"]),
         ("objects.csv", "teddy bear", "teddy, bear", ["line 3", "11 cells"]),
-        ("objects.csv", "c.png", "Total", ["line 5", "`Total`"]),
+        ("objects.csv", "b.png", "Checked", ["line 4", "`Checked`"]),
         ("objects.csv", "weight", "XMin", ["two columns", "XMin"]),
         ("yolo/labels/a.txt", "0.62625", "125", ["line 2", "not a fraction"]),
         ("yolo/labels/a.txt", " 0.2525 0.8", "", ["line 2", "needs 5"]),

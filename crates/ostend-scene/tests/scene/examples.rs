@@ -23,13 +23,13 @@ fn class_folders_take_any_word_for_true_and_false() {
 #[test]
 fn folders_are_read_in_bytewise_order_and_other_files_are_counted() {
     let scratch = Scratch::new();
-    let names = ["true/B.png", "true/a.png", "true/a/z.png", "true/a0.png"];
+    let names = ["true/B.png", "true/a.png", "true/a/z.png", "true/a0.png", "true/phone.heic"];
     scratch.images(&names);
-    scratch.images(&["true/._a.png", "true/Thumbs.db", "true/notes.doc", "true/phone.heic"]);
+    scratch.images(&["true/._a.png", "true/Thumbs.db", "true/notes.doc"]);
     let input = examples(&scratch, "").unwrap();
     let Content::Images(images) = &input.content else { panic!("read as scenes") };
     assert!(images.iter().map(|image| image.path.clone()).eq(names.map(|name| scratch.path(name))));
-    assert_eq!(["hidden", "not images", "their format"].map(|words| warned(&input, words)), [2, 1, 1]);
+    assert_eq!(["hidden", "not images"].map(|words| warned(&input, words)), [2, 1]);
 }
 
 #[cfg(unix)]

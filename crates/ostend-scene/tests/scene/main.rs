@@ -7,4 +7,8 @@ mod matching;
 mod outlines;
 mod stored;
 mod support;
+mod tables;
 mod tags;
+mod tools;
+mod turned;
+mod yolo;

@@ -242,7 +242,7 @@ impl<'a> Lister<'a> {
                 let change =
                     |at| (joint.values(self.schema, &sample, at)[0] - joint.values(self.schema, &shaken, at)[0]).abs();
                 // Half of a normal's draws are within two thirds of its deviation.
-                let spacing = Spacing::ByWidth(1.5 * Statistic::Median.of((0..sample.objects.len()).map(change)));
+                let spacing = Spacing::Width(1.5 * Statistic::Median.of((0..sample.objects.len()).map(change)));
                 let greatest = |group: &Group| {
                     let values =
                         group.objects.iter().map(|&object| joint.values(self.schema, self.scenes[group.scene], object));

@@ -49,16 +49,16 @@ pub(super) const DIRECTIONS: [Direction; 2] = [
 #[derive(Clone, Copy)]
 pub(super) enum Spacing {
     /// Alike between the gaps in the examples' different values.
-    ByValue,
+    Value,
     /// The same for a length, whose values are equal only because pixels are whole, so that each tie hides a gap.
-    ByRank,
+    Rank,
     /// By the width of those gaps, for a measure with a scale of its own and this much error, such as an angle.
-    ByWidth(f32),
+    Width(f32),
 }
 
 impl Spacing {
     pub fn of(measure: &Feature) -> Self {
-        if measure.is_built_in() { Self::ByRank } else { Self::ByValue }
+        if measure.is_built_in() { Self::Rank } else { Self::Value }
     }
 }
 
@@ -167,14 +167,14 @@ impl<'a> Lister<'a> {
         sorted.sort_unstable_by(f32::total_cmp);
         // Values that differ only by rounding have no gap between them.
         let gaps = Vec::from_iter(sorted.windows(2).filter(|it| it[1] - it[0] > 1e-5 * it[1].abs()));
-        let width = |gap: &[f32]| if let Spacing::ByWidth(_) = spacing { gap[1] - gap[0] } else { 1.0 };
+        let width = |gap: &[f32]| if let Spacing::Width(_) = spacing { gap[1] - gap[0] } else { 1.0 };
         let (count, all) =
             (gaps.len().min(THRESHOLDS) as f32, evenly(&gaps, THRESHOLDS).map(|gap| width(gap)).sum::<f32>());
         let places =
-            if let Spacing::ByRank = spacing { sorted.len().saturating_sub(1).min(THRESHOLDS) as f32 } else { count };
+            if let Spacing::Rank = spacing { sorted.len().saturating_sub(1).min(THRESHOLDS) as f32 } else { count };
         let threshold = |gap: &&[f32]| {
             let threshold = roundest(gap[0], gap[1]);
-            let clarity = if let Spacing::ByWidth(error) = spacing { clarity(&sorted, threshold, error) } else { 1.0 };
+            let clarity = if let Spacing::Width(error) = spacing { clarity(&sorted, threshold, error) } else { 1.0 };
             // Two more gaps lie beyond the examples.
             (threshold, clarity * width(gap) / all * count / (places + 2.0))
         };

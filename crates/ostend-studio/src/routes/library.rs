@@ -32,14 +32,15 @@ pub fn revise(shared: &Shared, change: Change) -> Answer<Json<Value>> {
     let folder = shared.model.as_ref().ok_or_else(|| Refusal::conflict("no library is open; give --model"))?;
     let _turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
     // Read afresh, so that a revision made on the command line meanwhile is kept.
-    let mut model = Model::load(folder)?;
-    let revised = match change {
-        Change::Add(definition) => model.revise(&Revision::Add(definition, None))?,
-        Change::Remove(name) => model.revise(&Revision::Remove(name))?,
-        Change::Undo => model.undo().map(|_| Revised::default())?,
-    };
+    let (revised, model) = Model::change(folder, |model| {
+        let revised = match change {
+            Change::Add(definition) => model.revise(&Revision::Add(definition, None))?,
+            Change::Remove(name) => model.revise(&Revision::Remove(name))?,
+            Change::Undo => model.undo().map(|_| Revised::default())?,
+        };
+        Ok((revised, model.clone()))
+    })?;
     let library = Arc::new(Library::of(model)?);
-    library.model.save(folder)?;
     shared.change(|session| {
         session.library = Some(library.clone());
         session.invalidate();

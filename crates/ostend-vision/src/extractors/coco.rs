@@ -12,11 +12,13 @@ use ostend_scene::{Attribute, Object, Schema};
 
 use crate::digest::digest;
 use crate::error::reading;
-use crate::extractors::network::{Classes, LOWEST_SCORE, configured_classes, detect_at};
+use crate::extractors::network::{Classes, LOWEST_SCORE, configured_classes, detect_at, read_json};
 use crate::{Extractor, Finder, Identity, Result};
 
 /// Raise this when the objects found may change: it keys the cache.
-const REVISION: &str = "detr-2";
+const REVISION: &str = "3";
+/// Rule files hold this, so it stays.
+const KIND: &str = "detr-2";
 
 /// DETR is overconfident, and its authors show boxes from this score.
 pub(crate) const DETR_THRESHOLD: f32 = 0.9;
@@ -34,19 +36,27 @@ const UNLABELLED_CLASSES: [&str; 11] =
 
 /// Touches neither the network nor the weights, so that cached images need neither.
 pub(crate) fn from_hub() -> Extractor {
-    let identity = Identity::new("coco", format!("coco-{REVISION}"));
+    let identity = Identity::new("coco", format!("coco-{KIND}"));
     extractor(COCO_CLASSES.split(',').map(String::from).collect(), identity, None)
 }
 
 /// A copy of the hub's model, or one fine-tuned from it.
 pub(crate) fn from_folder(folder: &Path) -> Result<Extractor> {
+    #[derive(serde::Deserialize)]
+    struct Config {
+        model_type: Option<String>,
+    }
+    if let Some(kind) = read_json::<Config>(&folder.join(CONFIG))?.model_type.filter(|it| it != "detr") {
+        let cause = format!("holds a model of the architecture `{kind}`, and only DETR runs from a folder");
+        return Err(ostend_scene::Error::new(folder, cause).cure("export it to ONNX, and name that file").into());
+    }
     let mut names = Classes::new(&configured_classes(&folder.join(CONFIG))?).names;
     if COCO_CLASSES.split(',').all(|class| names.iter().any(|name| name == class)) {
         names.retain(|name| !UNLABELLED_CLASSES.contains(&name.as_str()));
     }
     let weights = folder.join(WEIGHTS);
     let weights = fs::read(&weights).map_err(reading(&weights))?;
-    let fingerprint = digest(&[REVISION.as_bytes(), names.join("\n").as_bytes(), &weights]);
+    let fingerprint = digest(&[KIND.as_bytes(), names.join("\n").as_bytes(), &weights]);
     Ok(extractor(names, Identity::of_path(folder, fingerprint)?, Some(folder.to_owned())))
 }
 
@@ -74,14 +84,17 @@ impl Coco {
 }
 
 impl Finder for Coco {
+    fn revision(&self) -> String {
+        REVISION.to_owned()
+    }
+
     fn prepare(&self, control: &Control) -> Result<()> {
         self.model(control).map(drop)
     }
 
     fn extract(&self, image: &RgbImage) -> Result<Vec<Object>> {
         let model = self.model(&Control::new())?;
-        // A small photo keeps its size: enlarging it adds time and no detail.
-        let size = Detr::input_size(image.width(), image.height()).min(image.dimensions());
+        let size = Detr::input_size(image.width(), image.height());
         detect_at(image, size, |input| {
             let named = model.detect(input, LOWEST_SCORE).into_iter().filter_map(|mut found| {
                 found.values[0] = self.class.position(&model.classes()[found.values[0]])?;

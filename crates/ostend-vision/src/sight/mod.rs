@@ -1,7 +1,6 @@
 //! What three pretrained models see in any photo. Each is fetched and loaded when first needed, and what it finds is
 //! cached, so other words or labels never make it read a photo again.
 
-mod bicubic;
 mod checkpoints;
 mod directions;
 mod look;

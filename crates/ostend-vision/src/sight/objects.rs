@@ -6,12 +6,12 @@ use ostend_base::Control;
 use ostend_neural::pretrained::mean_direction;
 use ostend_scene::{Attribute, Object, Scene, Schema};
 
-use super::bicubic::bicubic;
 use super::checkpoints::key;
 use super::memo::Finding;
 use super::{Directions, Photo, Sight, dot};
 use crate::digest::digest;
 use crate::extractors::network::{network_image, object_within};
+use crate::resize::pillow::bicubic;
 use crate::{Decoder, Encoder, Error, Features, Image, Result, Stage};
 
 /// Raise this when the objects found may change.

@@ -9,12 +9,12 @@ use ostend_base::Control;
 use ostend_neural::pretrained::{Patches, mean_direction, normalise};
 use ostend_scene::BoundingBox;
 
-use super::bicubic::bicubic;
 use super::checkpoints::key;
 use super::memo::Finding;
 use super::{Directions, Look, Sight};
 use crate::digest::digest;
 use crate::extractors::network::network_image;
+use crate::resize::pillow::bicubic;
 use crate::{Image, Result};
 
 /// About how many patches DINOv2 cuts a photo into, whatever its shape. Thin cracks need this many.

@@ -59,9 +59,9 @@ impl Args {
         let comparison = experiment.compare(&models, &options)?;
         console.clear();
         console.warn(&comparison.warnings);
-        if let Some(folder) = &self.out {
-            comparison.save(folder)?;
-        }
-        Ok(if self.json { print_json(&comparison) } else { print(comparison.to_string().trim_end()) }?)
+        // A result that cannot be stored is still printed.
+        let saved = self.out.iter().try_for_each(|folder| comparison.save(folder));
+        if self.json { print_json(&comparison) } else { print(comparison.to_string().trim_end()) }?;
+        Ok(saved?)
     }
 }

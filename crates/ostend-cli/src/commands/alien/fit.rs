@@ -68,10 +68,10 @@ impl Args {
         let fit = experiment.fit(&model, &options)?;
         console.clear();
         console.warn(&fit.warnings);
-        if let Some(path) = &self.out {
-            fit.model.save(path)?;
-        }
-        Ok(if self.json { print_json(&fit) } else { show(&fit) }?)
+        // A result that cannot be stored is still printed.
+        let saved = self.out.iter().try_for_each(|path| fit.model.save(path));
+        if self.json { print_json(&fit) } else { show(&fit) }?;
+        Ok(saved?)
     }
 }
 

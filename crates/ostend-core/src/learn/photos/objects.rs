@@ -145,7 +145,7 @@ pub(super) fn tried(
     ));
     let (mut examples, sight) = (study.examples.select(&study.positions), study.examples.sight());
     let extractor = Extractor::photos(&names, &sight);
-    let batch = Batch { cache: sight.cache(), control: control.clone(), around: (0, 0) };
+    let batch = Batch { cache: sight.cache(), control: control.clone(), ..Batch::default() };
     // The study has looked at each of these, so each has an image.
     let found = match examples.on_images(|all| batch.extract(&extractor, &Vec::from_iter(all.into_iter().flatten()))) {
         Err(error) if error.kind() == ErrorKind::Extractor => {

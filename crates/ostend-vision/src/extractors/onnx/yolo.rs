@@ -1,118 +1,115 @@
-//! YOLO-style models: a letterboxed image in, one table of boxes out.
+//! YOLO-style models: one table of boxes out. This is how each kind takes its image.
 
 use image::{Rgb, RgbImage, imageops};
-use ostend_base::sort_by;
-use ostend_neural::best;
-use ostend_scene::BoundingBox;
 use rten::ModelMetadata;
 
-use super::{Candidate, Onnx, Table, corners, is_usable};
+use super::rows::{Decoding, grid};
+use super::{Candidate, Levels, Onnx, is_usable, names};
 use crate::Result;
 use crate::error::unfit;
-use crate::extractors::network::{LOWEST_SCORE, resized};
+use crate::resize::opencv::bilinear;
 
 // Ultralytics' defaults, so that users see the boxes that they know.
 pub const THRESHOLD: f32 = 0.25;
-const DUPLICATE: f32 = 0.7;
-const MAX_OBJECTS: usize = 300;
 const PADDING: Rgb<u8> = Rgb([114; 3]);
 const SIZE: (u32, u32) = (640, 640);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Kind {
+    /// The image is centred between bars.
+    Letterboxed,
+    /// Ultralytics' RT-DETR: it is stretched.
+    RtDetr,
+    /// It lies at the top left, as blue, green and red from 0 to 255.
+    Yolox,
+}
 
 #[derive(Debug)]
 pub struct Yolo {
     size: (u32, u32),
-    /// Whether each box is followed by mask coefficients or key points.
-    has_extras: bool,
-}
-
-/// What the columns of a row are.
-#[derive(Clone, Copy, PartialEq)]
-enum Layout {
-    /// Centre, sides and a score for each class: YOLOv8, v9 and 11.
-    Scores,
-    /// Centre, sides, objectness and a score for each class: YOLOv5 to v7.
-    Objectness,
-    /// Corners, score and class, with no duplicates: YOLOv10, and exports with suppression built in.
-    Final,
+    /// If the input's size is free, the bars only fill it up to a multiple of this.
+    stride: Option<u32>,
+    /// YOLOv5 to v7 state no task, and take boxes back to the image as if its scaled sides had not been rounded.
+    is_early: bool,
+    decoding: Decoding,
 }
 
 impl Yolo {
-    pub fn new(metadata: &ModelMetadata, size: Option<(u32, u32)>) -> Result<Self, String> {
+    /// `output` is the name of the model's first, and its number of rows if that is fixed.
+    pub fn new(
+        metadata: &ModelMetadata,
+        fixed: Option<(u32, u32)>,
+        output: (&str, Option<usize>),
+    ) -> Result<Self, String> {
         let task = metadata.get("task").unwrap_or("detect");
         if !["detect", "segment", "pose"].contains(&task) {
             return Err(format!("its task is `{task}`, which gives no upright boxes; export a detection model"));
         }
         let trained = metadata.get("imgsz").and_then(|text| serde_json::from_str::<[u16; 2]>(text).ok());
         let trained = trained.filter(|&[height, width]| is_usable(width.into(), height.into()));
-        let size = size.or(trained.map(|[height, width]| (width.into(), height.into()))).unwrap_or(SIZE);
-        Ok(Self { size, has_extras: task != "detect" })
+        let size = fixed.or(trained.map(|[height, width]| (width.into(), height.into()))).unwrap_or(SIZE);
+        // Earlier exports name RT-DETR only in their description.
+        let is_rt_detr =
+            |key| metadata.get(key).is_some_and(|it| it.to_lowercase().replace('-', "").contains("rtdetr"));
+        let kind = if is_rt_detr("head") || (metadata.get("head").is_none() && is_rt_detr("description")) {
+            Kind::RtDetr
+        } else if output == ("output", Some(grid(size).count())) && metadata.get("stride").is_none() {
+            Kind::Yolox
+        } else {
+            Kind::Letterboxed
+        };
+        let stride = metadata
+            .get("stride")
+            .and_then(|it| it.parse().ok())
+            .filter(|it| (1..=128).contains(it) && fixed.is_none());
+        Ok(Self {
+            size,
+            stride,
+            is_early: metadata.get("task").is_none(),
+            decoding: Decoding { kind, has_extras: task != "detect", points: names::of_points(metadata) },
+        })
+    }
+
+    /// What rule files hold a digest of, so it stays as it is.
+    pub fn signature(&self) -> String {
+        format!("Yolo(Yolo {{ size: {:?}, has_extras: {} }})", self.size, self.decoding.has_extras)
     }
 
     pub(super) fn detect(&self, onnx: &Onnx, image: &RgbImage) -> Result<Vec<Candidate>> {
-        let (width, height) = self.size;
-        let scale = (width as f32 / image.width() as f32).min(height as f32 / image.height() as f32);
-        let scaled = |length: u32, most: u32| ((length as f32 * scale).round() as u32).clamp(1, most);
-        let inner = (scaled(image.width(), width), scaled(image.height(), height));
-        let margins = [(width - inner.0) / 2, (height - inner.1) / 2];
-        let mut canvas = RgbImage::from_pixel(width, height, PADDING);
-        imageops::replace(&mut canvas, &resized(image, inner), margins[0].into(), margins[1].into());
+        let (kind, (own, most)) =
+            (self.decoding.kind, (<[u32; 2]>::from(image.dimensions()), <[u32; 2]>::from(self.size)));
+        let scale = (f64::from(most[0]) / f64::from(own[0])).min(f64::from(most[1]) / f64::from(own[1]));
+        let inner = [0, 1].map(|axis| match kind {
+            Kind::Letterboxed => ((f64::from(own[axis]) * scale).round_ties_even() as u32).clamp(1, most[axis]),
+            Kind::Yolox => ((f64::from(own[axis]) * scale) as u32).clamp(1, most[axis]),
+            Kind::RtDetr => most[axis],
+        });
+        let bars = [0, 1].map(|axis| (most[axis] - inner[axis]) % self.stride.unwrap_or(u32::MAX));
+        let margins = bars.map(|it| if kind == Kind::Yolox { 0 } else { it / 2 });
+        let mut canvas = RgbImage::from_pixel(inner[0] + bars[0], inner[1] + bars[1], PADDING);
+        imageops::replace(&mut canvas, &bilinear(image, inner[0], inner[1]), margins[0].into(), margins[1].into());
+        let mut levels = Levels { mean: [0.0; 3], deviation: [1.0; 3] };
+        if kind == Kind::Yolox {
+            canvas.pixels_mut().for_each(|pixel| pixel.0.reverse());
+            levels.deviation = [1.0 / 255.0; 3];
+        }
 
-        let [table] = onnx.run(&canvas, [0.0; 3], [1.0; 3])?;
-        let mut found = self.read(table, onnx.classes.ids()).map_err(unfit(&onnx.path))?;
-        for Candidate { bounds, .. } in &mut found {
-            *bounds = std::array::from_fn(|side| (bounds[side] - margins[side % 2] as f32) / scale);
+        let [table] = onnx.run(&canvas, levels)?;
+        let mut found =
+            self.decoding.read(table, onnx.classes.ids(), canvas.dimensions()).map_err(unfit(&onnx.path))?;
+        let back = |axis: usize, place: f32| {
+            let (side, scale) = (own[axis] as f32, scale as f32);
+            let place = if kind == Kind::Letterboxed && self.is_early {
+                (place - (inner[axis] + bars[axis]) as f32 / 2.0) / scale + side / 2.0
+            } else {
+                (place - margins[axis] as f32) * side / inner[axis] as f32
+            };
+            place.clamp(0.0, side)
+        };
+        for Candidate { bounds, points, .. } in &mut found {
+            *bounds = std::array::from_fn(|side| back(side % 2, bounds[side]));
+            points.iter_mut().for_each(|(_, (x, y))| (*x, *y) = (back(0, *x), back(1, *y)));
         }
         Ok(found)
     }
-
-    fn read(&self, table: Table, ids: usize) -> Result<Vec<Candidate>, String> {
-        let Table { rows, columns, values } = table;
-        let suits = |width: usize, needed: usize| width == needed || self.has_extras && width > needed;
-        let is_final = suits(columns, 6) && values.chunks(columns).all(|row| row[5].fract() == 0.0);
-        let (layout, width, values) = if is_final {
-            (Layout::Final, columns, values)
-        } else if suits(rows, 4 + ids) {
-            (Layout::Scores, rows, (0..values.len()).map(|at| values[at % rows * columns + at / rows]).collect())
-        } else if columns == 4 + ids {
-            (Layout::Scores, columns, values)
-        } else if columns == 5 + ids {
-            (Layout::Objectness, columns, values)
-        } else {
-            return Err(format!(
-                "its output of {rows} x {columns} does not suit a YOLO with {ids} classes; list one name for each class"
-            ));
-        };
-        // Some exporters give boxes in shares of the input.
-        let in_shares = values.chunks(width).all(|row| row[..4].iter().all(|&coordinate| coordinate <= 2.0));
-        let unit = if in_shares { [self.size.0 as f32, self.size.1 as f32] } else { [1.0; 2] };
-        let found = values.chunks(width).map(|row| {
-            let (bounds, (id, score)) = match layout {
-                Layout::Final => ([row[0], row[1], row[2], row[3]], (row[5] as usize, row[4])),
-                Layout::Scores => (corners(row), best(&row[4..][..ids])),
-                Layout::Objectness => (corners(row), best(&row[5..])),
-            };
-            let score = if layout == Layout::Objectness { score * row[4] } else { score };
-            Candidate { bounds: std::array::from_fn(|side| bounds[side] * unit[side % 2]), score, id }
-        });
-        let found: Vec<Candidate> = found.filter(|candidate| candidate.score >= LOWEST_SCORE).collect();
-        match found.iter().find(|candidate| candidate.id >= ids) {
-            Some(Candidate { id, .. }) => Err(format!("it gives class {id}, but has {ids} names; list them all")),
-            None if layout == Layout::Final => Ok(found),
-            None => Ok(without_duplicates(found)),
-        }
-    }
-}
-
-/// Non-maximum suppression within each class.
-fn without_duplicates(mut found: Vec<Candidate>) -> Vec<Candidate> {
-    let rectangle = |candidate: &Candidate| BoundingBox::from(candidate.bounds);
-    sort_by(&mut found, |a, b| b.score.total_cmp(&a.score));
-    let mut kept: Vec<Candidate> = Vec::new();
-    for next in found {
-        let repeats = |other: &Candidate| other.id == next.id && rectangle(other).iou(&rectangle(&next)) > DUPLICATE;
-        if kept.len() < MAX_OBJECTS && !kept.iter().any(repeats) {
-            kept.push(next);
-        }
-    }
-    kept
 }
