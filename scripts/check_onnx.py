@@ -3,8 +3,9 @@
     pip install torch torchvision transformers timm ultralytics onnx onnxruntime yolov5
     python scripts/check_onnx.py WORK_FOLDER PHOTO_FOLDER [--ostend target/release/ostend] [--only NAME]
 
-DETR is the published one. The others have random weights, with their batch norms set by the photos so that their answers
-depend on the pixels. Exports are kept in WORK_FOLDER. It fails unless each sure box has a match within a pixel, both ways.
+DETR is the published one. The others have random weights, with their batch norms set by the photos so that their
+answers depend on the pixels. Exports are kept in WORK_FOLDER. It fails unless each sure box has a match within a pixel,
+both ways.
 """
 
 import argparse
@@ -37,7 +38,7 @@ Reference = Callable[[Path], list[Detection]]
 def liven(
     network: torch.nn.Module, photos: list[Path], scores: Callable[[Any], torch.Tensor], layers: list[Any]
 ) -> None:
-    """Sets the batch norms from the photos, then the weights and biases that score, so that most photos have sure boxes."""
+    """Sets the batch norms from the photos, then the weights that score, so that most photos have sure boxes."""
     padded = [ImageOps.pad(Image.open(it), (SIDE, SIDE), color=(114, 114, 114)) for it in photos]
     batch = torch.tensor(np.array(padded)).permute(0, 3, 1, 2) / 255
     network.eval()

@@ -18,7 +18,10 @@ _Found: TypeAlias = tuple[Any, Any, Mapping[str, Any], Mapping[str, Any]]
 """A box, a score, the attributes, and any polygon and key points."""
 
 _CORNERS = ("xmin", "ymin", "xmax", "ymax")
-_FORMS = 'a dict with "objects", a list of dicts with "box", a dict with "boxes", supervision.Detections, or Ultralytics Results'
+_FORMS = (
+    'a dict with "objects", a list of dicts with "box", a dict with "boxes", supervision.Detections, '
+    "or Ultralytics Results"
+)
 # What a person would call the category, in the order of preference.
 _CLASS_KEYS = ("class", "label", "class_name", "category")
 _SCENE_KEYS = (

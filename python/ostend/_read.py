@@ -52,7 +52,7 @@ def read(data: Any, labels: Iterable[Any] | None = None, **options: "Unpack[Read
 
     `data` is a path as on the command line; a pandas, Polars or Arrow table with one object a row; or a list of image
     paths, of NumPy, PIL or torch images, of scene dicts, of torchvision or `transformers` detections, or of
-    `supervision.Detections` or Ultralytics `Results`. `labels` replace any that it has. `ReadOptions` lists the options.
+    `supervision.Detections` or Ultralytics `Results`. `labels` replace any that it has. `ReadOptions` has the options.
     """
     known(options, ReadOptions.__annotations__)
     scenes = Reader(options).read(data)

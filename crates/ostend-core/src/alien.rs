@@ -24,6 +24,7 @@ pub use ostend_alien::{
 };
 use ostend_neural::{Image, ImageEncoder, hub};
 
+pub use crate::report::comparison_page;
 use crate::{Cache, Control};
 
 /// The pixel-GCM's encoder: ResNet-50, read from `folder` or else from the hub when the first figure needs it.

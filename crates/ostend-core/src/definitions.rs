@@ -27,7 +27,7 @@ const TRIED: usize = 100;
 #[derive(Clone, Default)]
 pub struct Definitions {
     computed: Vec<(Arc<Definition>, Arc<Memoised>)>,
-    written: Vec<String>,
+    pub(crate) written: Vec<String>,
 }
 
 impl Definitions {

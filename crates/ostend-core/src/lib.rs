@@ -46,8 +46,9 @@ pub use paraphrase::{LanguageModel, Paraphrase};
 pub use predicate::{ObjectView, Predicate, PredicateError};
 pub use report::Report;
 pub use rule::{
-    Check, Completion, ConceptSummary, Diagnosis, Doubt, DoubtKind, Example, Expected, OperatingPoint, Prediction,
-    Reading, Rule, RuleOptions, Separating, Sketch, SketchedObject, Suggestion, Summary, Suspect, UNSURE, Why,
+    Check, Completion, ConceptSummary, Diagnosis, Doubt, DoubtKind, Example, Expected, HeatMap, OperatingPoint,
+    Prediction, Reading, Rule, RuleOptions, Separating, Sketch, SketchedObject, Suggestion, Summary, Suspect, UNSURE,
+    Why,
 };
 pub use run::{Outputs, write_predictions};
 pub use searcher::Searcher;

@@ -49,7 +49,9 @@ impl Listing {
         let mut entries: Vec<_> = entries.into_iter().map(|entry| (entry.path(), entry)).collect();
         sort_by(&mut entries, |a, b| a.0.as_os_str().cmp(b.0.as_os_str()));
         for (path, entry) in entries {
-            if is_hidden(&name_of(&path)) {
+            if is_ostends(&path) {
+                continue;
+            } else if is_hidden(&name_of(&path)) {
                 self.warnings.note("hidden files skipped", path.display());
             } else if entry.file_type().map_err(failed)?.is_file() || path.is_file() {
                 self.files.push(path);
@@ -116,6 +118,15 @@ impl Listing {
             }
         }
         Ok((images, warnings))
+    }
+}
+
+/// Whether it is a file that Ostend keeps beside images: a studio's labels, notes or lock, or one that is being written.
+fn is_ostends(path: &Path) -> bool {
+    let name = name_of(path);
+    match name.strip_prefix('.') {
+        Some(rest) => rest.starts_with("ostend") || rest.ends_with(".studio") || rest.ends_with(".csv.lock"),
+        None => name.ends_with(".csv") && path.with_file_name(format!(".{name}.studio")).exists(),
     }
 }
 

@@ -1,5 +1,7 @@
 // Alien figures.
 
+import { chmodSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "./fixtures.js";
 
 test("alien figures: parts snap into examples, which give programs, answers and samples", async ({ page, studio }) => {
@@ -38,5 +40,30 @@ test("alien figures: parts snap into examples, which give programs, answers and 
   await page.getByRole("button", { name: "Draw others" }).click();
   await expect(samples).not.toHaveText(before);
   await page.reload();
+  await expect(examples.getByRole("listitem")).toHaveCount(2);
+
+  // The figure that was being built is still there, as it is after an add that fails.
+  await expect(bench.locator(".part")).toHaveCount(2);
+  await bench.press("Enter");
+  const notes = join(studio.folder, ".ostend-labels.csv.studio");
+  chmodSync(notes, 0o444);
+  await page.getByRole("button", { name: "Add as example" }).click();
+  await expect(page.locator("#toast")).toContainText(".studio");
+  studio.excuse(/status of 500/);
+  chmodSync(notes, 0o644);
+  await expect(bench.locator(".part")).toHaveCount(2);
+
+  await page.getByText("Other parts").click();
+  await page.getByLabel("Shape 1").check();
+  await page.keyboard.press("Enter");
+  await page.getByRole("button", { name: "Start afresh" }).click();
+  await expect(page.getByRole("dialog")).toContainText("takes away your 3 figures");
+  await studio.audit("confirm");
+  await page.keyboard.press("Enter");
+  await expect(examples.getByRole("listitem")).toHaveCount(2);
+  await page.getByRole("button", { name: "Start afresh" }).press("Enter");
+  await page.getByRole("dialog").getByRole("button", { name: "Start afresh" }).click();
+  await expect(examples.getByRole("listitem")).toHaveCount(0);
+  await page.getByRole("button", { name: "Undo: bring back the 3 figures" }).click();
   await expect(examples.getByRole("listitem")).toHaveCount(2);
 });

@@ -12,7 +12,7 @@ const CLICKS = 40;
 const LOADS = 5;
 
 const scratch = mkdtempSync(join(tmpdir(), "ostend-studio-"));
-const browser = await chromium.launch(config.use?.launchOptions);
+const browser = await chromium.launch(config.projects?.[0].use?.launchOptions);
 
 /** @param {number[]} times */
 function spread(times) {

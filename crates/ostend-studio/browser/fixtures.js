@@ -2,7 +2,7 @@
 
 /** @import { Page } from "@playwright/test" */
 import { execFileSync } from "node:child_process";
-import { mkdirSync, writeFileSync } from "node:fs";
+import { chmodSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { AxeBuilder } from "@axe-core/playwright";
 import { test as base, expect } from "@playwright/test";
@@ -46,19 +46,49 @@ class Studio {
     this.page = page;
     this.folder = folder;
     page.on("console", (message) => message.type() === "error" && this.errors.push(message.text()));
+    page.on("dialog", (dialog) => dialog.accept());
     page.on("pageerror", (error) => this.errors.push(String(error)));
     page.on("request", (request) => {
-      if (!request.url().includes(new URL(this.url).origin)) this.errors.push(`fetched ${request.url()}`);
+      if (request.url().startsWith("http") && !request.url().includes(new URL(this.url).origin))
+        this.errors.push(`fetched ${request.url()}`);
     });
   }
 
   /**
    * @param {string} name
-   * @param {string} text
+   * @param {string | Buffer} text
    */
   write(name, text) {
     mkdirSync(dirname(join(this.folder, name)), { recursive: true });
     writeFileSync(join(this.folder, name), text);
+  }
+
+  /** @param {string} name */
+  read = (name) => readFileSync(join(this.folder, name), "utf8");
+
+  /** The rows of the label file. */
+  labels = (name = "ostend-labels.csv") => this.read(name).trim().split("\n").slice(1);
+
+  /** @param {boolean} isWritable */
+  allowSaving = (isWritable) => chmodSync(join(this.folder, "ostend-labels.csv"), isWritable ? 0o644 : 0o444);
+
+  saved = () => expect(this.page.locator("#saved")).toHaveText("Saved");
+
+  /**
+   * @param {number} position
+   * @param {string} name
+   */
+  answer = (position, name) => this.tile(position).getByRole("button", { name: `${name}:` });
+
+  /**
+   * Exports a file into the scratch folder.
+   * @param {string} name
+   */
+  async export(name) {
+    await this.page.getByRole("button", { name: "Export" }).click();
+    const download = this.page.waitForEvent("download");
+    await this.page.getByRole("link", { name }).click();
+    await (await download).saveAs(join(this.folder, name));
   }
 
   /** @param {object[]} scenes */
@@ -103,21 +133,24 @@ class Studio {
    * @param {string} name
    */
   async audit(name) {
-    for (const colorScheme of /** @type {const} */ (["dark", "light"])) {
-      await this.page.emulateMedia({ colorScheme });
+    for (const colorScheme of ["dark", "light"]) {
+      await this.page.evaluate(() => document.getElementById("theme")?.click());
       await expect(this.page.locator("html")).toHaveCSS("color-scheme", colorScheme);
       const { violations } = await new AxeBuilder({ page: this.page }).setLegacyMode().analyze();
-      await this.page.screenshot({ path: join(this.folder, "../../screenshots", `${name}-${colorScheme}.png`) });
+      await this.page.screenshot({
+        path: join(this.folder, "../../screenshots", `${name}-${colorScheme}-${test.info().project.name}.png`),
+      });
       expect(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`)).toEqual([]);
     }
   }
 
   /**
-   * Takes the errors that a test brought about on purpose off the record; there must be some.
+   * Takes the errors that a test brought about on purpose off the record. Only Chromium logs a failed request.
    * @param {RegExp} pattern
    */
   excuse(pattern) {
-    expect(this.errors.filter((error) => pattern.test(error))).not.toEqual([]);
+    if (test.info().project.name === "chromium")
+      expect(this.errors.filter((error) => pattern.test(error))).not.toEqual([]);
     this.errors = this.errors.filter((error) => !pattern.test(error));
   }
 }

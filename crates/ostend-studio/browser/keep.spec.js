@@ -1,7 +1,5 @@
 // Keeping the work, and taking it away.
 
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { expect, RED, SCENES, test } from "./fixtures.js";
 import { serve } from "./server.js";
 
@@ -23,14 +21,11 @@ test("keep: a reload and a kill lose nothing, and the exports work on the comman
   await expect(page.locator("#record")).toHaveText("Fits 13 of 13 labels");
   await expect(page.getByRole("button", { name: "Forbid shape", pressed: true })).toBeVisible();
 
-  for (const name of ["rule.json", "predictions.csv", "report.html"]) {
-    await page.getByRole("button", { name: "Export" }).click();
-    if (name === "rule.json") await studio.audit("export");
-    const download = page.waitForEvent("download");
-    await page.getByRole("link", { name }).click();
-    await (await download).saveAs(join(studio.folder, name));
-  }
-  const read = (/** @type {string} */ name) => readFileSync(join(studio.folder, name), "utf8");
+  await page.getByRole("button", { name: "Export" }).click();
+  await studio.audit("export");
+  await page.keyboard.press("Escape");
+  for (const name of ["rule.json", "predictions.csv", "report.html"]) await studio.export(name);
+  const { read } = studio;
   expect(studio.run("classify", "rule.json", "scenes.jsonl", "--json").match(/"label": ?true/g)).toHaveLength(
     SCENES / 2,
   );
@@ -50,5 +45,31 @@ test("keep: two tabs see each other's labels, and undo only their own", async ({
   await expect(page.locator("#record")).toContainText("of 2 labels");
   await page.getByRole("button", { name: "Undo" }).click();
   await expect(studio.tile(0, other).getByRole("button", { pressed: true })).toHaveCount(0);
-  expect(readFileSync(join(studio.folder, "ostend-labels.csv"), "utf8")).toBe("image,label\n01.png,false\n");
+  expect(studio.labels()).toEqual(["01.png,false"]);
+});
+
+test("keep: a label or an undo that cannot be saved waits for a retry", async ({ page, studio }) => {
+  await studio.openScenes(2);
+  studio.allowSaving(false);
+  await studio.answer(2, "Yes").click();
+  await expect(page.locator("#saved")).toHaveText("Not saved");
+  await expect(page.locator("#unsaved")).toContainText("ostend-labels.csv");
+  await page.reload();
+  await expect(studio.tile(2)).toContainText("Not saved");
+  await studio.audit("unsaved");
+  studio.allowSaving(true);
+  await page.getByRole("button", { name: "Try again" }).click();
+  await studio.saved();
+  await studio.answer(3, "No").click();
+  await studio.saved();
+  expect(studio.labels()).toHaveLength(4);
+
+  studio.allowSaving(false);
+  await page.keyboard.press("u");
+  await expect(page.locator("#saved")).toHaveText("Not saved");
+  studio.allowSaving(true);
+  await page.keyboard.press("u");
+  await studio.saved();
+  expect(studio.labels()).toEqual(["00.png,true", "01.png,false", "02.png,true"]);
+  studio.excuse(/status of 500/);
 });

@@ -12,7 +12,7 @@ const QUESTIONS = 10;
 
 const scratch = mkdtempSync(join(tmpdir(), "ostend-studio-"));
 const { url, stop } = await serve(scratch);
-const browser = await chromium.launch(config.use?.launchOptions);
+const browser = await chromium.launch(config.projects?.[0].use?.launchOptions);
 try {
   const page = await browser.newPage({ viewport: config.use?.viewport });
   const { ids } = await (await page.request.get(`${url}api/images`)).json();

@@ -22,7 +22,7 @@ test("label: the demo is taught by click and key, and a label is undone", async 
   await expect(page.locator("#rule-text .english")).toHaveText(
     /^There is a (triangle|circle) that has the same color as a (circle|triangle)\.$/,
   );
-  await expect(studio.tile(30)).toContainText((await demoTruth(studio.url, 30)) ? "Rule: yes" : "Rule: no");
+  await expect(studio.tile(30)).toContainText((await demoTruth(studio.url, 30)) ? /Yes, \d+% sure/ : /No, \d+% sure/);
   await studio.audit("teach");
 
   await page.keyboard.press("u");
@@ -53,7 +53,10 @@ test("ask me: a question says what it would decide, and the next takes its place
   await studio.openScenes(2);
   const question = page.getByRole("article", { name: "Question 1" });
   const [expected] = (await settled(studio.url)).rule?.questions ?? [];
-  await expect(question.locator("p")).toHaveText([expected.if_true, expected.if_false]);
+  await expect(question.locator("p")).toHaveText([
+    `If yes, the rule may be: ${expected.if_true}`,
+    `If no: ${expected.if_false}`,
+  ]);
 
   await page.keyboard.press("a");
   await page.keyboard.press(expected.position % 2 === 0 ? "y" : "n");
@@ -84,7 +87,9 @@ test("see why: deciding objects, rivals with their images, and a wrong label", a
   await expect(page.locator("#why")).toContainText("red");
   await studio.audit("inspector");
   await page.keyboard.press("Escape");
-  await page.getByRole("button", { name: "Needs a look 1" }).click();
+  await expect(page.locator("#looks")).toContainText("1 label is probably wrong.");
+  await page.locator("#looks").getByRole("button", { name: "Show" }).click();
+  await expect(page.getByRole("button", { name: "Needs a look 1", pressed: true })).toBeVisible();
   await expect(page.locator(".tile")).toHaveCount(1);
 });
 
@@ -98,7 +103,7 @@ test("correct: the rule as text, a forbidden attribute, and a detection", async 
   await page.keyboard.press("ArrowDown");
   await studio.audit("editor");
   await page.keyboard.press("Enter");
-  await page.keyboard.press("Enter");
+  await page.keyboard.press("Control+Enter");
   await expect(page.locator("#record")).toHaveText("Fits 0 of 20 labels");
   await page.getByRole("button", { name: "Back to learning" }).click();
   await expect(studio.rule).toHaveText(RED);
@@ -115,12 +120,64 @@ test("correct: the rule as text, a forbidden attribute, and a detection", async 
   await expect(dialog).toContainText("The rule says no");
   await dialog.getByLabel("color of object 2").selectOption("red");
   await expect(dialog).toContainText("The rule says yes");
-  await dialog.locator("svg").dragTo(dialog.locator("svg"), { sourcePosition: { x: 150, y: 150 } });
+  await dialog.getByRole("button", { name: "Add an object" }).click();
   await expect(dialog.getByRole("listitem")).toHaveCount(4);
   await dialog.getByRole("button", { name: "Remove object 2" }).click();
   await expect(dialog).toContainText("The rule says no");
   await dialog.getByRole("button", { name: "Discard corrections" }).click();
   await expect(dialog.getByLabel("color of object 2")).toHaveValue(sceneOf(35).objects[1].attributes.color);
+});
+
+test("correct: a rule of several lines is kept whole, and position can be forbidden", async ({ page, studio }) => {
+  await studio.openScenes(20);
+  await page.getByRole("button", { name: "Edit as text" }).click();
+  await page.getByLabel("Your rule").fill("");
+  const text = "warm(x) = color(x) = red # not orange\nround(x) = shape(x) = ball\nsome x: warm(x) and round(x)";
+  await page.keyboard.type(text);
+  await page.getByRole("button", { name: "Use this rule" }).click();
+  await expect(page.locator("#rule-text .english")).toContainText("ball");
+  await page.reload();
+  await page.getByRole("button", { name: "Edit as text" }).click();
+  await expect(page.getByLabel("Your rule")).toHaveValue(text);
+
+  const scenes = Array.from({ length: SCENES }, (_, at) => {
+    const top = 70 * (at % 2) + (at % 7);
+    return { ...sceneOf(at), objects: [{ box: [at, top, at + 18, top + 18], attributes: { color: "red" } }] };
+  });
+  studio.writeScenes(scenes, "other/scenes.jsonl");
+  studio.write("other/ostend-labels.csv", studio.read("ostend-labels.csv"));
+  await studio.open("other/scenes.jsonl", "--budget", "3e6");
+  await expect(studio.rule).toContainText(/row|center_y|_edge/);
+  await page.getByRole("button", { name: "Forbid position: row and column" }).click();
+  await expect(studio.rule).not.toContainText(/row|column|center_|_edge/);
+});
+
+test("search, the forecast and the operating point", async ({ page, studio }) => {
+  await studio.openScenes(3);
+  await page.getByRole("searchbox").fill("red");
+  await page.keyboard.press("Enter");
+  await expect(page.getByRole("button", { name: `All ${SCENES / 2}` })).toBeVisible();
+  await page.getByRole("searchbox").fill("");
+  await studio.answer(3, "No").click();
+  await expect(page.locator("#expected")).toHaveText(/Expect about \d+% right on new images \(\d+ to \d+\)/);
+  await expect(page.getByRole("img", { name: "Expected accuracy" })).toContainText("4 labels");
+
+  await page.getByText("Misses against false alarms").click();
+  await page.getByRole("slider", { name: "Say yes from" }).fill("1");
+  await expect(page.getByRole("button", { name: `Rule says yes ${SCENES - 4}` })).toBeVisible();
+  await expect(page.locator("#trade")).toContainText(`${SCENES - 4} yes, 0 no`);
+  await studio.audit("point");
+  await studio.export("rule.json");
+  expect(studio.run("classify", "rule.json", "scenes.jsonl")).not.toContain("false");
+});
+
+test("in a narrow window, the rule and the images are both in view", async ({ page, studio }) => {
+  await page.setViewportSize({ width: 500, height: 800 });
+  await studio.openScenes(20);
+  await studio.answer(0, "No").click();
+  for (const part of [page.locator("#rule-text .english"), studio.tile(0)])
+    await expect(part).toBeInViewport({ ratio: 0.9 });
+  await studio.audit("narrow");
 });
 
 test("names and values stay text", async ({ page, studio }) => {

@@ -2,15 +2,18 @@
 
 /** @import { Board, Figure } from "./types.js" */
 /** @import { Child } from "./dom.js" */
-import { call } from "./api.js";
+import { call, Turns } from "./api.js";
 import { built, clearBench, stockPalette } from "./builder.js";
-import { bar, button, complain, counted, fill, find, h, messageOf, percent } from "./dom.js";
+import { bar, button, complain, confirmed, counted, fill, find, h, messageOf, percent } from "./dom.js";
 import { drawFigure } from "./figure.js";
 
 const results = find("div", "alien-results");
 const catalogue = find("fieldset", "catalogue");
 
+const turns = new Turns();
+
 let stocked = "";
+let figureCount = 0;
 
 export async function showAlien() {
   try {
@@ -20,15 +23,21 @@ export async function showAlien() {
   }
 }
 
-/** @param {Record<string, unknown>} what */
+/**
+ * Says whether it worked.
+ * @param {Record<string, unknown> | "restore"} what
+ */
 async function change(what) {
   results.ariaBusy = "true";
   try {
-    draw(await call("POST", "alien", what));
+    draw(await turns.take(() => call("POST", "alien", what)));
+    return true;
   } catch (error) {
     complain(error);
+    return false;
+  } finally {
+    results.ariaBusy = String(turns.waiting > 0);
   }
-  results.ariaBusy = "false";
 }
 
 /**
@@ -66,7 +75,7 @@ const programItem = ({ english, readable, probability, figures }) =>
   h(
     "li",
     {},
-    h("span", { class: "chance" }, bar(probability), percent(probability)),
+    h("span", { class: "chance" }, bar(probability), `${percent(probability)} likely`),
     h("div", {}, h("p", {}, english), h("code", { class: "muted" }, readable)),
     h("span", { class: "muted" }, counted(figures, "figure")),
   );
@@ -86,7 +95,8 @@ function stock(board) {
 /** @param {Board} board */
 function draw(board) {
   if (stocked !== board.primitives.join()) stock(board);
-  const { examples, tests, offered, samples, programs, warnings, seed } = board;
+  const { examples, tests, offered, samples, programs, warnings, seed, earlier } = board;
+  figureCount = examples.length + tests.length;
   const none = h(
     "p",
     { class: "empty" },
@@ -98,6 +108,15 @@ function draw(board) {
   ];
   fill(
     results,
+    earlier > 0 &&
+      h(
+        "p",
+        {},
+        button(
+          { "data-key": "restore", click: () => change("restore") },
+          `Undo: bring back the ${counted(earlier, "figure")} from before`,
+        ),
+      ),
     section(
       "Examples",
       "Figures of your concept",
@@ -120,15 +139,16 @@ function draw(board) {
 for (const kind of ["example", "test"]) {
   find("button", `add-${kind}`).addEventListener("click", async () => {
     const token = built();
-    await Promise.all([
-      change({ [`add_${kind}`]: token }),
-      clearBench().then(() => find("div", "palette").querySelector("button")?.focus()),
-    ]);
+    // The figure stays on the bench until it is safe on the board.
+    if (!(await change({ [`add_${kind}`]: token })) || built() !== token) return;
+    await clearBench();
+    find("div", "palette").querySelector("button")?.focus();
   });
 }
-find("form", "parts-form").addEventListener("submit", (event) => {
-  event.preventDefault();
-  change({
-    primitives: [...catalogue.querySelectorAll("input")].filter((box) => box.checked).map((box) => Number(box.value)),
-  });
+find("button", "start-afresh").addEventListener("click", async () => {
+  const primitives = [...catalogue.querySelectorAll("input")]
+    .filter((box) => box.checked)
+    .map((box) => Number(box.value));
+  const question = `Starting afresh takes away your ${counted(figureCount, "figure")}. You can bring them back.`;
+  if (figureCount === 0 || (await confirmed(question, "Start afresh"))) change({ primitives });
 });

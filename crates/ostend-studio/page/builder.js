@@ -2,8 +2,9 @@
 
 /** @import { Board, Part } from "./types.js" */
 import { call } from "./api.js";
-import { button, complain, fill, find, shortcut } from "./dom.js";
+import { button, complain, fill, find } from "./dom.js";
 import { centroid, drawFigure, drawPart, frame, letter } from "./figure.js";
+import { ownKeys } from "./input.js";
 
 const MOST_PARTS = 3;
 /** The side of the bench, in cells. */
@@ -22,6 +23,8 @@ let ghost;
 /** @type {string | null} */
 let token = null;
 let builds = 0;
+/** Where the figure is kept across a reload. Its parts mean something only with these primitives. */
+let shelf = "";
 
 /** The token of the figure on the bench. */
 export const built = () => token;
@@ -34,7 +37,9 @@ export function stockPalette({ primitives, catalogue }) {
       drawFigure([{ placement: { primitive }, outline: catalogue[index] }], 3.4),
     );
   fill(palette, ...primitives.map(offer));
-  return clearBench();
+  shelf = `bench ${primitives}`;
+  const { placed = [], next } = JSON.parse(sessionStorage.getItem(shelf) ?? "{}");
+  return build(placed, next);
 }
 
 export const clearBench = () => build([]);
@@ -45,6 +50,7 @@ export const clearBench = () => build([]);
  */
 async function build(placed, next) {
   const own = ++builds;
+  sessionStorage.setItem(shelf, JSON.stringify({ placed, next }));
   [parts, places, ghost, token] = [placed, [], undefined, null];
   draw();
   try {
@@ -109,13 +115,13 @@ bench.addEventListener("pointermove", (event) => {
   );
 });
 bench.addEventListener("click", () => ghost && build([...parts, ghost]));
-bench.addEventListener("keydown", (event) => {
-  const step = { arrowleft: -1, arrowup: -1, arrowright: 1, arrowdown: 1 }[shortcut(event)];
-  if (!step || !ghost) return;
-  event.preventDefault();
+ownKeys(find("div", "alien-view"), (key, event) => {
+  if (key === "r") turnGhost();
+  const step = { arrowleft: -1, arrowup: -1, arrowright: 1, arrowdown: 1 }[key];
+  if (!step || !ghost || event.target !== bench) return false;
   ghost = places.at((places.indexOf(ghost) + step) % places.length);
   draw();
+  return true;
 });
-document.addEventListener("keydown", (event) => shortcut(event) === "r" && bench.checkVisibility() && turnGhost());
 turn.addEventListener("click", turnGhost);
 takeBack.addEventListener("click", () => build(ghost ? parts : parts.slice(0, -1)));

@@ -122,16 +122,37 @@ let toastTimer = 0;
 export function complain(error) {
   const toast = find("div", "toast");
   toast.textContent = messageOf(error);
+  // Shown anew, so that it lies over any dialog.
+  toast.togglePopover(false);
   toast.showPopover();
   window.clearTimeout(toastTimer);
   toastTimer = window.setTimeout(() => toast.hidePopover(), TOAST_MS);
 }
 
 /**
- * The key that was pressed, in lower case; nothing while typing or with a modifier.
- * @param {KeyboardEvent} event
+ * Asks before something that loses work, and says whether to go on.
+ * @param {string} question
+ * @param {string} action
+ * @returns {Promise<boolean>}
  */
-export function shortcut(event) {
-  const isTyping = event.target instanceof Element && event.target.matches("input:not([type=radio]), select, textarea");
-  return isTyping || event.ctrlKey || event.metaKey || event.altKey ? "" : event.key.toLowerCase();
+export function confirmed(question, action) {
+  const dialog = find("dialog", "confirm");
+  find("p", "confirm-question").textContent = question;
+  find("button", "confirm-action").textContent = action;
+  dialog.returnValue = "";
+  dialog.showModal();
+  return new Promise((resolve) =>
+    dialog.addEventListener("close", () => resolve(dialog.returnValue === "go"), { once: true }),
+  );
+}
+
+/**
+ * Whether at least half of an element's height is on screen.
+ * @param {Element} element
+ * @param {Element} frame What it scrolls in.
+ */
+export function isInView(element, frame) {
+  const [own, around] = [element.getBoundingClientRect(), frame.getBoundingClientRect()];
+  const middle = (own.top + own.bottom) / 2;
+  return own.height > 0 && middle > Math.max(0, around.top) && middle < Math.min(innerHeight, around.bottom);
 }

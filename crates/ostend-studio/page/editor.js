@@ -3,12 +3,14 @@
 /** @import { Check } from "./types.js" */
 import { call } from "./api.js";
 import { complain, fill, find, h } from "./dom.js";
+import { hasClasses } from "./labels.js";
+import { set } from "./settings.js";
 import { state } from "./store.js";
 
 const MOST_COMPLETIONS = 12;
 
 const form = find("form", "editor");
-const input = find("input", "draft");
+const input = find("textarea", "draft");
 const list = find("div", "completions");
 const [edit, unpin] = [find("button", "edit"), find("button", "unpin")];
 
@@ -19,7 +21,8 @@ let checks = 0;
 
 export function drawEditor() {
   edit.disabled = !/[rc]/.test(state.status);
-  unpin.hidden = state.typed === null;
+  edit.hidden = hasClasses();
+  unpin.hidden = state.typed === null || hasClasses();
 }
 
 /** @param {boolean} isOpen */
@@ -30,8 +33,11 @@ function toggle(isOpen) {
 }
 
 export function openEditor() {
-  if (edit.disabled) return;
-  input.value = state.typed ?? state.rule?.rule ?? "";
+  if (edit.disabled || edit.hidden) return;
+  if (!form.hidden) return input.focus();
+  const { definitions = [], checks, rule = "" } = state.rule ?? {};
+  const body = checks?.map((check) => check.rule).join("\nand ") ?? rule;
+  input.value = state.typed ?? [...definitions, body].join(";\n");
   toggle(true);
   check(input.value === "").catch(complain);
 }
@@ -68,7 +74,6 @@ function offer(offered) {
     h("div", { id: `completion-${place}`, role: "option", click: () => accept(place) }, candidate);
   fill(list, ...offered.candidates.map(option));
   list.hidden = offered.candidates.length === 0;
-  input.setAttribute("aria-expanded", String(!list.hidden));
   choose(-1);
 }
 
@@ -89,13 +94,16 @@ function accept(place) {
 
 input.addEventListener("input", () => check(true).catch(complain));
 // The completions are for where the cursor was.
-input.addEventListener("click", () => check(true).catch(complain));
+input.addEventListener("click", () => check(false).catch(complain));
 input.addEventListener("keydown", (event) => {
   const count = completion.candidates.length;
   if (["ArrowLeft", "ArrowRight", "Home", "End"].includes(event.key)) return offer({ start: 0, candidates: [] });
-  if (event.key === "ArrowDown" && count === 0) check(true).catch(complain);
-  else if (event.key === "ArrowDown") choose((chosen + 1) % count);
-  else if (event.key === "ArrowUp" && count > 0) choose((Math.max(chosen, 0) + count - 1) % count);
+  const isOnLastLine = !input.value.includes("\n", input.selectionStart);
+  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) submit().catch(complain);
+  else if (event.key === "ArrowDown" && count === 0 && isOnLastLine) check(true).catch(complain);
+  else if (event.key === "ArrowDown" && count > 0) choose((chosen + 1) % count);
+  else if (event.key === "ArrowUp" && chosen >= 0) choose((chosen + count - 1) % count);
+  else if (event.key === "ArrowUp") return offer({ start: 0, candidates: [] });
   else if (["Enter", "Tab"].includes(event.key) && chosen >= 0) accept(chosen);
   else if (event.key === "Escape" && count > 0) offer({ start: 0, candidates: [] });
   else if (event.key === "Escape") toggle(false);
@@ -105,7 +113,7 @@ input.addEventListener("keydown", (event) => {
 
 async function submit() {
   if (!(await check(false))) return;
-  await call("PUT", "rule", { text: input.value });
+  await set("rule", { text: input.value });
   toggle(false);
 }
 
@@ -115,4 +123,4 @@ form.addEventListener("submit", (event) => {
 });
 edit.addEventListener("click", openEditor);
 find("button", "cancel-edit").addEventListener("click", () => toggle(false));
-unpin.addEventListener("click", () => call("PUT", "rule", { text: null }).then(() => edit.focus(), complain));
+unpin.addEventListener("click", () => set("rule", { text: null }).then(() => edit.focus(), complain));

@@ -1,6 +1,6 @@
 // The grid of images. Only the rows in view exist, so its size does not matter.
 
-import { find, shortcut } from "./dom.js";
+import { find, isInView } from "./dom.js";
 import { labelOfKey, setLabel } from "./labels.js";
 import { Tile } from "./tile.js";
 
@@ -55,7 +55,9 @@ function draw() {
     const box = { left: `${left}px`, top: `${down}px`, width: `${width}px`, height: `${width + FOOT}px` };
     Object.assign(tile.element.style, box);
     Object.assign(tile.element, { ariaPosInSet: place + 1, ariaSetSize: shown.length });
-    if (!tile.element.isConnected) list.insertBefore(tile.element, previous ? previous.nextSibling : list.firstChild);
+    /** @type {Node | null} */
+    const next = previous ? previous.nextSibling : list.firstChild;
+    if (next !== tile.element) list.insertBefore(tile.element, next);
     previous = tile.element;
   }
   if (hadFocus && !list.contains(document.activeElement))
@@ -76,15 +78,19 @@ function scrolled() {
 }
 
 /**
- * @param {number[]} positions In rising order.
+ * Says how many it shows. While the pointer or the focus is among them, none moves or leaves: new ones only join at the end.
+ * @param {number[]} wanted
  * @param {boolean} isNewList Whether to go back to the start.
  */
-export function showImages(positions, isNewList) {
+export function showImages(wanted, isNewList) {
+  const isHeld = !isNewList && scroller.matches(":hover, :focus-within");
+  const positions = isHeld ? [...new Set([...shown, ...wanted])] : wanted;
   const same = positions.indexOf(shown[current]);
   current = isNewList ? 0 : Math.max(0, same >= 0 ? same : Math.min(current, positions.length - 1));
   shown = positions;
   if (isNewList) scroller.scrollTop = 0;
   draw();
+  return shown.length;
 }
 
 /** @param {number} place */
@@ -103,21 +109,21 @@ export function focusGrid(position = -1) {
 
 /**
  * Acts on a key, and says whether it was one of the grid's.
- * @param {KeyboardEvent} event
+ * @param {string} key
  */
-export function gridKey(event) {
+export function gridKey(key) {
   const { columns, pitch } = measure();
   const page = columns * Math.max(1, Math.floor(scroller.clientHeight / pitch));
-  const [key, all, position] = [shortcut(event), shown.length, shown[current]];
+  const [all, tile] = [shown.length, tiles.get(shown[current])];
   const steps = { arrowleft: -1, arrowright: 1, arrowup: -columns, arrowdown: columns };
   const step = { ...steps, pageup: -page, pagedown: page, home: -all, end: all }[key];
   const label = labelOfKey(key);
   if (step !== undefined) {
     moveTo(current + step);
-  } else if (label !== undefined && position !== undefined) {
-    setLabel(position, label);
-    // If the filter no longer shows the image, the next one has taken its place.
-    moveTo(label !== null && shown[current] === position ? current + 1 : current);
+  } else if (label !== undefined && tile && isInView(tile.element, scroller)) {
+    moveTo(current);
+    setLabel(tile.position, label);
+    if (label !== null) moveTo(current + 1);
   }
   return step !== undefined || label !== undefined;
 }

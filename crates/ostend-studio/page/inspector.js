@@ -1,46 +1,156 @@
-// One image, large: its objects, the ones that decide the rule, and the means to correct them.
+// One image, large: what the rule says of it and why, and the means to correct its objects.
 
-/** @import { Attribute, Box, Details, Reading, Scene, SceneObject } from "./types.js" */
+/** @import { Box, Details, Heat, Reading, SceneObject } from "./types.js" */
 import { call } from "./api.js";
-import { button, complain, fill, find, h, percent, refill, shortcut, svg } from "./dom.js";
-import { labelAt, labelButton, labelOfKey, predictionAt, setLabel, word } from "./labels.js";
-import { drawBoxes } from "./scene.js";
+import { button, complain, fill, find, h, refill } from "./dom.js";
+import { ownKeys } from "./input.js";
+import { labelAt, labelControls, labelOfKey, nameOf, predictionAt, setLabel, showLabel, word } from "./labels.js";
+import { moved, ObjectFields, usualValues } from "./objects.js";
+import { drawBoxes, thumbnail } from "./scene.js";
+import { Stage } from "./stage.js";
+import { canGo, failure, go, ownValue, take } from "./steps.js";
 import { folder, pictureOf, state, subscribe } from "./store.js";
+import { answerAt } from "./wording.js";
 
-const EDGES = ["Left", "Top", "Right", "Bottom"];
-/** A drag across less than this share of the image is a click. */
-const LEAST_DRAG = 0.02;
+/** A detector's weak boxes may be hundreds, so only its first few are shown. */
+const MOST_IGNORED = 12;
+const MOST_BUTTONS = 8;
+const WAYS = /** @type {const} */ (["undo", "redo"]);
 
 const dialog = find("dialog", "inspector");
-const [title, stage] = [h("h2", { id: "inspector-title", class: "title" }), h("div", { class: "stage" })];
-const [verdict, objectList] = [h("div"), h("div", { class: "objects" })];
-const close = button({ click: () => dialog.close() }, "Close");
-dialog.append(
-  h("div", { class: "heading" }, title, close),
-  h("div", { class: "inspector-body" }, stage, h("div", { class: "findings" }, verdict, objectList)),
-);
+const [frame, verdict, answers, likeness] = ["stage", "verdict", "own-label", "likeness"].map((id) => find("div", id));
+const [list, tools, showsHeat] = [find("ol", "objects"), find("div", "object-tools"), find("input", "shows-heat")];
 
-/** @type {number | null} */
-let position = null;
-/** @type {Details | null} */
-let details = null;
-let loads = 0;
-let loadedFor = "";
-let saves = Promise.resolve();
+/** What is known of the open image. Each opening has its own, so that a late answer lands nowhere. */
+class Open {
+  /** @type {Details | null} */
+  details = null;
+  /** @type {Heat | null} */
+  heat = null;
+  /** @type {Stage | null} */
+  stage = null;
+  /** @type {ObjectFields[]} */
+  fields = [];
+  /** What the stage, the fields, the details and the heat map were last made for. */
+  made = { stage: "", fields: "", details: "", heat: "" };
+
+  /**
+   * @param {number} position
+   * @param {number | undefined} selected
+   */
+  constructor(position, selected) {
+    this.position = position;
+    this.id = folder.ids[position];
+    this.selected = selected;
+  }
+
+  /** The corrected objects, with any change that is on its way; `null` if they are as found. */
+  get corrected() {
+    const [scene, own] = [this.details?.scene, ownValue("objects", this.id, this.details?.revision ?? 0)];
+    return own === undefined ? (scene?.corrected ? scene.objects : null) : own;
+  }
+
+  get objects() {
+    return this.corrected ?? this.details?.scene?.found ?? [];
+  }
+
+  /** @param {SceneObject[] | null} objects */
+  correct = (objects) => take("objects", this.id, this.corrected, objects);
+
+  /** @param {number | undefined} index */
+  select = (index) => {
+    this.selected = index;
+    draw();
+    this.fields[index ?? -1]?.element.scrollIntoView({ block: "nearest" });
+  };
+
+  /** @type {(index: number, change: Partial<SceneObject>) => void} An object that a person has touched is certainly there. */
+  change = (index, change) => this.correct(this.objects.with(index, { ...this.objects[index], ...change, score: 1 }));
+
+  /** @type {(index: number, box: Box) => void} */
+  move = (index, box) => {
+    this.selected = index;
+    this.change(index, moved(this.objects[index], box));
+  };
+
+  /** @param {number} index */
+  remove = (index) => {
+    this.selected = undefined;
+    this.correct(this.objects.toSpliced(index, 1));
+  };
+
+  /** @param {Box} box */
+  add = (box) => {
+    const believed = this.objects.filter(({ score }) => score >= (this.details?.threshold ?? 0));
+    this.correct([...this.objects, { box, attributes: usualValues(state.attributes, believed), score: 1 }]);
+    this.select(this.objects.length - 1);
+  };
+
+  /**
+   * Asks the server again if what its answer hangs on has changed.
+   * @template {"details" | "heat"} K
+   * @param {K} part
+   * @param {string} route
+   * @param {unknown[]} grounds
+   */
+  async load(part, route, grounds) {
+    const key = JSON.stringify([
+      ...grounds,
+      state.status[this.position],
+      pictureOf(this.position, "large"),
+      state.rule?.rule,
+    ]);
+    if (this.made[part] === key) return;
+    this.made[part] = key;
+    /** @type {this[K]} */
+    const answer = await call("GET", `images/${this.position}${route}`);
+    if (this.made[part] !== key) return;
+    this[part] = answer;
+    draw();
+  }
+
+  refresh() {
+    this.load("details", "", [state.revision, state.answered, state.searching, predictionAt(this.position)]).catch(
+      complain,
+    );
+    if (state.names?.length === 0) this.load("heat", "/heat", [state.rule?.heard, state.searching]).catch(complain);
+  }
+
+  /** What each object has to do with the answer. Reasons for other objects than those shown would point at the wrong ones. */
+  roles() {
+    const { why, threshold = 0, scene } = this.details ?? {};
+    const reasons = this.objects.length === scene?.objects.length ? why : null;
+    const weak = this.objects.filter(({ score }) => score < threshold).sort((a, b) => b.score - a.score);
+    return this.objects.map((object, index) => {
+      if (reasons?.objects.includes(index)) return "deciding";
+      if (reasons?.near_misses.includes(index)) return "near";
+      return weak.includes(object) ? (weak.indexOf(object) < MOST_IGNORED ? "ignored" : "hidden") : "";
+    });
+  }
+}
+
+/** @type {Open | null} */
+let open = null;
 
 /** @param {string} name */
-function open(name) {
-  title.textContent = name;
-  details = null;
-  for (const part of [stage, verdict, objectList]) refill(part, null, () => []);
+function start(name) {
+  find("h2", "inspector-title").textContent = name;
+  for (const part of [frame, verdict, answers, likeness, list]) {
+    refill(part, null, () => []);
+    fill(part);
+  }
+  for (const part of [tools, find("label", "heat-row"), find("div", "own-steps")]) part.hidden = true;
   if (!dialog.open) dialog.showModal();
 }
 
-/** @param {number} at */
-export function inspect(at) {
-  position = at;
-  open(folder.ids[at]);
-  load().catch(complain);
+/**
+ * @param {number} position
+ * @param {number} [selected] An object to start with.
+ */
+export function inspect(position, selected) {
+  open = new Open(position, selected);
+  start(open.id);
+  open.refresh();
 }
 
 /**
@@ -49,229 +159,126 @@ export function inspect(at) {
  * @param {string} rival
  */
 export function inspectSketch({ id, scene, shown }, rival) {
-  position = null;
-  open(id ?? "A made-up scene");
+  open = null;
+  start(id ?? "A made-up scene");
   const objects = scene.objects.map(({ box }, index) => ({ box, name: String(index + 1) }));
-  fill(stage, drawBoxes({ ...scene, objects }, { letters: 24 }));
+  fill(frame, drawBoxes({ ...scene, objects }, { letters: 24 }));
   fill(
     verdict,
     h("p", { class: "english" }, `The rule says ${word(shown)}.`),
     h("p", {}, `This rival says ${word(!shown)}: ${rival}`),
   );
-  fill(objectList, h("ol", {}, ...scene.objects.map(({ name }) => h("li", {}, name))));
-}
-
-/** What the details of the open image depend on. */
-const freshness = () => JSON.stringify([state.answered, state.rule?.rule, state.status[position ?? 0]]);
-
-async function load() {
-  const own = ++loads;
-  loadedFor = freshness();
-  /** @type {Details} */
-  const loaded = await call("GET", `images/${position}`);
-  if (own !== loads) return;
-  details = loaded;
-  draw();
+  fill(list, ...scene.objects.map(({ name }) => h("li", {}, name)));
 }
 
 /**
- * Changes wait their turn, so that each starts from the one before.
- * @param {(objects: SceneObject[]) => SceneObject[] | null} change
+ * @param {Open} own
+ * @param {Details} details
  */
-function correct(change) {
-  const save = async () => {
-    if (!details?.scene) return;
-    await call("PUT", "objects", { id: details.id, objects: change(structuredClone(details.scene.objects)) });
-    await load();
-  };
-  saves = saves.then(save).catch((error) => {
-    complain(error);
-    // The controls go back to what is saved.
-    refill(objectList, null, () => []);
-    draw();
-  });
-}
-
-/**
- * An object that a person has touched is certainly there.
- * @param {number} index
- * @param {(object: SceneObject) => unknown} change
- */
-function correctObject(index, change) {
-  correct((objects) => {
-    change(objects[index]);
-    objects[index].score = 1;
-    return objects;
-  });
-}
-
-/** @param {Box} box */
-const addObject = (box) => correct((objects) => [...objects, { box, attributes: {}, score: 1 }]);
-
-/**
- * @param {SceneObject} object
- * @param {number} index
- * @param {Attribute} attribute
- */
-function valueField(object, index, { name, kind, values = [] }) {
-  const value = Object.hasOwn(object.attributes, name) ? object.attributes[name] : "";
-  const common = { "data-key": `${index}-value-${name}`, "aria-label": `${name} of object ${index + 1}` };
-  const options = ["", ...values].map((each) => h("option", { value: each, selected: each === value }, each || "–"));
-  const field =
-    kind === "numeric"
-      ? h("input", { ...common, type: "number", step: "any", value })
-      : h("select", common, ...options);
-  field.addEventListener("change", () => {
-    const entered = field.value === "" ? [] : [[name, kind === "numeric" ? Number(field.value) : field.value]];
-    correctObject(index, (own) => {
-      const others = Object.entries(own.attributes).filter(([other]) => other !== name);
-      own.attributes = Object.fromEntries([...others, ...entered]);
-    });
-  });
-  return h("label", {}, name, field);
-}
-
-/**
- * @param {SceneObject} object
- * @param {number} index
- */
-function edgeFields({ box }, index) {
-  if (!box) return [h("span", { class: "muted" }, "This object has no box.")];
-  return EDGES.map((edge, side) => {
-    const names = { "data-key": `${index}-${edge}`, "aria-label": `${edge} of object ${index + 1}` };
-    const field = h("input", { ...names, type: "number", step: "any", value: Number(box[side].toFixed(1)) });
-    field.addEventListener("change", () =>
-      correctObject(index, (own) => own.box?.splice(side, 1, Number(field.value))),
+function drawObjects(own, { scene, pictured, fault, why }) {
+  const picture = pictured ? pictureOf(own.position, "large") : undefined;
+  const [isEditable, roles] = [state.attributes.length > 0, own.roles()];
+  const made = JSON.stringify([picture, scene?.width, scene?.height, isEditable]);
+  if (own.made.stage !== made) {
+    own.stage = scene && new Stage(scene, picture, isEditable ? own : null);
+    fill(
+      frame,
+      own.stage?.element ??
+        (picture && !fault ? h("img", { src: picture, alt: "" }) : h("p", { class: "empty" }, "No picture")),
     );
-    return h("label", {}, edge, field);
-  });
+  }
+  const outlined = own.objects.map(({ box }, index) => ({
+    box: roles[index] === "hidden" ? undefined : box,
+    class: roles[index],
+    name: `${index + 1}${roles[index] === "deciding" ? " ★" : ""}`,
+  }));
+  own.stage?.show(
+    [...outlined, ...(why?.places ?? []).map((box) => ({ box, name: "", class: "place" }))],
+    own.selected,
+  );
+  own.stage?.showHeat(showsHeat.checked ? (own.heat?.map ?? null) : null);
+
+  const forFields = made + JSON.stringify(state.attributes);
+  for (const gone of own.fields.splice(own.made.fields === forFields ? own.objects.length : 0)) gone.element.remove();
+  Object.assign(own.made, { stage: made, fields: forFields });
+  for (const [index, object] of scene ? own.objects.entries() : []) {
+    own.fields[index] ??= new ObjectFields(index, state.attributes, scene ?? { width: 0, height: 0 }, own);
+    if (!own.fields[index].element.isConnected) list.append(own.fields[index].element);
+    own.fields[index].show(object, roles[index], index === own.selected);
+  }
+  tools.hidden = !scene || !isEditable;
+  find("button", "discard").hidden = own.corrected === null;
 }
 
-/**
- * @param {SceneObject} object
- * @param {number} index
- */
-function role({ score }, index) {
-  if (details?.why?.objects.includes(index)) return "deciding";
-  return score < (details?.threshold ?? 0) ? "ignored" : "";
-}
-
-/**
- * @param {SceneObject} object
- * @param {number} index
- */
-function objectItem(object, index) {
-  const name = `object ${index + 1}`;
-  const remove = () => correct((objects) => objects.toSpliced(index, 1));
-  const isIgnored = role(object, index) === "ignored";
-  const edges = objectList.querySelectorAll("details")[index];
-  return h(
-    "li",
-    { class: role(object, index) },
+/** @param {Heat | null} heat */
+function drawLikeness(heat) {
+  find("label", "heat-row").hidden = !heat?.map;
+  const meaning = heat?.map?.is_of_words
+    ? "pink where the words fit best, blue where worst"
+    : "pink speaks for the rule, blue against";
+  find("span", "heat-meaning").textContent = `Heat map: ${meaning}`;
+  const nearest = (heat?.nearest ?? []).map((position) => ({ position, label: labelAt(position) }));
+  /** @param {(typeof nearest)[number]} example */
+  const item = ({ position, label }) =>
     h(
-      "div",
-      { class: "row" },
-      h("strong", {}, `Object ${index + 1}`),
-      role(object, index) === "deciding" && h("span", { class: "badge" }, "★ Decides"),
-      object.score < 0.995 &&
-        h("span", { class: "muted" }, `${percent(object.score)} sure${isIgnored ? ", ignored" : ""}`),
-      isIgnored &&
-        button({ class: "quiet", "aria-label": `Keep ${name}`, click: () => correctObject(index, () => {}) }, "Keep"),
+      "li",
+      {},
       button(
-        { class: "quiet end", "data-key": `${index}-remove`, "aria-label": `Remove ${name}`, click: remove },
-        "Remove",
+        { class: "picture", "aria-label": folder.ids[position], click: () => inspect(position) },
+        thumbnail(position),
       ),
-    ),
-    h("div", { class: "fields" }, ...state.attributes.map((attribute) => valueField(object, index, attribute))),
-    h(
-      "details",
-      { open: edges?.open },
-      h("summary", { "data-key": `${index}-box` }, "Box"),
-      h("div", { class: "fields" }, ...edgeFields(object, index)),
-    ),
+      label !== null && nameOf(label),
+    );
+  refill(likeness, nearest, () =>
+    nearest.length > 0 ? [h("h3", {}, "Nearest examples"), h("ul", { class: "nearest" }, ...nearest.map(item))] : [],
   );
 }
 
-/** @param {Scene} scene */
-function objectsOf({ width, height, objects, corrected }) {
-  const add = () => addObject([0.4 * width, 0.4 * height, 0.6 * width, 0.6 * height]);
-  return [
-    objects.length > 0 ? h("ol", {}, ...objects.map(objectItem)) : h("p", { class: "empty" }, "No object was found."),
-    h(
-      "div",
-      { class: "row" },
-      button({ "data-key": "add", click: add }, "Add an object"),
-      corrected && button({ "data-key": "reset", click: () => correct(() => null) }, "Discard corrections"),
-      h("span", { class: "muted" }, "Drag on the image to box a missed object."),
-    ),
-  ];
-}
-
-/**
- * @param {SVGSVGElement} picture
- * @param {Scene} scene
- */
-function addByDragging(picture, { width, height }) {
-  /** @param {PointerEvent} event */
-  const pointOf = (event) => {
-    const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(picture.getScreenCTM()?.inverse());
-    return [Math.max(0, Math.min(x, width)), Math.max(0, Math.min(y, height))].map(Math.round);
-  };
-  picture.addEventListener("pointerdown", (start) => {
-    if (start.button !== 0) return;
-    const [[x, y], band, drag] = [pointOf(start), svg("g", { class: "object deciding" }), new AbortController()];
-    /** @type {Box} */
-    let box = [x, y, x, y];
-    /** @param {PointerEvent} event */
-    const stretch = (event) => {
-      const [toX, toY] = pointOf(event);
-      box = [Math.min(x, toX), Math.min(y, toY), Math.max(x, toX), Math.max(y, toY)];
-      fill(band, svg("rect", { x: box[0], y: box[1], width: box[2] - box[0], height: box[3] - box[1] }));
-    };
-    const finish = () => {
-      drag.abort();
-      band.remove();
-      if (box[2] - box[0] > LEAST_DRAG * width && box[3] - box[1] > LEAST_DRAG * height) addObject(box);
-    };
-    start.preventDefault();
-    picture.append(band);
-    picture.setPointerCapture(start.pointerId);
-    picture.addEventListener("pointermove", stretch, { signal: drag.signal });
-    picture.addEventListener("lostpointercapture", finish, { signal: drag.signal });
-  });
-  return picture;
-}
-
 function draw() {
-  if (position === null || details === null) return;
-  const [at, { scene, why, fault, pictured }, prediction] = [position, details, predictionAt(position)];
-  const roles = scene?.objects.map(role) ?? [];
-  const picture = pictured ? pictureOf(at, "large") : undefined;
-  refill(stage, [scene, roles], () => {
-    if (!scene)
-      return [picture && !fault ? h("img", { src: picture, alt: "" }) : h("p", { class: "empty" }, "No picture")];
-    const objects = scene.objects.map(({ box }, index) => {
-      return { box, class: roles[index], name: `${index + 1}${roles[index] === "deciding" ? " ★" : ""}` };
-    });
-    return [addByDragging(drawBoxes({ ...scene, objects }, { picture, letters: 28 }), scene)];
-  });
-  refill(verdict, [why, fault, prediction, labelAt(at), !scene], () => [
-    fault && h("p", { class: "error" }, fault),
-    !fault && !scene && h("p", { class: "muted" }, "Its objects have not been found yet."),
+  if (!open?.details) return;
+  const { position, details, id } = open;
+  const [{ scene, why, fault }, prediction, answer] = [details, predictionAt(position), answerAt(position)?.text];
+  if (open.selected !== undefined && open.selected >= open.objects.length) open.selected = undefined;
+  drawObjects(open, details);
+  drawLikeness(open.heat);
+  refill(verdict, [why, fault, prediction, answer, !scene, failure], () => [
+    (fault || failure) && h("p", { class: "error" }, fault ?? `Not saved yet. ${failure}`),
+    !fault && !scene && h("p", { class: "muted" }, "It has not been read yet."),
     prediction !== null && h("p", { class: "english" }, `The rule says ${word(prediction)}.`),
+    !state.rule?.typed && answer && h("p", { class: "muted" }, `With its rivals and doubts: ${answer}.`),
     why && h("p", { id: "why" }, why.text),
-    !fault && h("div", { class: "row" }, h("span", {}, "You say"), labelButton(at, true), labelButton(at, false)),
   ]);
-  refill(objectList, [scene, roles], () => (scene ? objectsOf(scene) : []));
+  refill(answers, [fault, state.choices, state.inspect], () =>
+    fault ? [] : [h("span", {}, "You say"), ...labelControls(position, MOST_BUTTONS)],
+  );
+  showLabel(answers, position);
+  find("div", "own-steps").hidden = false;
+  for (const way of WAYS) find("button", `own-${way}`).disabled = !canGo(way, (step) => step.id === id);
 }
 
 subscribe(() => {
-  if (!dialog.open || position === null) return;
-  if (loadedFor === freshness()) draw();
-  else load().catch(complain);
+  if (!dialog.open) return;
+  open?.refresh();
+  draw();
 });
 
-dialog.addEventListener("keydown", (event) => {
-  const label = labelOfKey(shortcut(event));
-  if (position !== null && label !== undefined) setLabel(position, label);
+/** @param {"undo" | "redo"} way */
+const step = (way) => go(way, ({ id }) => id === open?.id);
+
+ownKeys(dialog, (key) => {
+  const label = labelOfKey(key);
+  if (!open?.details) return false;
+  if (key === "undo" || key === "redo") step(key);
+  else if (label === null && open.selected !== undefined) open.remove(open.selected);
+  else if (label !== undefined) setLabel(open.position, label);
+  else return false;
+  return true;
+});
+for (const way of WAYS) find("button", `own-${way}`).addEventListener("click", () => step(way));
+showsHeat.addEventListener("change", draw);
+find("button", "close-inspector").addEventListener("click", () => dialog.close());
+find("button", "discard").addEventListener("click", () => open?.correct(null));
+find("button", "add-object").addEventListener("click", () => {
+  const { width = 0, height = 0 } = open?.details?.scene ?? {};
+  open?.add(/** @type {Box} */ ([0.4 * width, 0.4 * height, 0.6 * width, 0.6 * height].map(Math.round)));
 });

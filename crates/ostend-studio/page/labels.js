@@ -1,116 +1,100 @@
-// Giving labels and taking them back. A label shows at once, and is sent in its turn.
+// The label of each image, the rule's answer for it, and the controls that give one.
 
-/** @import { Label } from "./types.js" */
-import { call } from "./api.js";
-import { button, complain, h } from "./dom.js";
-import { announce, folder, positions, state } from "./store.js";
+/** @import { Choice, Label } from "./types.js" */
+import { button, h } from "./dom.js";
+import { isStuck, ownValue, send, take } from "./steps.js";
+import { folder, state } from "./store.js";
 
-/** @typedef {{ id: string, from: Label, to: Label }} Step */
+/** @param {Choice} choice */
+export function nameOf(choice) {
+  if (typeof choice === "string") return choice;
+  return state.inspect ? (choice ? "Good" : "Bad") : choice ? "Yes" : "No";
+}
 
-const MOST_STEPS = 1000;
+/** Its name within a sentence. */
+export const word = (/** @type {Choice} */ choice) =>
+  typeof choice === "string" ? choice : nameOf(choice).toLowerCase();
 
-/**
- * The labels that `state` may not show yet, with the revision from which it will.
- * @type {Map<number, { label: Label, revision: number }>}
- */
-const early = new Map();
-let queue = Promise.resolve();
-let unsent = 0;
-
-/** @param {string} letter */
-export const fromLetter = (letter) => (letter === "-" ? null : letter === "y");
-
-/** @param {Label} label */
-export const word = (label) => (label ? "yes" : "no");
+export const hasClasses = () => typeof state.choices[0] === "string";
 
 /**
  * @param {number} position
  * @returns {Label}
  */
 export function labelAt(position) {
-  const own = early.get(position);
-  return own && own.revision > state.revision ? own.label : fromLetter(state.labels[position]);
+  const own = ownValue("label", folder.ids[position], state.revision);
+  return own === undefined ? (state.choices[state.given[position]] ?? null) : own;
 }
 
-/** @param {number} position */
-export const predictionAt = (position) => fromLetter(state.rule?.predictions[position] ?? "-");
+/**
+ * @param {number} position
+ * @returns {Label}
+ */
+export const predictionAt = (position) => state.choices[state.rule?.answers[position] ?? -1] ?? null;
 
-export const isSaving = () => unsent > 0;
-
-/** Each tab has a history of its own, so that undoing never takes back another tab's label. */
-const history = {
-  /** @returns {Step[]} */
-  read: () => JSON.parse(sessionStorage.getItem(folder.labels) ?? "[]"),
-  /** @param {Step[]} steps */
-  write: (steps) => sessionStorage.setItem(folder.labels, JSON.stringify(steps.slice(-MOST_STEPS))),
-};
-
-export const canUndo = () => isSaving() || history.read().length > 0;
-
-/** @param {() => Promise<void>} send */
-function enqueue(send) {
-  unsent += 1;
-  queue = queue
-    .then(send)
-    .catch(complain)
-    .finally(() => {
-      unsent -= 1;
-      announce();
-    });
-  announce();
-}
+/** Whether the rule was made with the label that the image has now. */
+export const isHeard = (/** @type {number} */ position) =>
+  (state.choices[state.rule?.given[position] ?? -1] ?? null) === labelAt(position);
 
 /**
  * @param {number} position
  * @param {Label} label
  */
 export function setLabel(position, label) {
-  if (label === labelAt(position) || (label !== null && state.status[position] === "b")) return;
-  const [id, own] = [folder.ids[position], { label, revision: Infinity }];
-  early.set(position, own);
-  enqueue(async () => {
-    try {
-      /** @type {{ revision: number, previous: Label }} */
-      const saved = await call("PUT", "label", { id, label });
-      own.revision = saved.revision;
-      history.write([...history.read(), { id, from: saved.previous, to: label }]);
-    } catch (error) {
-      own.revision = 0;
-      throw error;
-    }
-  });
-}
-
-/** @param {(position: number) => void} then Told which image it was. */
-export function undo(then) {
-  enqueue(async () => {
-    const steps = history.read();
-    const last = steps.pop();
-    if (!last) return;
-    history.write(steps);
-    await call("PUT", "label", { id: last.id, label: last.from, expected: last.to });
-    then(positions.get(last.id) ?? 0);
-  });
+  if (label === labelAt(position)) send();
+  else if (label === null || state.status[position] !== "b")
+    take("label", folder.ids[position], labelAt(position), label);
 }
 
 /**
- * The button that gives a label, or removes it if the image has it.
+ * The button that gives a label, or removes it if the image has it. If that label is not saved, it tries again.
  * @param {number} position
- * @param {boolean} label
- * @param {string} key
+ * @param {Choice} choice
  */
-export function labelButton(position, label, key = word(label)) {
+export function labelButton(position, choice) {
+  const id = folder.ids[position];
   return button(
     {
-      class: `answer ${word(label)}`,
-      "data-key": key,
-      "aria-label": `${label ? "Yes" : "No"}: ${folder.ids[position]}`,
-      "aria-pressed": String(labelAt(position) === label),
-      click: () => setLabel(position, labelAt(position) === label ? null : label),
+      class: `answer ${typeof choice === "string" ? "class" : choice ? "yes" : "no"}`,
+      "data-choice": state.choices.indexOf(choice),
+      "aria-label": `${nameOf(choice)}: ${id}`,
+      title: typeof choice === "string" && choice,
+      click: () => setLabel(position, labelAt(position) === choice && !isStuck(id) ? null : choice),
     },
     h("span", { class: "glyph", "aria-hidden": "true" }),
-    label ? "Yes" : "No",
+    nameOf(choice),
   );
+}
+
+/**
+ * A button for each label; or a list, if there are more than `most`. `showLabel` keeps them current.
+ * @param {number} position
+ * @param {number} most
+ */
+export function labelControls(position, most) {
+  if (state.choices.length <= most) return state.choices.map((choice) => labelButton(position, choice));
+  const options = state.choices.map((choice, at) => h("option", { value: at }, nameOf(choice)));
+  const list = h(
+    "select",
+    { "aria-label": `Class: ${folder.ids[position]}` },
+    h("option", { value: -1 }, "No label"),
+    ...options,
+  );
+  list.addEventListener("change", () => setLabel(position, state.choices[Number(list.value)] ?? null));
+  return [list];
+}
+
+/**
+ * @param {Element} parent
+ * @param {number} position
+ */
+export function showLabel(parent, position) {
+  const label = labelAt(position);
+  const place = String(label === null ? -1 : state.choices.indexOf(label));
+  for (const control of parent.querySelectorAll(".answer")) {
+    control.setAttribute("aria-pressed", String(control.getAttribute("data-choice") === place));
+  }
+  for (const list of parent.querySelectorAll("select")) if (list.value !== place) list.value = place;
 }
 
 /**
@@ -118,4 +102,7 @@ export function labelButton(position, label, key = word(label)) {
  * @param {string} key
  * @returns {Label | undefined}
  */
-export const labelOfKey = (key) => ({ y: true, n: false, delete: null, backspace: null })[key];
+export function labelOfKey(key) {
+  if (key === "delete" || key === "backspace") return null;
+  return state.choices[hasClasses() ? Number(key) - 1 : ["y", "n"].indexOf(key)];
+}

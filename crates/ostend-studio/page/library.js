@@ -1,62 +1,89 @@
 // The model's library: reading its entries, and revising them.
 
-/** @import { Entry, Library, Revised } from "./types.js" */
-import { call } from "./api.js";
-import { button, counted, fill, find, h, messageOf } from "./dom.js";
+/** @import { Entry, Revised, Shelf } from "./types.js" */
+import { call, Turns } from "./api.js";
+import { button, counted, fill, find, h, messageOf, refill } from "./dom.js";
+import { state, subscribe } from "./store.js";
 
 const panel = find("div", "library");
 const placeholder = find("div", "library-state");
 const result = find("p", "library-result");
 const search = find("input", "library-search");
 const definition = find("input", "definition");
-const undo = find("button", "library-undo");
+const [undo, redo] = [find("button", "library-undo"), find("button", "library-redo")];
+const editor = {
+  dialog: find("dialog", "entry"),
+  text: find("textarea", "entry-definition"),
+  weight: find("input", "entry-weight"),
+};
+const turns = new Turns();
 
-/** @type {Library | null} */
-let library = null;
+/** @type {Shelf} What the page shows. */
+let shelf = { library: null, stamp: null, redo: null };
+/** @type {Entry | undefined} */
+let edited;
+/** @type {string | null | undefined} The stamp that the state last told of. */
+let heard;
 
-export async function showLibrary() {
-  try {
-    /** @type {{ library: Library | null }} */
-    const answer = await call("GET", "library");
-    library = answer.library;
-    draw();
-  } catch (error) {
-    [panel.hidden, placeholder.hidden] = [true, false];
-    fill(placeholder, h("p", { class: "error", role: "alert" }, messageOf(error)));
-  }
-}
+export const showLibrary = () =>
+  turns.take(async () => {
+    try {
+      shelf = await call("GET", "library");
+      draw();
+    } catch (error) {
+      [panel.hidden, placeholder.hidden] = [true, false];
+      fill(placeholder, h("p", { class: "error", role: "alert" }, messageOf(error)));
+    }
+  });
 
 /**
- * Says whether it worked.
+ * Makes a change in its turn, and gives why it failed, if it did.
  * @param {unknown} revision
  * @param {string} done
  */
-async function revise(revision, done) {
-  if (panel.ariaBusy === "true") return false;
-  panel.ariaBusy = "true";
-  Object.assign(result, { className: "muted", textContent: "Revising the model…" });
-  try {
-    /** @type {Revised} */
-    const { removed_entries: gone, unsolved_tasks: unsolved, ...rest } = await call("POST", "library", revision);
-    library = rest.library;
-    const losses = [
-      gone.length > 1 && `These entries went: ${gone.join(", ")}.`,
-      unsolved.length > 0 && `${counted(unsolved.length, "task")} lost a solution.`,
-    ];
-    result.textContent = [done, ...losses].filter(Boolean).join(" ");
-    draw();
-    return true;
-  } catch (error) {
-    Object.assign(result, { className: "error failure", textContent: messageOf(error) });
-    return false;
-  } finally {
-    panel.ariaBusy = "false";
-  }
+const revise = (revision, done) =>
+  turns.take(async () => {
+    panel.ariaBusy = "true";
+    Object.assign(result, { className: "muted", textContent: "Revising the model…" });
+    try {
+      // These mean “the last one”, so the library must still be the one that is shown.
+      const guard = typeof revision === "string" ? `?stamp=${shelf.stamp}` : "";
+      /** @type {Revised} */
+      const {
+        removed_entries: gone,
+        unsolved_tasks: unsolved,
+        ...rest
+      } = await call("POST", `library${guard}`, revision);
+      shelf = rest;
+      const losses = [
+        gone.length > 1 && `These entries went: ${gone.join(", ")}.`,
+        unsolved.length > 0 && `${counted(unsolved.length, "task")} lost a solution.`,
+      ];
+      result.textContent = [done, ...losses].filter(Boolean).join(" ");
+      draw();
+      return "";
+    } catch (error) {
+      Object.assign(result, { className: "error failure", textContent: messageOf(error) });
+      showLibrary();
+      return messageOf(error);
+    } finally {
+      panel.ariaBusy = "false";
+    }
+  });
+
+/** @param {Entry} entry */
+function openEditor(entry) {
+  edited = entry;
+  find("h2", "entry-title").textContent = `Edit ${entry.name}`;
+  [editor.text.value, editor.weight.value] = [entry.definition, entry.weight.toFixed(2)];
+  find("p", "entry-error").hidden = true;
+  editor.dialog.showModal();
 }
 
 /** @param {Entry} entry */
-function entryItem({ name, english, definition, written, calls, tasks }) {
-  const remove = async () => (await revise({ remove: name }, `Removed ${name}.`)) && undo.focus();
+function entryItem(entry) {
+  const { name, english, definition, written, calls, tasks, weight } = entry;
+  const remove = async () => (await revise({ remove: name }, `Removed ${name}.`)) || undo.focus();
   const uses = `Used in ${counted(tasks.length, "task")}`;
   return h(
     "li",
@@ -66,7 +93,12 @@ function entryItem({ name, english, definition, written, calls, tasks }) {
       { class: "row" },
       h("h3", {}, name),
       h("span", { class: "badge plain" }, written ? "Written by hand" : "Learnt"),
-      button({ class: "quiet end", "aria-label": `Remove ${name}`, click: remove }, "Remove"),
+      h("span", { class: "muted" }, `log weight ${weight.toFixed(2)}`),
+      button(
+        { class: "quiet end", "data-key": name, "aria-label": `Edit ${name}`, click: () => openEditor(entry) },
+        "Edit",
+      ),
+      button({ class: "quiet", "aria-label": `Remove ${name}`, click: remove }, "Remove"),
     ),
     h("p", {}, english),
     h("pre", { class: "code" }, definition),
@@ -78,6 +110,7 @@ function entryItem({ name, english, definition, written, calls, tasks }) {
 }
 
 function draw() {
+  const { library } = shelf;
   [panel.hidden, placeholder.hidden] = [!library, Boolean(library)];
   if (!library) {
     return fill(
@@ -93,16 +126,46 @@ function draw() {
   find("p", "library-facts").textContent = [...facts, "changes are saved to the model"].join(" · ");
   undo.disabled = revisions.length === 0;
   undo.textContent = undo.disabled ? "Nothing to undo" : `Undo: ${revisions.at(-1)}`;
+  redo.disabled = shelf.redo === null;
+  redo.textContent = redo.disabled ? "Nothing to redo" : `Redo: ${shelf.redo}`;
 
   const wanted = search.value.toLowerCase();
   const found = entries.filter((entry) => `${entry.definition} ${entry.english}`.toLowerCase().includes(wanted));
   const none = entries.length === 0 ? "The library has no entries yet." : "No entry matches.";
-  fill(find("ul", "entries"), ...found.map(entryItem), found.length === 0 && h("li", { class: "empty" }, none));
+  refill(find("ul", "entries"), [found, none], () => [
+    ...found.map(entryItem),
+    found.length === 0 && h("li", { class: "empty" }, none),
+  ]);
 }
 
 search.addEventListener("input", draw);
 undo.addEventListener("click", () => revise("undo", "Undone."));
+redo.addEventListener("click", () => revise("redo", "Redone."));
 find("form", "add-entry").addEventListener("submit", async (event) => {
   event.preventDefault();
-  if (await revise({ add: definition.value }, "Added.")) definition.value = "";
+  const text = definition.value;
+  // Cleared at once, so that the next can be typed; and put back if it is refused.
+  definition.value = "";
+  if (await revise({ add: text }, "Added.")) definition.value ||= text;
+});
+find("button", "cancel-entry").addEventListener("click", () => editor.dialog.close());
+find("form", "entry-form").addEventListener("submit", async (event) => {
+  event.preventDefault();
+  if (!edited) return;
+  const [{ name }, text, weight] = [edited, editor.text.value, editor.weight.valueAsNumber];
+  let fault = "";
+  // The weight first, since the definition may rename it.
+  if (weight !== Number(edited.weight.toFixed(2)))
+    fault = await revise({ weight: { name, weight } }, `Weighted ${name}.`);
+  if (!fault) edited = { ...edited, weight };
+  if (!fault && text !== edited.definition)
+    fault = await revise({ edit: { name, definition: text } }, `Edited ${name}.`);
+  Object.assign(find("p", "entry-error"), { textContent: fault, hidden: !fault });
+  if (!fault) editor.dialog.close();
+});
+
+subscribe(() => {
+  if (state.library === heard || find("div", "library-view").hidden) return;
+  heard = state.library;
+  showLibrary();
 });

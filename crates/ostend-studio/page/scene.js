@@ -7,28 +7,61 @@ import { pictureOf } from "./store.js";
 
 /** @typedef {{ box?: Box | undefined, name: string, class?: string }} Outlined */
 
+/** About how wide a letter is, as a share of its height. */
+const LETTER = 0.62;
+
+/** @param {Box} box */
+export const frameOf = ([x, y, right, bottom]) => ({ x, y, width: right - x, height: bottom - y });
+
+/**
+ * Each object's box, with its name wherever that covers no other name. Those that matter choose first.
+ * @param {{ width: number, height: number, objects: Outlined[] }} scene
+ * @param {number} letters How many fit across.
+ */
+export function outlines({ width, height, objects }, letters) {
+  const size = Math.max(width, height) / letters;
+  /** @type {Map<Outlined, Box>} */
+  const places = new Map();
+  const matters = (/** @type {Outlined} */ object) => Number(/deciding|selected/.test(object.class ?? ""));
+  for (const object of objects.toSorted((a, b) => matters(b) - matters(a))) {
+    if (!object.box || !object.name) continue;
+    const [[x, y, , bottom], length] = [object.box, LETTER * size * object.name.length];
+    const left = Math.max(0, Math.min(x, width - length));
+    const isClear = (/** @type {number} */ top) =>
+      [...places.values()].every(
+        (it) => it[2] <= left || it[0] >= left + length || it[3] <= top || it[1] >= top + size,
+      );
+    const top = [y - size, y, bottom - size, bottom].find((top) => top >= 0 && top + size <= height && isClear(top));
+    if (top !== undefined) places.set(object, [left, top, left + length, top + size]);
+  }
+  return objects.map((object) => {
+    const [{ box, name, class: kind = "" }, place] = [object, places.get(object)];
+    const caption = place && svg("text", { x: place[0], y: place[3] - 0.2 * size, "font-size": size }, name);
+    return (
+      box &&
+      svg(
+        "g",
+        { class: `object ${kind}` },
+        svg("rect", { class: "halo", ...frameOf(box) }),
+        svg("rect", frameOf(box)),
+        caption,
+      )
+    );
+  });
+}
+
 /**
  * @param {{ width: number, height: number, objects: Outlined[] }} scene
- * @param {{ picture?: string, letters?: number }} options `letters` is how many fit across.
+ * @param {{ picture?: string, letters?: number }} options
  */
-export function drawBoxes({ width, height, objects }, { picture, letters = 13 } = {}) {
-  const size = Math.max(width, height) / letters;
-  /** @param {Outlined} object */
-  const outlined = ({ box, name, class: kind = "" }) => {
-    if (!box) return undefined;
-    const [x, y, right, bottom] = box;
-    const frame = { x, y, width: right - x, height: bottom - y };
-    const left = Math.max(0, Math.min(x, width - 0.55 * size * name.length));
-    const caption = { x: left, y: y > 1.2 * size ? y - 0.3 * size : y + size, "font-size": size };
-    const halo = svg("rect", { class: "halo", ...frame });
-    return svg("g", { class: `object ${kind}` }, halo, svg("rect", frame), svg("text", caption, name));
-  };
+export function drawBoxes(scene, { picture, letters = 13 } = {}) {
+  const { width, height } = scene;
   return svg(
     "svg",
     { class: picture ? "boxes" : "boxes bare", viewBox: `0 0 ${width} ${height}`, "aria-hidden": "true" },
     svg("rect", { class: "ground", width, height }),
     picture && svg("image", { href: picture, width, height, preserveAspectRatio: "none" }),
-    ...objects.map(outlined),
+    ...outlines(scene, letters),
   );
 }
 

@@ -20,6 +20,7 @@ const listeners = [];
 export const subscribe = (listener) => listeners.push(listener);
 
 export function announce() {
+  if (!state) return;
   for (const listener of listeners) listener();
 }
 
@@ -27,7 +28,8 @@ export function announce() {
  * @param {number} position
  * @param {"thumbnail" | "large"} size
  */
-export const pictureOf = (position, size) => `api/images/${position}/${size}?run=${folder.run}`;
+export const pictureOf = (position, size) =>
+  `api/images/${position}/${size}?run=${folder.run}&edition=${state.editions[position] ?? 0}`;
 
 /** Keeps `state` up to date for as long as the page is open. */
 export async function follow() {
@@ -60,12 +62,17 @@ export async function follow() {
  */
 async function load(route, signal) {
   /** @type {[Folder, State]} */
-  const [listed, latest] = await Promise.all([folder ?? call("GET", "images"), call("GET", route, undefined, signal)]);
+  let [listed, latest] = await Promise.all([folder ?? call("GET", "images"), call("GET", route, undefined, signal)]);
+  // Images were added. The list may then be newer still.
+  if (latest.run === listed.run && latest.status.length > listed.ids.length) listed = await call("GET", "images");
   if (latest.run !== listed.run) {
     // After a restart the positions may mean other images, and the page itself may be newer.
     location.reload();
     await new Promise(() => {});
   }
-  [folder, state] = [listed, latest];
-  positions ??= new Map(folder.ids.map((id, position) => [id, position]));
+  if (folder?.ids.length !== latest.status.length) {
+    folder = { ...listed, ids: listed.ids.slice(0, latest.status.length) };
+    positions = new Map(folder.ids.map((id, position) => [id, position]));
+  }
+  state = latest;
 }

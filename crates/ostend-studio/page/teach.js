@@ -1,63 +1,34 @@
 // The main view: questions and images on one side, the rule on the other.
 
 import { drawQuestions, focusQuestions, questionKey } from "./ask.js";
-import { button, find, h, refill, shortcut } from "./dom.js";
+import { counted, find, h, refill } from "./dom.js";
 import { drawEditor, openEditor } from "./editor.js";
-import { focusGrid, gridKey, showImages } from "./grid.js";
-import { canUndo, labelAt, predictionAt, undo } from "./labels.js";
+import { drawImages } from "./filters.js";
+import { focusGrid, gridKey } from "./grid.js";
+import { ownKeys } from "./input.js";
+import { drawKinds } from "./kinds.js";
 import { drawRule } from "./rule.js";
-import { folder, state, subscribe } from "./store.js";
-import { concern } from "./tile.js";
+import { canGo, go } from "./steps.js";
+import { drawStopping } from "./stopping.js";
+import { positions, state, subscribe } from "./store.js";
+import { drawWords } from "./words.js";
 
-/** @type {{ name: string, none: string, passes: (position: number) => boolean }[]} */
-const FILTERS = [
-  { name: "All", none: "There are no images.", passes: () => true },
-  { name: "Unlabelled", none: "Every image has a label.", passes: (at) => labelAt(at) === null },
-  { name: "Yes", none: "You have not said yes to any image.", passes: (at) => labelAt(at) === true },
-  { name: "No", none: "You have not said no to any image.", passes: (at) => labelAt(at) === false },
-  {
-    name: "Rule says yes",
-    none: "The rule holds on no unlabelled image.",
-    passes: (at) => labelAt(at) === null && predictionAt(at) === true,
-  },
-  { name: "Needs a look", none: "No wrong labels, misses or broken images.", passes: (at) => concern(at) !== "" },
-];
+const WAYS = /** @type {const} */ (["undo", "redo"]);
 
 const view = find("div", "teach-view");
-const undoButton = find("button", "undo");
-const filters = FILTERS.map(({ name }, place) => {
-  const count = h("span", { class: "count" });
-  return { count, control: button({ click: () => drawImages(place) }, name, " ", count) };
-});
-let chosen = 0;
-
-function drawImages(filter = chosen) {
-  if (!state) return;
-  const all = [...folder.ids.keys()];
-  const passing = FILTERS.map(({ passes }) => all.filter(passes));
-  for (const [place, { count, control }] of filters.entries()) {
-    count.textContent = passing[place].length.toLocaleString("en");
-    control.setAttribute("aria-pressed", String(place === filter));
-  }
-  Object.assign(find("p", "no-tiles"), { hidden: passing[filter].length > 0, textContent: FILTERS[filter].none });
-  const isNewList = filter !== chosen;
-  chosen = filter;
-  showImages(passing[filter], isNewList);
-}
 
 function progress() {
   const [total, done] = [state.status.length, state.status.replaceAll("w", "").length];
   if (state.failure || done === total) return null;
-  if (state.download) return { text: "Downloading the extractor", ...state.download };
-  return { text: `Finding objects: ${done.toLocaleString("en")} of ${total.toLocaleString("en")}`, done, total };
+  if (state.download) return { text: "Downloading a model", ...state.download };
+  return { text: `Reading images: ${done.toLocaleString("en")} of ${total.toLocaleString("en")}`, done, total };
 }
 
+/** It lies under the grid, so that no image moves when it changes. */
 function drawReading() {
-  const [box, going, { failure, notices }] = [find("div", "reading"), progress(), state];
-  // It stays once shown, so that the images do not jump under the pointer when reading ends.
-  box.hidden &&= !going && !failure && notices.length === 0;
-  const over = `Found the objects${state.extractor ? ` with the ${state.extractor} extractor` : ""}.`;
-  refill(box, [going, failure, notices], () => [
+  const [going, { failure, notices, extractor, status }] = [progress(), state];
+  const over = `${counted(status.length, "image")}${extractor ? `, read with the ${extractor} extractor` : ""}.`;
+  refill(find("div", "reading"), [going, failure, over], () => [
     going &&
       h(
         "label",
@@ -67,33 +38,40 @@ function drawReading() {
       ),
     !going && !failure && h("p", { class: "progress" }, over),
     failure && h("p", { class: "error failure", role: "alert" }, failure),
-    ...notices.map((notice) => h("p", { class: "note" }, notice)),
   ]);
+  find("details", "notices").hidden = notices.length === 0;
+  find("summary", "notice-count").textContent = counted(notices.length, "notice");
+  refill(find("ul", "notice-list"), notices, () =>
+    notices.toReversed().map((notice) => h("li", { class: "note" }, notice)),
+  );
 }
 
-/** @param {KeyboardEvent} event */
-function act(event) {
-  const key = shortcut(event);
-  const isUndo = (event.ctrlKey || event.metaKey) && event.key === "z" && !(event.target instanceof HTMLInputElement);
-  const action = { u: () => undo(focusGrid), a: focusQuestions, g: focusGrid, e: openEditor }[isUndo ? "u" : key];
-  action?.();
+/** @param {"undo" | "redo"} way */
+function step(way) {
+  const position = positions.get(go(way)?.id ?? "");
+  if (position !== undefined) focusGrid(position);
+}
+
+ownKeys(view, (key, event) => {
+  if (!state) return false;
+  /** @type {Record<string, () => void>} */
+  const actions = {
+    undo: () => step("undo"),
+    redo: () => step("redo"),
+    a: focusQuestions,
+    g: focusGrid,
+    e: openEditor,
+  };
+  actions["/"] = () => find("input", "search").focus();
+  actions[key]?.();
   const isAtGrid =
     event.target === document.body || (event.target instanceof Element && event.target.closest(".images"));
-  return action !== undefined || questionKey(event) || (isAtGrid && gridKey(event));
-}
-
-export function startTeaching() {
-  find("fieldset", "filters").append(...filters.map(({ control }) => control));
-  undoButton.addEventListener("click", () => undo(focusGrid));
-  document.addEventListener("keydown", (event) => {
-    if (state && !view.hidden && !find("dialog", "inspector").open && act(event)) event.preventDefault();
-  });
-  subscribe(() => {
-    drawReading();
-    drawRule();
-    drawEditor();
-    drawQuestions();
-    drawImages();
-    undoButton.disabled = !canUndo();
-  });
-}
+  return key in actions || questionKey(key, event) || (isAtGrid && gridKey(key));
+});
+for (const way of WAYS) find("button", way).addEventListener("click", () => step(way));
+subscribe(() => {
+  if (view.hidden) return;
+  for (const draw of [drawReading, drawKinds, drawRule, drawEditor, drawStopping, drawWords, drawQuestions, drawImages])
+    draw();
+  for (const way of WAYS) find("button", way).disabled = !canGo(way);
+});

@@ -1,38 +1,50 @@
 // One image of the grid.
 
-import { button, h, percent, refill } from "./dom.js";
+import { button, fill, h, percent, refill } from "./dom.js";
 import { inspect } from "./inspector.js";
-import { labelAt, labelButton, predictionAt, word } from "./labels.js";
+import { isHeard, labelAt, labelControls, nameOf, predictionAt, showLabel, word } from "./labels.js";
 import { thumbnail } from "./scene.js";
-import { folder, state } from "./store.js";
+import { isStuck } from "./steps.js";
+import { folder, pictureOf, state } from "./store.js";
+import { answerAt } from "./wording.js";
+
+/** With more classes than this, a tile has a list of them. */
+const MOST_BUTTONS = 3;
 
 /**
  * What is amiss with an image, if anything.
  * @param {number} position
  */
 export function concern(position) {
-  const [label, prediction] = [labelAt(position), predictionAt(position)];
   if (state.status[position] === "b") return "Cannot be read";
+  const found = state.rule?.concerns[position];
   // The rule may not have heard of the newest label yet.
-  if (label === null || prediction === null || !isHeard(position)) return "";
-  const wrong = state.rule?.suspects[position];
-  if (wrong !== undefined && label !== prediction) return `Wrong label? ${percent(wrong)}`;
-  return label === prediction ? "" : `Rule says ${word(prediction)}`;
+  if (!found || !isHeard(position)) return "";
+  if (found.kind === "wrong") return `Wrong label? ${percent(found.probability)}`;
+  if (found.kind === "doubtful") return "Check this label";
+  const said = predictionAt(position);
+  return said === null || said === labelAt(position) ? "Unlike its kind" : `Rule says ${word(said)}`;
 }
 
-/** @param {number} position */
-const isHeard = (position) => state.rule?.heard[position] === (labelAt(position) ? "y" : "n");
-
-/** @param {number} position */
-function forecast(position) {
-  const prediction = predictionAt(position);
-  if (state.status[position] === "w") return state.failure ? "" : "Waiting…";
-  if (!state.rule || prediction === null || labelAt(position) !== null) return "";
-  const sure = prediction ? state.rule.percents[position] : 100 - state.rule.percents[position];
-  return state.rule.typed ? `Rule: ${word(prediction)}` : `Rule: ${word(prediction)} · ${sure > 99 ? ">99" : sure}%`;
+/**
+ * Its text, and the class of that.
+ * @param {number} position
+ * @returns {[string, string]}
+ */
+function caption(position) {
+  const [id, status, label] = [folder.ids[position], state.status[position], labelAt(position)];
+  const warning = isStuck(id) ? "Not saved" : concern(position);
+  if (warning) return [warning, "warning"];
+  if (status === "w" && !state.failure) return ["Waiting…", ""];
+  const answer = label === null && answerAt(position);
+  if (answer) return [answer.text, answer.choice === !state.inspect ? (state.inspect ? "no" : "yes") : ""];
+  return [status === "c" ? "Corrected" : typeof label === "string" ? nameOf(label) : (id.split("/").at(-1) ?? ""), ""];
 }
 
 export class Tile {
+  /** The address of the picture that it has asked for. */
+  #picture = "";
+
   /** @param {number} position */
   constructor(position) {
     this.position = position;
@@ -45,7 +57,9 @@ export class Tile {
   }
 
   load() {
-    if (!this.opener.hasChildNodes()) this.opener.append(thumbnail(this.position));
+    if (this.#picture === pictureOf(this.position, "thumbnail")) return;
+    this.#picture = pictureOf(this.position, "thumbnail");
+    fill(this.opener, thumbnail(this.position));
   }
 
   remove() {
@@ -54,22 +68,20 @@ export class Tile {
     this.opener.querySelector("img")?.removeAttribute("src");
   }
 
-  /** @param {boolean} isCurrent Whether it is the grid's one stop for the Tab key. */
+  /** @param {boolean} isCurrent Whether it is the grid's one stop for the Tab key, and the one that keys label. */
   update(isCurrent) {
     const { position } = this;
-    const name = folder.ids[position].split("/").at(-1) ?? "";
-    const [label, warning, isBroken] = [labelAt(position), concern(position), state.status[position] === "b"];
-    this.element.dataset.label = label === null ? "" : word(label);
-    this.tag.textContent = warning || forecast(position) || (state.status[position] === "c" ? "Corrected" : name);
-    this.tag.className = `tag ${warning ? "warning" : predictionAt(position) && label === null ? "yes" : ""}`;
-    refill(this.answers, isBroken && label === null, () =>
-      isBroken && label === null
-        ? [h("span", { class: "name muted" }, folder.ids[position])]
-        : [labelButton(position, true), labelButton(position, false)],
+    const [label, [text, kind]] = [labelAt(position), caption(position)];
+    const isClosed = state.status[position] === "b" && label === null;
+    this.element.dataset.label = label === null ? "" : typeof label === "string" ? "class" : label ? "yes" : "no";
+    this.element.classList.toggle("current", isCurrent);
+    if (this.tag.textContent !== text) Object.assign(this.tag, { textContent: text, title: text });
+    this.tag.className = `tag ${kind}`;
+    refill(this.answers, [isClosed, state.choices, state.inspect], () =>
+      isClosed ? [h("span", { class: "name muted" }, folder.ids[position])] : labelControls(position, MOST_BUTTONS),
     );
-    for (const answer of this.answers.querySelectorAll("button")) {
-      answer.setAttribute("aria-pressed", String(label === answer.classList.contains("yes")));
-    }
-    for (const control of this.element.querySelectorAll("button")) control.tabIndex = isCurrent ? 0 : -1;
+    showLabel(this.answers, position);
+    for (const control of this.element.querySelectorAll("button, select"))
+      control.setAttribute("tabindex", isCurrent ? "0" : "-1");
   }
 }

@@ -1,6 +1,7 @@
 // What the server sends; docs/studio.md describes each route.
 
-export type Label = boolean | null;
+export type Choice = boolean | string;
+export type Label = Choice | null;
 export type Box = [number, number, number, number];
 export type Point = [number, number];
 
@@ -9,6 +10,7 @@ export interface Folder {
   folder: string;
   labels: string;
   hint: string | null;
+  takes_images: boolean;
   ids: string[];
 }
 
@@ -35,23 +37,43 @@ export interface Reading {
 
 export interface Question {
   position: number;
+  class: string | null;
   probability: number;
   if_true: string;
   if_false: string;
 }
 
-export interface Rule extends Reading {
+export interface Concept extends Reading {
+  class: string | null;
+  checks?: { rule: string; english: string }[];
+  rivals: Reading[];
+  doubts: { kind: string; message: string }[];
+  diagnosis: { held_out?: boolean } | null;
+}
+
+export interface Forecast {
+  labels: number;
+  expected_accuracy: number;
+  expected_low: number;
+  expected_high: number;
+}
+
+export interface Rule extends Concept {
+  others: Concept[];
   typed: boolean;
+  words: string[];
   expected_accuracy?: number;
   expected_low?: number;
   expected_high?: number;
-  rivals: Reading[];
-  doubts: { kind: string; message: string }[];
   heard: string;
+  given: number[];
+  answers: number[];
+  sure: number[];
+  unsure: number[];
   predictions: string;
   percents: number[];
   questions: Question[];
-  suspects: Record<number, number>;
+  concerns: Record<number, { kind: "missed" } | { kind: "wrong" | "doubtful"; probability: number }>;
 }
 
 export interface State {
@@ -60,8 +82,11 @@ export interface State {
   revision: number;
   answered: number;
   searching: boolean;
+  choices: Choice[];
   labels: string;
+  given: number[];
   status: string;
+  editions: Record<number, number>;
   download: { done: number; total: number | null } | null;
   failure: string | null;
   notices: string[];
@@ -69,6 +94,14 @@ export interface State {
   attributes: Attribute[];
   forbidden: string[];
   always_forbidden: string[];
+  words: string[];
+  always_words: string[];
+  names: string[] | null;
+  pictured: boolean;
+  inspect: boolean;
+  point: { threshold: number | null; unsure: number | null };
+  forecasts: Forecast[];
+  library: string | null;
   typed: string | null;
   error: string | null;
   rule: Rule | null;
@@ -78,6 +111,8 @@ export interface SceneObject {
   box?: Box;
   attributes: Record<string, string | number>;
   score: number;
+  polygon?: Point[];
+  points?: Record<string, Point>;
 }
 
 export interface Scene {
@@ -85,6 +120,7 @@ export interface Scene {
   height: number;
   objects: SceneObject[];
   corrected: boolean;
+  found: SceneObject[];
 }
 
 export interface Details {
@@ -92,8 +128,34 @@ export interface Details {
   fault: string | null;
   pictured: boolean;
   scene: Scene | null;
-  why: { text: string; objects: number[] } | null;
+  why: { text: string; objects: number[]; near_misses: number[]; places: Box[] } | null;
   threshold: number;
+  revision: number;
+}
+
+export interface HeatMap {
+  cells: [Box, number][];
+  is_of_words: boolean;
+}
+
+export interface Heat {
+  map: HeatMap | null;
+  nearest: number[];
+}
+
+export interface Finding {
+  id: string;
+  position: number;
+  objects: number[];
+  why: string;
+  score: number;
+  scene: { width: number; height: number; boxes: (Box | null)[] };
+}
+
+export interface Audit {
+  findings: Finding[];
+  total: number;
+  has_objects: boolean;
 }
 
 export interface Check {
@@ -106,6 +168,7 @@ export interface Entry {
   name: string;
   definition: string;
   english: string;
+  weight: number;
   written: boolean;
   calls: string[];
   tasks: string[];
@@ -119,8 +182,13 @@ export interface Library {
   revisions: string[];
 }
 
-export interface Revised {
-  library: Library;
+export interface Shelf {
+  library: Library | null;
+  stamp: string | null;
+  redo: string | null;
+}
+
+export interface Revised extends Shelf {
   removed_entries: string[];
   unsolved_tasks: string[];
 }
@@ -140,6 +208,7 @@ export interface Board {
   catalogue: Point[][];
   primitives: number[];
   seed: number;
+  earlier: number;
   examples: Figure[];
   tests: Figure[];
   offered: Figure[];

@@ -15,9 +15,13 @@
 //! # Ok::<(), ostend::Error>(())
 //! ```
 
+mod choice;
 mod guard;
 mod learner;
+mod lesson;
+mod library;
 mod notebook;
+mod notes;
 mod reader;
 mod refusal;
 mod routes;
@@ -25,6 +29,8 @@ mod server;
 mod session;
 mod shared;
 mod studio;
+mod verdict;
+mod watcher;
 
 pub use server::{Server, ServerOptions};
 pub use studio::{Project, Studio};

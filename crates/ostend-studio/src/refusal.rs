@@ -1,7 +1,7 @@
 //! Errors as HTTP answers.
 
 use axum::Json;
-use axum::extract::rejection::{JsonRejection, PathRejection, QueryRejection};
+use axum::extract::rejection::{BytesRejection, JsonRejection, PathRejection, QueryRejection};
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use ostend::ErrorKind;
@@ -60,4 +60,4 @@ macro_rules! from_rejections {
     )*};
 }
 
-from_rejections!(JsonRejection, PathRejection, QueryRejection);
+from_rejections!(BytesRejection, JsonRejection, PathRejection, QueryRejection);

@@ -1,21 +1,21 @@
 //! What the reader, the learner and the routes all hold, and how they hear of each other's changes.
 
-use std::collections::HashMap;
 use std::path::PathBuf;
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use ostend::{Control, Gallery, LearnOptions, RuleOptions, Vocabulary};
+use ostend::{Control, Gallery, LearnOptions, Result, RuleOptions};
 use tokio::sync::watch;
 
 use crate::session::Session;
 
 pub struct Shared {
-    pub gallery: Gallery,
-    /// Where each id stands in the gallery.
-    pub positions: HashMap<String, usize>,
     pub labels_path: PathBuf,
     pub model: Option<PathBuf>,
+    /// Revisions of the model take turns here, so that labelling goes on while its network is fine-tuned.
+    pub revising: Mutex<()>,
+    /// The same for images that are being added.
+    pub adding: Mutex<()>,
     pub hint: Option<String>,
     /// Tells this run from others, in which a position may mean another image.
     pub run: String,
@@ -32,6 +32,10 @@ pub struct Shared {
 impl Shared {
     pub fn session(&self) -> MutexGuard<'_, Session> {
         self.session.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn gallery(&self) -> Arc<Gallery> {
+        self.session().gallery.clone()
     }
 
     /// Makes a change, and tells the pages and the learner.
@@ -53,26 +57,26 @@ impl Shared {
         waited.unwrap_or_else(PoisonError::into_inner).0
     }
 
+    /// Whether the rule is a checklist.
+    pub fn inspects(&self, session: &Session) -> bool {
+        let notes = session.notebook.notes();
+        (self.learning.inspect || notes.inspect) && notes.classes.is_empty()
+    }
+
+    /// The options with the page's words, and without what it forbids.
     pub fn learn_options(&self, session: &Session) -> LearnOptions {
         let mut options = self.learning.clone();
-        options.model = session.library.as_ref().map(|library| library.model.clone());
-        // A name from a run with other attributes would fail every search.
-        let is_known = |name: &&String| session.scenes.schema().position(name).is_some();
-        options.forbid.extend(session.notebook.notes().forbidden.iter().filter(is_known).cloned());
+        options.inspect = self.inspects(session);
+        options.model = session.library.as_ref().map(|library| library.model.clone()).filter(|_| !options.inspect);
+        options.words.extend(session.notebook.notes().words.iter().cloned());
+        options.words.retain(|_| !options.inspect);
         options
     }
 
-    pub fn rule_options(&self, session: &Session) -> RuleOptions {
+    pub fn rule_options(&self, session: &Session) -> Result<RuleOptions> {
         let mut options = RuleOptions::for_dataset(&session.scenes);
         options.vocabulary = self.learning.vocabulary;
         options.definitions = self.learning.definitions.clone();
-        if let Some(library) = &session.library {
-            options.vocabulary = library.model.vocabulary();
-            // A `pix2code` program spells its entries out.
-            if options.vocabulary == Vocabulary::Relational {
-                library.summary.entries.iter().for_each(|entry| options.definitions.define(&entry.definition));
-            }
-        }
-        options
+        session.library.iter().try_fold(options, |options, library| options.with_model(&library.model))
     }
 }

@@ -1,18 +1,18 @@
 //! One open folder, and the threads that work on it.
 
-use std::collections::HashMap;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Condvar, Mutex};
 use std::thread::{self, JoinHandle};
 
-use ostend::{Control, Label, LabelFile, LearnOptions, Loader, Model, Result};
+use ostend::{Control, LabelFile, LearnOptions, Loader, Result, RuleOptions};
 use tokio::sync::watch;
 
+use crate::library::Library;
 use crate::notebook::Notebook;
-use crate::session::{Library, Session};
+use crate::session::Session;
 use crate::shared::Shared;
-use crate::{learner, reader};
+use crate::{learner, reader, watcher};
 
 const LABELS: &str = "ostend-labels.csv";
 
@@ -55,28 +55,28 @@ impl Studio {
         let file = LabelFile::new(labels.unwrap_or_else(|| gallery.folder().join(LABELS)), &gallery);
         ostend::check_output(file.path(), [&input])?;
         let labels_path = file.path().to_owned();
-        let mut session = Session::new(Notebook::open(file, &gallery)?, gallery.ids().len());
-        let opened = learning.model.take();
-        let opened = model.as_ref().map(Model::load).or(opened.map(Ok));
-        session.library = opened.map(|model| Library::of(model?)).transpose()?.map(Arc::new);
-        // Reversed, so that the first of two images with one name keeps it.
-        let positions: HashMap<_, _> =
-            gallery.ids().iter().enumerate().rev().map(|(at, id)| (id.clone(), at)).collect();
+        let mut session = Session::new(Notebook::open(file, &gallery)?, gallery);
+        let given = learning.model.take().map(|model| Library::of(model, String::new()));
+        session.library = model.as_deref().map(Library::load).or(given).transpose()?.map(Arc::new);
+        // What the loader was told to find comes before what the page was.
+        let extractor = RuleOptions::for_loader(&loader).extractor;
+        let is_free =
+            session.gallery.needs_extraction() && extractor.is_none_or(|it| it.named_objects() == Some(Vec::new()));
+        session.names = Some(session.notebook.notes().names.clone()).filter(|names| is_free && !names.is_empty());
 
-        let mut strays = session.notebook.labels().keys().filter(|id| !positions.contains_key(*id));
+        session.gallery.clone().warnings().iter().for_each(|warning| session.notify(warning.clone()));
+        session.refresh_labels()?;
+        let mut strays = session.notebook.labels().keys().filter(|id| !session.positions.contains_key(*id));
         if let Some((first, more)) = strays.next().cloned().map(|first| (first, strays.count())) {
             let all = more + 1;
             session.notify(format!("Labels of images that are not here are kept but not used: {all}, as of {first}."));
         }
-        if (0..gallery.ids().len()).any(|position| matches!(gallery.label(position), Some(Label::Class(_)))) {
-            session.notify("The studio teaches one yes-or-no concept, so the input's classes are not used.".into());
-        }
 
         let shared = Arc::new(Shared {
-            gallery,
-            positions,
             labels_path,
             model,
+            revising: Mutex::default(),
+            adding: Mutex::default(),
             hint,
             run: random_word()?,
             version: watch::Sender::new(0),
@@ -85,9 +85,10 @@ impl Studio {
             session: Mutex::new(session),
             changed: Condvar::new(),
         });
-        let (for_reader, for_learner) = (shared.clone(), shared.clone());
-        // Never joined: it writes nothing of the user's, and one image or download may take long.
+        let [for_reader, for_watcher, for_learner] = [(); 3].map(|()| shared.clone());
+        // Never joined, since one image or download may take long.
         thread::Builder::new().name("reader".into()).spawn(move || reader::run(&for_reader, loader))?;
+        thread::Builder::new().name("watcher".into()).spawn(move || watcher::run(&for_watcher))?;
         let learner = thread::Builder::new().name("learner".into()).spawn(move || learner::run(&for_learner))?;
         Ok(Self { shared, learner: Some(learner) })
     }

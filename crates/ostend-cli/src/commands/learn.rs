@@ -64,6 +64,7 @@ impl Args {
         let seconds = start.elapsed().as_secs_f64();
         let report = |path| {
             let mut report = Report::new(&rule);
+            options.pool.iter().for_each(|pool| report.find_pictures_in(pool));
             report.add(&examples, &rule.classify(&examples, &control)?);
             report.save(path)
         };

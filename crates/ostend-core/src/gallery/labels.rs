@@ -1,4 +1,4 @@
-//! A gallery's yes and no labels, in a CSV that `learn` reads.
+//! A gallery's labels, in a CSV that `learn` reads.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -32,6 +32,18 @@ impl LabelFile {
 
     /// The label of each id in the file; `None` if there is no file. Ids that the gallery lacks are kept.
     pub fn read(&self) -> Result<Option<BTreeMap<String, bool>>> {
+        let truth = |(id, label)| match label {
+            Label::Truth(truth) => Ok((id, truth)),
+            Label::Class(class) => {
+                let error = FileError::new(&self.path, format!("`{class}` is neither true nor false"));
+                Err(error.cure("keep these labels in another file").into())
+            }
+        };
+        self.read_labels()?.map(|labels| labels.into_iter().map(truth).collect()).transpose()
+    }
+
+    /// The same for truths or classes.
+    pub fn read_labels(&self) -> Result<Option<BTreeMap<String, Label>>> {
         if !self.path.exists() {
             return Ok(None);
         }
@@ -39,15 +51,10 @@ impl LabelFile {
         for image in read_label_csv(&self.path)? {
             let id = relative(&image.path, &self.folder).or_else(|| relative(&resolved(&image.path), &self.folder));
             let id = id.unwrap_or_else(|| image.path.to_string_lossy().into_owned());
-            let refuse = |cause: String, cure| Err(FileError::new(&self.path, cause).cure(cure).into());
-            match image.label {
-                Some(Label::Truth(truth)) if labels.insert(id.clone(), truth) == Some(!truth) => {
-                    return refuse(format!("`{id}` is labelled both true and false"), "keep one of its rows");
-                }
-                Some(Label::Class(class)) => {
-                    return refuse(format!("`{class}` is neither true nor false"), "keep these labels in another file");
-                }
-                _ => {}
+            let Some(label) = image.label else { continue };
+            if let Some(other) = labels.insert(id.clone(), label.clone()).filter(|other| *other != label) {
+                let error = FileError::new(&self.path, format!("`{id}` is labelled both {other} and {label}"));
+                return Err(error.cure("keep one of its rows").into());
             }
         }
         Ok(Some(labels))
@@ -55,6 +62,11 @@ impl LabelFile {
 
     /// Replaces the file, whole or not at all. With no labels it is removed, as a table with no rows is no input.
     pub fn write(&self, labels: &BTreeMap<String, bool>) -> Result<()> {
+        self.write_labels(&labels.iter().map(|(id, &truth)| (id.clone(), Label::Truth(truth))).collect())
+    }
+
+    /// The same for truths or classes.
+    pub fn write_labels(&self, labels: &BTreeMap<String, Label>) -> Result<()> {
         if labels.is_empty() {
             return match fs::remove_file(&self.path) {
                 Err(error) if error.kind() != io::ErrorKind::NotFound => {
@@ -70,8 +82,8 @@ impl LabelFile {
             true => id.clone(),
             false => self.folder.join(id).to_string_lossy().into_owned(),
         };
-        let rows: Vec<_> = labels.iter().map(|(id, &truth)| (cell(id), Label::Truth(truth))).collect();
-        Ok(write_label_csv(&self.path, rows.iter().map(|(image, label)| (image.as_str(), label)))?)
+        let rows: Vec<_> = labels.iter().map(|(id, label)| (cell(id), label)).collect();
+        Ok(write_label_csv(&self.path, rows.iter().map(|(image, label)| (image.as_str(), *label)))?)
     }
 }
 

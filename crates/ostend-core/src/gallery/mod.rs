@@ -1,30 +1,41 @@
 //! What an interactive front end needs: images that are listed at once and read by degrees, and labels kept on disk.
 
+mod adding;
 mod labels;
 
 use std::collections::HashSet;
 use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
 
 use ostend_scene::{Content, Error as FileError, ImageFile, Label};
+use ostend_vision::sight::Impression;
+use rayon::prelude::*;
 
 pub use labels::LabelFile;
 
+use crate::input::{Kept, Picture};
 use crate::{Control, Dataset, Error, ErrorKind, Loader, Result};
 
 /// How many images are looked at to choose an extractor.
 const SAMPLE: usize = 5;
+/// So many photos keep their comparisons with the examples, at up to 0.2 MB each.
+const COMPARED: usize = 4096;
 
 /// The images of a folder, before their objects are known. It opens no image outside the folder, even through a link.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Gallery {
     folder: PathBuf,
     ids: Vec<String>,
     /// The positions whose id a label file could not tell from another's, or could not hold.
     misnamed: HashSet<usize>,
     source: Source,
+    /// The images that annotations do not mention. They come after the scenes.
+    unmentioned: Vec<PathBuf>,
+    is_folder: bool,
+    warnings: Vec<String>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 enum Source {
     Images(Vec<ImageFile>),
     Scenes(Box<Dataset>),
@@ -61,6 +72,11 @@ impl Gallery {
         }
     }
 
+    /// What was skipped or mended in listing it.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
     /// Whether reading takes an extractor's time.
     pub fn needs_extraction(&self) -> bool {
         matches!(self.source, Source::Images(_))
@@ -76,8 +92,29 @@ impl Gallery {
         ostend_vision::thumbnail(&self.file(position)?, side)
     }
 
+    fn path(&self, position: usize) -> Option<PathBuf> {
+        match position.checked_sub(self.ids.len() - self.unmentioned.len()) {
+            Some(at) => self.unmentioned.get(at).cloned(),
+            None => self.source.path(position),
+        }
+    }
+
+    /// Why the scene at this position cannot be had, as far as that shows without an extractor.
+    fn check(&self, position: usize) -> Result<()> {
+        self.check_name(position)?;
+        if position >= self.ids.len() - self.unmentioned.len() {
+            let error =
+                FileError::new(Path::new(&self.ids[position]), "is skipped, since the annotations do not mention it");
+            Err(error.cure("annotate it, or list it with no boxes").into())
+        } else if self.needs_extraction() {
+            self.file(position).map(drop)
+        } else {
+            self.image(position).map_or(Ok(()), |file| ostend_vision::load_image(&file).map(drop))
+        }
+    }
+
     fn file(&self, position: usize) -> Result<PathBuf> {
-        let path = self.source.path(position).ok_or_else(|| Error::input(format!("scene {position} has no image")))?;
+        let path = self.path(position).ok_or_else(|| Error::input(format!("scene {position} has no image")))?;
         let real = path.canonicalize().map_err(|error| FileError::reading(&path, &error))?;
         if real.starts_with(&self.folder) {
             return Ok(real);
@@ -108,7 +145,14 @@ impl Loader {
     pub fn gallery(&self, path: impl AsRef<Path>) -> Result<Gallery> {
         let path = path.as_ref().canonicalize().map_err(|error| FileError::reading(path.as_ref(), &error))?;
         let folder = path.parent().filter(|_| !path.is_dir()).unwrap_or(&path).to_owned();
+        let (is_folder, source) = (path.is_dir(), Source::Images(Vec::new()));
+        if is_folder && self.reader.annotation_schema().is_none() && is_bare(&path) {
+            let (ids, misnamed, unmentioned, warnings) = Default::default();
+            return Ok(Gallery { folder, ids, misnamed, source, unmentioned, is_folder, warnings });
+        }
         let input = self.reader.read(&path)?;
+        let warnings = self.reader.warnings().iter().chain(input.warnings.iter()).map(ToString::to_string).collect();
+        let has_unmentioned = input.warnings.unmentioned() > 0;
         let (source, names): (_, Vec<String>) = if let Content::Images(images) = input.content {
             self.warn(&input.warnings);
             let names = images.iter().map(|image| image.id.clone()).collect();
@@ -119,10 +163,18 @@ impl Loader {
             (Source::Scenes(scenes.into()), names)
         };
         let id = |(position, name)| source.path(position).and_then(|path| relative(&path, &folder)).unwrap_or(name);
-        let ids: Vec<String> = names.into_iter().enumerate().map(id).collect();
+        let mut ids: Vec<String> = names.into_iter().enumerate().map(id).collect();
+        let all = (has_unmentioned && is_folder).then(|| self.reader.for_images().read(&path).ok()).flatten();
+        let (known, mut unmentioned) = (HashSet::<String>::from_iter(ids.iter().cloned()), Vec::new());
+        if let Some(Content::Images(images)) = all.map(|it| it.content) {
+            let named = images.into_iter().filter_map(|it| Some((relative(&it.path, &folder)?, it.path)));
+            let others: Vec<String>;
+            (others, unmentioned) = named.filter(|(id, _)| !known.contains(id)).unzip();
+            ids.extend(others);
+        }
         let mut seen = HashSet::new();
         let misnamed = (0..ids.len()).filter(|&at| !seen.insert(&ids[at]) || !labels::can_hold(&ids[at])).collect();
-        Ok(Gallery { folder, ids, misnamed, source })
+        Ok(Gallery { folder, ids, misnamed, source, unmentioned, is_folder, warnings })
     }
 
     /// Reads the scenes at these positions. An image that cannot be read is one fault, and the rest go on.
@@ -132,9 +184,9 @@ impl Loader {
     pub fn read_gallery(&self, gallery: &Gallery, positions: &[usize]) -> Result<GalleryPart> {
         let mut part = GalleryPart::default();
         let mut sound = Vec::new();
-        for &position in positions {
-            let opens = || if gallery.needs_extraction() { gallery.file(position).map(drop) } else { Ok(()) };
-            match gallery.check_name(position).and_then(|()| opens()) {
+        let checks: Vec<_> = positions.par_iter().map(|&position| gallery.check(position)).collect();
+        for (&position, check) in positions.iter().zip(checks) {
+            match check {
                 Ok(()) => sound.push(position),
                 Err(fault) => part.faults.push((position, fault)),
             }
@@ -150,6 +202,18 @@ impl Loader {
         part.scenes.set_mut().labels.fill(None);
         for (scene, &position) in part.scenes.set_mut().scenes.iter_mut().zip(&part.positions) {
             scene.id.clone_from(&gallery.ids[position]);
+        }
+        let picture = |&position: &usize| {
+            let impression = gallery.image(position).and_then(|file| Impression::of(&file).ok());
+            let kept = impression
+                .map(|impression| Kept { impression, comparisons: (position < COMPARED).then(Default::default) });
+            Picture { kept: kept.map(Arc::new), ..Picture::default() }
+        };
+        part.scenes.pictures = part.positions.par_iter().map(picture).collect();
+        if part.scenes.are_whole_photos() {
+            // Now, so that no rule has to wait for a model.
+            part.scenes
+                .look(&self.sight, &self.control, &|_, photo| photo.gist().and_then(|_| photo.pooled()).map(drop))?;
         }
         Ok(part)
     }
@@ -200,6 +264,12 @@ impl Loader {
         }
         Ok(())
     }
+}
+
+/// Whether a folder holds nothing yet but hidden files and a studio's labels.
+fn is_bare(folder: &Path) -> bool {
+    let is_own = |name: &str| name.starts_with('.') || folder.join(format!(".{name}.studio")).exists();
+    std::fs::read_dir(folder).is_ok_and(|entries| entries.flatten().all(|it| is_own(&it.file_name().to_string_lossy())))
 }
 
 /// A few images from across the gallery that decode.

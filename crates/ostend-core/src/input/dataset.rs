@@ -45,6 +45,8 @@ pub struct Dataset {
     pub(crate) origin: Option<PathBuf>,
     /// Scenes of the annotations that these were looked up in.
     pub(crate) source: Option<Arc<Dataset>>,
+    /// How the studio learnt from these, if it wrote them.
+    pub(crate) lesson: Option<Arc<super::Lesson>>,
     /// What keeps the images that came from archives on disk.
     pub(crate) archives: Vec<ostend_scene::Archives>,
 }

@@ -87,6 +87,12 @@ impl Loader {
         Self { goes_on: true, ..self }
     }
 
+    /// This loader, finding these objects in photos by name, or none. It replaces any extractor.
+    #[must_use]
+    pub fn finding(self, objects: &[String]) -> Self {
+        Self { extractor: Extractor::photos(&ostend_vision::listed(objects), &self.sight).into(), ..self }
+    }
+
     /// Reads scenes, with labels if they have any.
     pub fn read(&self, path: impl AsRef<Path>) -> Result<Dataset> {
         self.dataset(path.as_ref(), self.reader.read(path.as_ref())?)
@@ -101,6 +107,7 @@ impl Loader {
             self.reader.annotated(POOLED).map(|(path, set)| Arc::new(Dataset::of(set, Images::None, None, Some(path))))
         };
         examples.source = self.annotated.get_or_init(read).clone().filter(|all| all.schema() == examples.schema());
+        self.take_lesson(path.as_ref(), &mut examples)?;
         Ok(examples)
     }
 

@@ -2,6 +2,7 @@
 
 mod batches;
 mod dataset;
+mod lesson;
 mod loader;
 mod memory;
 mod named;
@@ -10,6 +11,8 @@ mod pictures;
 
 pub use batches::Batches;
 pub use dataset::Dataset;
+pub(crate) use lesson::Lesson;
 pub use loader::Loader;
 pub use named::{NamedObject, NamedValue};
 pub use options::LoadOptions;
+pub(crate) use pictures::{Kept, Picture};

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use ostend_scene::{Attribute, BoundingBox, Kind, Object, Scene, Schema, Value};
+use ostend_scene::{Attribute, BoundingBox, Kind, Object, Outline, Scene, Schema, Value};
 use serde::{Deserialize, Serialize};
 
 use crate::{Dataset, Error, Result};
@@ -20,6 +20,12 @@ pub struct NamedObject {
     /// The detector's confidence; 1 for a person's word.
     #[serde(default = "certain")]
     pub score: f32,
+    /// The corners of its polygon, if it has one.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub polygon: Vec<(f32, f32)>,
+    /// Its key points, by name.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub points: BTreeMap<String, (f32, f32)>,
 }
 
 /// The value of one attribute.
@@ -60,12 +66,19 @@ impl Dataset {
         };
         let object = |object: &Object| {
             let attributes = self.schema().attributes.iter().zip(&object.values).filter_map(named).collect();
-            NamedObject { bounds: object.bounds.edges(), attributes, score: object.score }
+            let Outline { polygon, points, .. } = object.outline.as_deref().cloned().unwrap_or_default();
+            NamedObject {
+                bounds: object.bounds.edges(),
+                attributes,
+                score: object.score,
+                polygon,
+                points: points.into_iter().collect(),
+            }
         };
         self.detailed_scenes()[position].objects.iter().map(object).collect()
     }
 
-    /// Replaces the objects of the scene at this position; one with the box of an old one keeps its outline. After an
+    /// Replaces the objects of the scene at this position; one with no outline keeps that of an old one with its box. After an
     /// error the scene is as it was.
     ///
     /// # Panics
@@ -75,7 +88,8 @@ impl Dataset {
         let read = |(index, object): (usize, &NamedObject)| {
             let located = |cause| Error::input(format!("{id}, object {}: {cause}", index + 1));
             let mut object = object.in_schema(self.detailed_schema()).map_err(located)?;
-            object.outline = old.iter().find(|old| old.bounds == object.bounds).and_then(|old| old.outline.clone());
+            let kept = old.iter().find(|old| old.bounds == object.bounds).and_then(|old| old.outline.clone());
+            object.outline = object.outline.or(kept);
             Ok(object)
         };
         let objects = objects.iter().enumerate().map(read).collect::<Result<_>>()?;
@@ -86,7 +100,9 @@ impl Dataset {
 
 impl NamedObject {
     fn in_schema(&self, schema: &Schema) -> Result<Object, String> {
-        let mut object = Object::new(self.bounds.into(), []).with_score(self.score);
+        let mut object = Object::new(self.bounds.into(), [])
+            .with_score(self.score)
+            .with_outline(Outline::new(self.polygon.clone(), self.points.clone().into_iter().collect()));
         for (name, value) in &self.attributes {
             let at = schema.position(name).ok_or_else(|| format!("there is no attribute `{name}`"))?;
             let attribute = &schema.attributes[at];

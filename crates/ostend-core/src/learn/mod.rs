@@ -32,6 +32,8 @@ use crate::{Control, Dataset, OperatingPoint, Result, Rule};
 /// [`LearnOptions::inspect`], the examples need no labels.
 pub fn learn(examples: &Dataset, options: &LearnOptions, control: &Control) -> Result<Rule> {
     options.check()?;
+    let taught = examples.lesson.as_ref().map(|lesson| lesson.under(options, control)).transpose()?;
+    let options = &*taught.as_ref().unwrap_or(options).spelt_out(examples.detailed_schema());
     let readable = examples.readable();
     if readable.len() < examples.len() {
         let mut rule = learn(&examples.select(&readable), options, control)?;
@@ -46,7 +48,9 @@ pub fn learn(examples: &Dataset, options: &LearnOptions, control: &Control) -> R
         None if !options.words.is_empty() => photos::with_words(examples, options, control),
         None => search::search(examples, options, false, control),
     };
-    Ok(learnt?.rule)
+    let mut rule = learnt?.rule;
+    crate::report::mark_pictures(&mut rule, examples, options.pool.as_ref());
+    Ok(rule)
 }
 
 struct Learnt {

@@ -17,12 +17,12 @@ ostend_base::options! {
     #[non_exhaustive]
     pub struct LearnOptions {
         /// Take the examples as good ones, and write a checklist of what always holds of them.
- pub inspect: bool = switch(),
- /// Unlabelled images or scenes like those that the rule will meet [default: the annotations' other images, the model's, or made up].
+        pub inspect: bool = switch(),
+        /// Unlabelled images or scenes like those that the rule will meet [default: the annotations' other images, the model's, or made up].
         pub pool: Option<Dataset> = opened("P", read_pool),
         /// Do not take the annotations' other images as the pool.
-pub no_pool: bool = switch(),
-/// What `train` learnt from other tasks.
+        pub no_pool: bool = switch(),
+        /// What `train` learnt from other tasks.
         pub model: Option<Model> = opened("DIR", |folder| Model::load(folder)),
         /// Words or phrases that photos or their objects may show, as in "rust, leaf miner".
         pub words: Vec<String> = text("PHRASES").with_commas(),
@@ -46,6 +46,10 @@ pub no_pool: bool = switch(),
         pub vocabulary: Vocabulary = vocabulary(),
         /// Add a predicate, as in 'on(x, y) = above(x, y) and overlaps(x, y)'.
         pub definitions: Definitions = definition(),
+    }
+    {
+        /// Compare photos only as wholes, not patch by patch. The rule is less accurate, and runs on a gallery's photos at once.
+        pub hasty: bool,
     }
 }
 

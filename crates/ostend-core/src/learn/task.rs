@@ -159,7 +159,7 @@ impl<'a> Task<'a> {
 
     fn separating(&self, rules::Separating { scene, made_up, shown }: rules::Separating) -> Separating {
         let sketch = Sketch::of(&scene, &self.schema, &style(Some(&self.schema), self.is_extracted));
-        Separating { scene: sketch, id: (!made_up).then_some(scene.id), shown }
+        Separating { scene: sketch, id: (!made_up).then_some(scene.id), shown, digest: None }
     }
 }
 

@@ -1,13 +1,15 @@
 //! A predicate that the examples define: the ways in which photos are compared, and what a rule keeps of them.
 
+use std::sync::Arc;
+
 use ostend_bayes::photos::{self as fitted, View, WordScores};
 use ostend_bayes::weights::normalise;
 use ostend_scene::BoundingBox;
-use ostend_vision::sight::{Gist, Look, dot, similarities};
+use ostend_vision::sight::{Gist, Look, Pooled, dot, similarities};
 use serde::{Deserialize, Serialize};
 
 use super::packed::Numbers;
-use super::patches::{Pairs, apart, least, oddest};
+use super::patches::{Compared, Pairs, least, oddest};
 
 /// SigLIP's embedding is the best single view, and no other says the same, so it starts with this many views' weight.
 const SUBJECT_PRIOR: f64 = 2.0;
@@ -19,14 +21,14 @@ const RELEVANCE: f64 = 0.5;
 /// A photo as two models see it.
 pub(crate) struct Sample {
     pub gist: Gist,
-    pub look: Look,
+    pub pooled: Pooled,
 }
 
 impl Sample {
     /// The vectors that are compared as wholes. `pooled` ones stand in for the patches.
-    fn vectors(&self, pooled: bool) -> Vec<Vec<f32>> {
-        let own = [self.gist.subject(), self.gist.parts(), self.look.texture()].map(<[f32]>::to_vec);
-        own.into_iter().chain(pooled.then(|| self.look.pooled()).into_iter().flatten()).collect()
+    fn vectors(&self, pooled: bool) -> Vec<&[f32]> {
+        let of_patches = self.pooled.vectors().iter().map(Vec::as_slice).take(if pooled { 3 } else { 1 });
+        [self.gist.subject(), self.gist.parts()].into_iter().chain(of_patches).collect()
     }
 }
 
@@ -65,7 +67,7 @@ impl Views {
     pub fn new(samples: &[Sample], pairs: Option<&Pairs>, scores: &WordScores, embeddings: &[f32]) -> Self {
         let (size, each): (_, Vec<_>) = (samples.len(), samples.iter().map(|it| it.vectors(pairs.is_none())).collect());
         let mut points: Vec<Vec<_>> =
-            (0..each[0].len()).map(|at| each.iter().map(|it| it[at].clone()).collect()).collect();
+            (0..each[0].len()).map(|at| each.iter().map(|it| it[at].to_vec()).collect()).collect();
         let (vectors, width) = (points.len(), points[0][0].len());
         let projection = projection(scores, embeddings, width);
         let projected = similarities(&points[0].concat(), &projection, width);
@@ -163,29 +165,27 @@ impl Likeness {
         self.patches.as_ref().is_none_or(is_sound)
     }
 
-    /// `compared` has, for each example, the distances of the photo's patches and of the example's. It gives `None` if the
-    /// photo was seen by models of other sizes.
-    pub(super) fn log_odds(&self, sample: &Sample, compared: &[[Vec<f32>; 2]]) -> Option<f32> {
+    /// `compared` has the photo against each example. It gives `None` if the photo was seen by models of other sizes.
+    pub(super) fn log_odds(&self, sample: &Sample, compared: &[Arc<Compared>]) -> Option<f32> {
         let (vectors, mut sum) = (sample.vectors(self.patches.is_none()), self.offset);
-        if !vectors.iter().map(Vec::len).eq(self.weights.iter().map(|it| it.0.len())) {
+        if !vectors.iter().map(|it| it.len()).eq(self.weights.iter().map(|it| it.0.len())) {
             return None;
         }
         sum += vectors.iter().zip(&self.weights).map(|(vector, weights)| dot(vector, &weights.0)).sum::<f32>();
         if let Some(ByPatches { costs, novelty, range }) = &self.patches {
-            sum -=
-                costs.iter().zip(compared).map(|(costs, [own, other])| dot(costs, &apart([own, other]))).sum::<f32>();
+            sum -= costs.iter().zip(compared).map(|(costs, it)| dot(costs, &it.apart)).sum::<f32>();
             // A copy of an example has no novelty at all, which the examples never showed.
-            sum += novelty * oddest(&least(compared.iter().map(|[own, _]| &own[..]))).clamp(range[0], range[1]);
+            sum += novelty * oddest(&least(compared.iter().map(|it| &it.own[..]))).clamp(range[0], range[1]);
         }
         Some(sum)
     }
 
     /// For each patch, how much nearer it is to those of the label's examples, as far as each of them counts.
-    pub(super) fn heat(&self, look: &Look, compared: &[[Vec<f32>; 2]]) -> Vec<(BoundingBox, f32)> {
+    pub(super) fn heat(&self, look: &Look, compared: &[Arc<Compared>]) -> Vec<(BoundingBox, f32)> {
         let (rows, width) = (look.patches().rows(), look.patches().width());
         let heat = |(at, row): (usize, &[f32])| match &self.patches {
             Some(by) => {
-                -by.costs.iter().zip(compared).map(|(costs, [own, _])| (costs[0] + costs[1]) * own[at]).sum::<f32>()
+                -by.costs.iter().zip(compared).map(|(costs, it)| (costs[0] + costs[1]) * it.own[at]).sum::<f32>()
             }
             None => self.weights.get(3).map_or(0.0, |of_mean| dot(row, &of_mean.0)),
         };

@@ -18,7 +18,8 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use likeness::{Glance, Likeness, Sample, Views};
 pub(crate) use packed::Packed;
-pub(crate) use patches::Pairs;
+use patches::Patches;
+pub(crate) use patches::{Comparisons, MOST_COMPARED, Pairs};
 pub(crate) use perceive::{Glances, Request};
 pub(crate) use standard::{Specimen, worst};
 pub(crate) use thresholds::{BELIEVED, Thresholds};
@@ -45,9 +46,9 @@ pub(crate) struct Memory {
     /// The good photos of a checklist. If there are any, spots are found against them, and their label is `true`.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub standard: Vec<Specimen>,
-    /// The examples' patches as numbers.
+    /// The examples' patches, ready to be compared.
     #[serde(skip)]
-    pub unpacked: OnceLock<Vec<Vec<f32>>>,
+    pub unpacked: OnceLock<Vec<Option<Patches>>>,
 }
 
 /// An example as a likeness or an odd spot knows it.
@@ -55,6 +56,9 @@ pub(crate) struct Memory {
 pub(crate) struct Exemplar {
     pub id: String,
     pub label: String,
+    /// That of its file, by which a report knows it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub digest: Option<String>,
     pub subject: Packed,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub patches: Option<Packed>,
@@ -91,9 +95,9 @@ impl Photos {
 
 impl Memory {
     /// For each example, its patches; none if they are not kept.
-    fn patches(&self) -> &[Vec<f32>] {
-        let rows = |it: &Exemplar| it.patches.as_ref().map(|it| it.0.rows()).unwrap_or_default();
-        self.unpacked.get_or_init(|| self.examples.iter().map(rows).collect())
+    fn patches(&self) -> &[Option<Patches>] {
+        let ready = |it: &Exemplar| it.patches.as_ref().map(|it| Patches::of(&it.0));
+        self.unpacked.get_or_init(|| self.examples.iter().map(ready).collect())
     }
 
     /// The examples that `odd(x, label)` compares with.

@@ -1,12 +1,13 @@
 //! Computing the percepts that a rule asks for, as attributes of scenes and of their objects.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use ostend_lang::relational::Percept;
 use ostend_scene::{Attribute, Attributes, Object, Scene, Schema, Value};
 use ostend_vision::sight::{Gist, Look, Photo, Spot, dot};
 
-use super::patches::{apart, least};
+use super::patches::{Compared, Comparisons, Patches, least};
 use super::{Glance, Likeness, Memory, Packed, Photos, Sample, Specimen};
 use crate::{Control, Dataset, Error, ErrorKind, Result};
 
@@ -24,6 +25,9 @@ pub(crate) struct Request<'a> {
     /// Whether to say what made each likeness's answer.
     pub with_glances: bool,
 }
+
+/// A photo, and any comparisons that are kept of it.
+type Known<'a, 'b> = (&'a Photo<'b>, Option<&'a Comparisons>);
 
 /// A [`Glance`] for the label of each likeness that was asked for.
 pub(crate) type Glances = BTreeMap<String, Glance>;
@@ -51,7 +55,8 @@ impl Photos {
             };
             list.push((percept, place(attributes, percept)));
         }
-        let seen = dataset.look(&sight, control, &|at, photo| asked.of(&scenes[at], photo, control))?;
+        let seen = dataset
+            .look(&sight, control, &|at, photo| asked.of(&scenes[at], (photo, dataset.comparisons(at)), control))?;
         let keep = |scene: &mut Scene, (seen, glances)| {
             *scene = seen;
             glances
@@ -70,34 +75,45 @@ impl Memory {
     }
 
     /// `compared` is empty if the likeness keeps no patches.
-    fn glance(&self, likeness: &Likeness, sample: &Sample, compared: &[[Vec<f32>; 2]]) -> Glance {
+    fn glance(&self, likeness: &Likeness, sample: &Sample, look: &Look, compared: &[Arc<Compared>]) -> Glance {
         let distance = |at: usize| {
-            let by_patches = compared.get(at).map_or(1.0, |[own, other]| apart([own, other])[0]);
+            let by_patches = compared.get(at).map_or(1.0, |it| it.apart[0]);
             (by_patches * (1.0 - dot(sample.gist.subject(), &self.examples[at].subject.0.rows())), at)
         };
         let mut ranked: Vec<_> = (0..self.examples.len()).map(distance).collect();
         ostend_base::sort_by(&mut ranked, |a, b| a.0.total_cmp(&b.0));
-        Glance {
-            nearest: ranked.iter().take(NEAREST).map(|it| it.1).collect(),
-            heat: likeness.heat(&sample.look, compared),
-        }
+        Glance { nearest: ranked.iter().take(NEAREST).map(|it| it.1).collect(), heat: likeness.heat(look, compared) }
     }
 
     /// `compared` is what [`Self::compare`] gave for all the examples, if that is at hand.
-    fn odd_spots(&self, look: &Look, label: &str, compared: &[[Vec<f32>; 2]]) -> Result<Vec<Spot>> {
+    fn odd_spots(&self, known: Known<'_, '_>, label: &str, compared: &[Arc<Compared>]) -> Result<Vec<Spot>> {
         let own = match compared {
-            [] => self.compare(look, self.references(label))?,
+            [] => self.compare(known, self.references(label))?,
             _ => self.references(label).map(|it| compared[it].clone()).collect(),
         };
-        Ok(look.spots(&least(own.iter().map(|[own, _]| &own[..]))))
+        Ok(known.0.look()?.spots(&least(own.iter().map(|it| &it.own[..]))))
     }
 
-    /// For each of these examples, the distances of a photo's patches from its, and of its from the photo's.
-    fn compare(&self, look: &Look, examples: impl Iterator<Item = usize>) -> Result<Vec<[Vec<f32>; 2]>> {
-        let (rows, width) = (look.patches().rows(), look.patches().width());
-        let each = |at: usize| match &self.examples[at].patches {
-            Some(patches) if patches.0.width() == width => Ok(Look::nearest(&rows, &self.patches()[at], width)),
-            _ => Err(other_models()),
+    /// A photo against each of these examples.
+    fn compare(
+        &self,
+        (photo, kept): Known<'_, '_>,
+        examples: impl Iterator<Item = usize>,
+    ) -> Result<Vec<Arc<Compared>>> {
+        let mut own = None;
+        let each = |at: usize| {
+            let other = self.patches()[at].as_ref().ok_or_else(other_models)?;
+            if let Some(known) = kept.and_then(|it| it.with(other)) {
+                return Ok(known);
+            }
+            photo.check()?;
+            let own: &Patches = match &mut own {
+                Some(own) => own,
+                none => none.insert(Patches::of(photo.look()?.patches())),
+            };
+            let [compared, _] = (own.width() == other.width()).then(|| own.compare(other)).ok_or_else(other_models)?;
+            kept.inspect(|it| it.keep(other, &compared));
+            Ok(compared)
         };
         examples.map(each).collect()
     }
@@ -128,20 +144,20 @@ struct Asked<'a> {
 }
 
 impl Asked<'_> {
-    fn of(&self, scene: &Scene, photo: &Photo<'_>, control: &Control) -> Result<(Scene, Glances)> {
-        let mut glances = Glances::new();
+    fn of(&self, scene: &Scene, known: Known<'_, '_>, control: &Control) -> Result<(Scene, Glances)> {
+        let (photo, mut glances) = (known.0, Glances::new());
         let (mut scene, memory, mut compared) = (scene.clone(), self.memory, Vec::new());
         for &(percept, at) in &self.of_scene {
             let value = match percept {
                 Percept::Likeness(label) => {
                     let (likeness, sample) =
-                        (&memory.likenesses[label], Sample { gist: photo.gist()?, look: photo.look()? });
+                        (&memory.likenesses[label], Sample { gist: photo.gist()?, pooled: photo.pooled()? });
                     if likeness.uses_patches() && compared.is_empty() {
-                        compared = memory.compare(&sample.look, 0..memory.examples.len())?;
+                        compared = memory.compare(known, 0..memory.examples.len())?;
                     }
                     let log_odds = likeness.log_odds(&sample, &compared).ok_or_else(other_models)?;
                     if self.request.with_glances {
-                        glances.insert(label.clone(), memory.glance(likeness, &sample, &compared));
+                        glances.insert(label.clone(), memory.glance(likeness, &sample, &photo.look()?, &compared));
                     }
                     log_odds
                 }
@@ -159,7 +175,7 @@ impl Asked<'_> {
             let spots = match (percept, &blemishes) {
                 (Percept::Missing(_), Some(found)) => found.missing.clone(),
                 (_, Some(found)) => found.odd.clone(),
-                (Percept::Odd(label), None) => memory.odd_spots(&photo.look()?, label, &compared)?,
+                (Percept::Odd(label), None) => memory.odd_spots(known, label, &compared)?,
                 (_, None) => Vec::new(),
             };
             for spot in spots {

@@ -5,6 +5,8 @@ use std::path::Path;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use maud::{Markup, html};
 
+use ostend_scene::BoundingBox;
+
 use crate::{Dataset, Result, Sketch};
 
 /// The longer side of a thumbnail, in pixels.
@@ -12,8 +14,8 @@ pub(super) const SIDE: u32 = 320;
 /// About how many lines of text fill a picture's height.
 const LINES: f32 = 22.0;
 
-/// In a scene of more objects, only those that matter are named, since the names would overprint.
-const NAMED: usize = 20;
+/// About how wide a letter is, as a share of its height.
+const LETTER: f32 = 0.56;
 
 /// What an object has to do with the answer.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -32,9 +34,9 @@ pub(super) fn thumbnail(path: &Path, side: u32) -> Option<String> {
 }
 
 /// The same for a dataset's first image, wherever that is.
-pub(super) fn picture(scenes: &Dataset) -> Option<String> {
+pub(super) fn picture(scenes: &Dataset, side: u32) -> Option<String> {
     let held = scenes.pictures.first().and_then(|it| it.held.as_ref());
-    held.map_or_else(|| thumbnail(&scenes.image(0)?, SIDE), |image| address(image.thumbnail(SIDE)))
+    held.map_or_else(|| thumbnail(&scenes.image(0)?, side), |image| address(image.thumbnail(side)))
 }
 
 fn address(jpeg: Result<Vec<u8>>) -> Option<String> {
@@ -62,14 +64,32 @@ pub(super) fn draw(
                 rect.deciding[role(position) == Role::Deciding].near[role(position) == Role::Near] x=(x0) y=(y0) width=(x1 - x0) height=(y1 - y0) {
                     title { (object.name) }
                 }
-                @if thumbnail.is_none() && (objects.len() <= NAMED || role(position) != Role::Other) {
-                    @let is_left = x0 + x1 < *width;
-                    text x=(if is_left { x0 } else { x1 }) y=((y0 - text_size / 4.0).max(text_size))
-                        text-anchor=(if is_left { "start" } else { "end" }) { (short(&object.name)) }
-                }
+            }
+            @for (place, name) in thumbnail.is_none().then(|| captions(sketch, &role, text_size)).unwrap_or_default() {
+                text x=(place.x0) y=(place.y1 - 0.2 * text_size) textLength=(place.width()) lengthAdjust="spacingAndGlyphs" { (name) }
             }
         }
     }
+}
+
+/// Each object's name over its box, else inside or under it. Where there is no room, the objects that matter keep theirs.
+fn captions<'a>(sketch: &'a Sketch, role: &dyn Fn(usize) -> Role, size: f32) -> Vec<(BoundingBox, &'a str)> {
+    let mut order = Vec::from_iter(
+        (0..sketch.objects.len()).filter(|&at| role(at) != Role::Ignored && sketch.objects[at].bounds != [0.0; 4]),
+    );
+    ostend_base::sort_by_key(&mut order, |&at| role(at) == Role::Other);
+    let mut placed: Vec<(BoundingBox, &str)> = Vec::new();
+    for object in order.into_iter().map(|at| &sketch.objects[at]) {
+        let ([x0, y0, _, y1], name) = (object.bounds, short(&object.name));
+        let length = (LETTER * size * name.chars().count() as f32).min(sketch.width);
+        let left = x0.min(sketch.width - length).max(0.0);
+        let places = [y0 - size, y0, y1 - size, y1].map(|top| BoundingBox::new(left, top, left + length, top + size));
+        let is_free = |it: &BoundingBox| {
+            it.y0 >= 0.0 && it.y1 <= sketch.height && placed.iter().all(|other| other.0.intersection(it) == 0.0)
+        };
+        placed.extend(places.into_iter().find(is_free).map(|place| (place, name)));
+    }
+    placed
 }
 
 /// Boxes around places that are no objects.

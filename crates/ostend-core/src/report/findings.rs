@@ -16,8 +16,8 @@ pub(crate) fn findings(dataset: &Dataset, findings: &[Finding]) -> String {
         let role = |object| if finding.objects.contains(&object) { Role::Deciding } else { Role::Other };
         html! {
             figure {
-                (figure::draw(&sketch, role, figure::picture(&scene), &html! {}))
-                figcaption { "score " b { (format!("{:.2}", finding.score)) } p { (finding.why) } small { (finding.id) } }
+                (figure::draw(&sketch, role, figure::picture(&scene, figure::SIDE), &html! {}))
+                figcaption { "Suspicion, from 0 to 1: " b { (format!("{:.2}", finding.score)) } p { (finding.why) } small { (finding.id) } }
             }
         }
     };

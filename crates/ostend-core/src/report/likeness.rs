@@ -1,23 +1,17 @@
 //! A likeness in pictures: the examples that define it, and the regions that count.
 
-use std::path::Path;
-
 use maud::{Markup, html};
-use ostend_scene::{BoundingBox, is_image};
-use rayon::prelude::*;
+use ostend_scene::BoundingBox;
 
-use super::figure::thumbnail;
+use super::album::Album;
 use crate::photos::{Exemplar, Glance};
 
-/// The longer side of an example's thumbnail, in pixels.
-const SIDE: u32 = 160;
 /// One patch in this many is tinted.
 const TINTED: usize = 8;
 
 /// The examples of each label. Each picture is in the page once, and [`nearest`] refers to it.
-pub(super) fn examples(examples: &[Exemplar]) -> Markup {
-    let picture = |it: &Exemplar| Some(Path::new(&it.id)).filter(|it| is_image(it)).and_then(|it| thumbnail(it, SIDE));
-    let pictures: Vec<_> = examples.par_iter().map(picture).collect();
+pub(super) fn examples(examples: &[Exemplar], album: &Album) -> Markup {
+    let pictures = Vec::from_iter(examples.iter().map(|it| album.picture(&it.id, &it.digest)));
     let shown = |at: usize| match &pictures[at] {
         Some(picture) => html! {
             svg viewBox="0 0 1 1" role="img" {

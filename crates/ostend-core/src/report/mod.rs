@@ -1,5 +1,7 @@
 //! One self-contained page about a rule and its answers.
 
+mod album;
+mod comparison;
 mod figure;
 mod findings;
 mod likeness;
@@ -15,6 +17,9 @@ use ostend_scene::{Label, write_atomic};
 
 use crate::rule::{Grounds, agree};
 use crate::{Dataset, Prediction, Result, Rule, Sketch, Tally};
+use album::Album;
+pub(crate) use album::mark_pictures;
+pub use comparison::comparison_page;
 use figure::Role;
 pub(crate) use findings::findings;
 use trade::Trade;
@@ -33,6 +38,8 @@ pub struct Report<'a> {
     tally: Tally,
     trade: Trade,
     cards: Vec<Card>,
+    album: Album,
+    notes: Vec<String>,
 }
 
 #[derive(Debug)]
@@ -59,11 +66,24 @@ type Rank = (Section, u64);
 impl<'a> Report<'a> {
     /// A report with no scenes yet.
     pub fn new(rule: &'a Rule) -> Self {
-        Self { rule, tally: Tally::new(rule), trade: Trade::new(), cards: Vec::new() }
+        let mut album = Album::default();
+        album.search(rule, &Dataset::default());
+        Self { rule, tally: Tally::new(rule), trade: Trade::new(), cards: Vec::new(), album, notes: Vec::new() }
+    }
+
+    /// Takes from these scenes, such as a pool's, only the pictures of those that the rule names.
+    pub fn find_pictures_in(&mut self, dataset: &Dataset) {
+        self.album.search(self.rule, dataset);
+    }
+
+    /// Adds a warning about the input.
+    pub fn warn(&mut self, warning: impl Into<String>) {
+        self.notes.push(warning.into());
     }
 
     /// Adds scenes with their predictions.
     pub fn add(&mut self, dataset: &Dataset, predictions: &[Prediction]) {
+        self.find_pictures_in(dataset);
         self.tally.add(dataset, predictions);
         dataset.labels().iter().zip(predictions).for_each(|(given, it)| self.trade.add(given.as_ref(), it));
         let labels = self.rule.labels();
@@ -103,10 +123,11 @@ impl<'a> Report<'a> {
         ];
         let body = html! {
             @if let Some(expected) = summary.expected { p { b { "Expect " (expected) "." } } }
-            @for concept in &summary.concepts { (rules::concept(concept)) }
-            (likeness::examples(&self.rule.photos.memory.examples))
+            @for concept in &summary.concepts { (rules::concept(concept, &self.album)) }
+            (likeness::examples(&self.rule.photos.memory.examples, &self.album))
             (self.trade.section(self.rule.operating_point()))
             @if self.tally.scenes() > 0 { h2 { "Answers" } p.tally { (self.tally) } }
+            @for note in &self.notes { p.doubt { (note) } }
             @if self.tally.scenes() > cards.len() as u64 {
                 p { "These are the " (cards.len()) " scenes that most need a look." }
             }
@@ -136,11 +157,11 @@ impl<'a> Report<'a> {
         let overlay = html! { (likeness::heat(&glance, (seen.width, seen.height))) (figure::places(&why.places)) };
         Ok(html! {
             figure.miss[rank.0 == Section::Misses] {
-                (figure::draw(&sketch, role, figure::picture(scene), &overlay))
+                (figure::draw(&sketch, role, figure::picture(scene, figure::SIDE), &overlay))
                 figcaption {
                     @if let Some(label) = &prediction.label {
                         @if prediction.unsure { "unsure, leaning " }
-                        b { (label) } " " (percent(prediction.confidence()))
+                        b { (label) } ", " (percent(prediction.confidence())) " sure"
                     } @else {
                         b { "no answer" }
                     }

@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::{Concept, Hypothesis, Rule};
 use crate::photos::{Memory, Photos};
 use crate::{
-    Control, Dataset, Definitions, Error, ErrorKind, Extractor, LoadOptions, Loader, Result, Vocabulary, scene,
+    Control, Dataset, Definitions, Error, ErrorKind, Extractor, LoadOptions, Loader, Model, Result, Vocabulary, scene,
 };
 
 ostend_base::options! {
@@ -47,6 +47,19 @@ impl RuleOptions {
             sight: dataset.sight.clone(),
             ..Self::of(Some(dataset.detailed_schema().clone()))
         }
+    }
+
+    /// These options with a model's vocabulary and values, and with its entries as definitions.
+    pub fn with_model(mut self, model: &Model) -> Result<Self> {
+        self.vocabulary = model.vocabulary();
+        if let Some(own) = self.whole_schema() {
+            let schema = model.0.schema_for(&own)?;
+            (self.schema, self.scene_schema) = (Some(schema.objects), schema.scene);
+        }
+        // A `pix2code` program spells its entries out.
+        let entries = model.summary()?.entries.into_iter().filter(|_| self.vocabulary == Vocabulary::Relational);
+        self.definitions.written.splice(..0, Vec::from_iter(entries.map(|it| it.definition)));
+        Ok(self)
     }
 
     /// The options for a rule about what a loader's schema, annotations or extractor name.

@@ -85,10 +85,10 @@ impl Concept {
     fn unworded(&self) -> Option<String> {
         let percepts = self.shown().program.as_formula()?.percepts();
         percepts.iter().any(|(it, _)| matches!(it, Percept::Likeness(_))).then(|| {
-"No words clearly do as well, so this rule is a likeness: it compares a photo with the examples. --report shows them, the \
+            "No words clearly do as well, so this rule is a likeness: it compares a photo with the examples. --report shows them, the \
              nearest ones to each answer, and the regions that count. Offer your own words with --words, or ask for the best words with \
              --forbid likeness.".to_owned()
-})
+        })
     }
 
     fn shortcut(&self) -> Option<String> {

@@ -6,6 +6,7 @@ mod diagnosis;
 mod doubt;
 mod exact;
 mod file;
+mod heat;
 mod hedge;
 mod operating_point;
 mod seen;
@@ -27,6 +28,7 @@ pub use classify::Prediction;
 pub use compose::{Completion, RuleOptions};
 pub use diagnosis::{Diagnosis, Example, Suspect};
 pub use doubt::{Doubt, DoubtKind};
+pub use heat::HeatMap;
 pub use hedge::Expected;
 pub(crate) use hedge::Hedge;
 pub use operating_point::{OperatingPoint, UNSURE};
@@ -206,6 +208,11 @@ impl Rule {
             .map(|it| &it.program)
             .chain(cards)
             .filter_map(Program::as_formula)
+    }
+
+    /// That of a class, or else the first.
+    fn concept_of(&self, label: Option<&Label>) -> &Concept {
+        self.concepts.iter().find(|it| Some(&it.label()) == label).unwrap_or(&self.concepts[0])
     }
 
     pub(crate) fn has_classes(&self) -> bool {

@@ -24,7 +24,8 @@ ostend_base::options! {
 }
 
 impl OperatingPoint {
-    pub(super) fn apply(&self, prediction: &mut Prediction) {
+    /// Gives a prediction the answer that it has at this point.
+    pub fn apply(&self, prediction: &mut Prediction) {
         if let (Some(Label::Truth(truth)), Some(threshold)) = (&mut prediction.label, self.threshold) {
             *truth = prediction.probability >= threshold;
         }

@@ -14,6 +14,9 @@ pub struct Separating {
     pub shown: bool,
     /// What the scene holds.
     pub scene: Sketch,
+    /// That of its image file, by which a report knows it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub digest: Option<String>,
 }
 
 /// A scene that can be drawn or told without its image or schema.
@@ -40,6 +43,14 @@ pub struct SketchedObject {
 }
 
 impl Sketch {
+    /// Whether it could be of this scene, less any weak objects.
+    pub(crate) fn suits(&self, scene: &Scene) -> bool {
+        let is_there = |it: &SketchedObject| {
+            it.bounds == [0.0; 4] || scene.objects.iter().any(|own| own.bounds.edges() == it.bounds)
+        };
+        (self.width, self.height) == (scene.width, scene.height) && self.objects.iter().all(is_there)
+    }
+
     pub(crate) fn of(scene: &Scene, schema: &Schema, style: &English<'_>) -> Self {
         let sketch = |object: &ostend_scene::Object| {
             let bounds = if object.bounds.is_none() { [0.0; 4] } else { object.bounds.edges() };

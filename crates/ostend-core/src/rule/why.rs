@@ -55,7 +55,7 @@ impl Rule {
         position: usize,
         label: Option<&Label>,
     ) -> Result<Grounds<'a>> {
-        let concept = self.concepts.iter().find(|it| Some(&it.label()) == label).unwrap_or(&self.concepts[0]);
+        let concept = self.concept_of(label);
         let formula = as_formula(&concept.shown().program);
         let percepts = formula.as_ref().map(Formula::percepts).unwrap_or_default();
         let mut seen = self.see_part(dataset, position..position + 1, &percepts, true, &Control::new())?;

@@ -8,7 +8,7 @@ use ostend::alien::{Explanation, Placement, PredictOptions, Primitives, SampleOp
 use serde::{Deserialize, Serialize};
 
 use super::{Studio, aside};
-use crate::notebook::Board;
+use crate::notes::Board;
 use crate::refusal::{Answer, Refusal};
 use crate::shared::Shared;
 
@@ -27,6 +27,8 @@ static LAST: Mutex<Option<(Vec<usize>, Arc<Universe>)>> = Mutex::new(None);
 pub enum Change {
     /// Starts afresh with these primitives.
     Primitives(Vec<usize>),
+    /// Swaps the board with the one that starting afresh took away.
+    Restore,
     AddExample(String),
     RemoveExample(String),
     AddTest(String),
@@ -75,12 +77,14 @@ pub struct View {
     samples: Vec<Figure>,
     programs: Vec<Explanation>,
     warnings: Vec<String>,
+    /// How many figures `restore` would bring back.
+    earlier: usize,
 }
 
 pub async fn board(studio: Studio) -> Answer<Response> {
     aside(move || {
-        let board = studio.session().notebook.notes().alien.clone();
-        view(&board).map(Json)
+        let (board, earlier) = boards(&studio);
+        view(&board, earlier.as_ref()).map(Json)
     })
     .await
 }
@@ -89,17 +93,27 @@ pub fn change(shared: &Shared, change: Change) -> Answer<Json<View>> {
     /// Changes take turns here, so that the session is not locked while the model thinks.
     static TURN: Mutex<()> = Mutex::new(());
     let _turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
-    let mut board = shared.session().notebook.notes().alien.clone();
+    let (mut board, mut earlier) = boards(shared);
     match change {
-        Change::Primitives(primitives) => board = Board { primitives, ..Board::default() },
+        Change::Primitives(primitives) => {
+            let old = std::mem::replace(&mut board, Board { primitives, ..Board::default() });
+            earlier = Some(old).filter(|it| figures(it) > 0).or(earlier);
+        }
+        Change::Restore => {
+            std::mem::swap(
+                &mut board,
+                earlier.as_mut().ok_or_else(|| Refusal::conflict("there are no earlier figures"))?,
+            );
+            earlier.take_if(|it| figures(it) == 0);
+        }
         Change::AddExample(token) => add(&mut board.examples, universe(&board.primitives)?.canonical(&token)?)?,
         Change::AddTest(token) => add(&mut board.tests, universe(&board.primitives)?.canonical(&token)?)?,
         Change::RemoveExample(token) => board.examples.retain(|kept| *kept != token),
         Change::RemoveTest(token) => board.tests.retain(|kept| *kept != token),
         Change::Seed(seed) => board.seed = seed,
     }
-    let view = view(&board)?;
-    shared.session().notebook.edit(|notes| notes.alien = board)?;
+    let view = view(&board, earlier.as_ref())?;
+    shared.session().notebook.edit(|notes| (notes.alien, notes.earlier_alien) = (board, earlier))?;
     Ok(Json(view))
 }
 
@@ -113,6 +127,15 @@ pub fn build(shared: &Shared, Building { parts, next }: Building) -> Answer<Json
         Some(next) => universe.attachments(&parts, next)?,
     };
     Ok(Json(Built { token, places: outlined(&universe, places)? }))
+}
+
+fn boards(shared: &Shared) -> (Board, Option<Board>) {
+    let session = shared.session();
+    (session.notebook.notes().alien.clone(), session.notebook.notes().earlier_alien.clone())
+}
+
+fn figures(board: &Board) -> usize {
+    board.examples.len() + board.tests.len()
 }
 
 fn add(tokens: &mut Vec<String>, token: String) -> Answer<()> {
@@ -139,7 +162,7 @@ fn outlined(universe: &Universe, placements: Vec<Placement>) -> Answer<Vec<Part>
     placements.into_iter().map(|placement| Ok(Part { placement, outline: universe.outline(placement)? })).collect()
 }
 
-fn view(board: &Board) -> Answer<View> {
+fn view(board: &Board, earlier: Option<&Board>) -> Answer<View> {
     let universe = universe(&board.primitives)?;
     let figure = |token: &str, probability| -> Answer<Figure> {
         Ok(Figure { token: token.to_owned(), parts: outlined(&universe, universe.parts(token)?)?, probability })
@@ -149,6 +172,7 @@ fn view(board: &Board) -> Answer<View> {
         catalogue: Primitives::default().outlines(),
         primitives: board.primitives.clone(),
         seed: board.seed,
+        earlier: earlier.map_or(0, figures),
         examples: plain(&board.examples)?,
         ..View::default()
     };

@@ -1,22 +1,26 @@
 //! The files that the page offers to download.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use axum::extract::Path;
 use axum::extract::rejection::PathRejection;
 use axum::http::header::{CONTENT_DISPOSITION, CONTENT_TYPE};
 use axum::response::Response;
-use ostend::{Control, Dataset, Report, Rule};
+use ostend::{Dataset, Gallery, OperatingPoint, Prediction, Report, Rule, StopReason};
 use serde::Deserialize;
 
 use super::{Studio, aside};
+use crate::lesson::Lesson;
 use crate::refusal::{Answer, Refusal};
-use crate::session::by_label;
+use crate::session::{Session, Slot};
+use crate::shared::Shared;
+use crate::verdict::Outcome;
 
-/// How long an export waits for the rule to take in the latest change.
-const LONGEST_WAIT: Duration = Duration::from_secs(10);
+/// How long an export waits for the finished rule.
+const LONGEST_WAIT: Duration = Duration::from_secs(120);
 
-#[derive(Clone, Copy, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Deserialize)]
 pub enum Export {
     #[serde(rename = "rule.json")]
     Rule,
@@ -26,45 +30,115 @@ pub enum Export {
     Report,
     #[serde(rename = "examples.jsonl")]
     Examples,
+    #[serde(rename = "audit.html")]
+    Audit,
+}
+
+/// The work as it stood at one moment.
+struct Work {
+    gallery: Arc<Gallery>,
+    lesson: Lesson,
+    outcome: Arc<Outcome>,
+    slots: Vec<Slot>,
+    point: OperatingPoint,
 }
 
 pub async fn file(studio: Studio, name: Result<Path<Export>, PathRejection>) -> Answer<Response> {
     let Path(export) = name.map_err(|rejection| Refusal::not_found(rejection.body_text()))?;
     aside(move || {
-        let revision = studio.session().revision;
-        let session = studio.session_within(LONGEST_WAIT, |session| session.outcome.revision >= revision);
-        let (outcome, snapshot) = (session.outcome.clone(), session.snapshot());
-        drop(session);
-        let rule = outcome.verdict.as_ref().map(|verdict| &verdict.rule);
-        // Looked up now, as a file may have become a link out of the folder since it was read.
-        let images = snapshot.positions.iter().map(|&position| studio.gallery.image(position)).collect();
-        let (kind, bytes) = export.write(rule, &snapshot.dataset()?.with_images(images)?)?;
+        let (kind, bytes) = Work::finished(&studio, export)?.write(export, &studio)?;
         Ok(([(CONTENT_TYPE, kind), (CONTENT_DISPOSITION, "attachment")], bytes))
     })
     .await
 }
 
-impl Export {
+impl Work {
+    /// Once the rule has taken in every label, and is no passing one.
+    fn finished(shared: &Shared, export: Export) -> Answer<Self> {
+        let revision = shared.session().revision;
+        let is_finished = |session: &Session| {
+            let mut labelled = session.notebook.labels().keys().filter_map(|id| session.positions.get(id));
+            let is_read = session.failure.is_some() || labelled.all(|&at| !matches!(session.slots[at], Slot::Waiting));
+            let Outcome { revision: answered, lesson, is_provisional, .. } = *session.outcome;
+            export == Export::Audit || (is_read && answered >= revision && lesson == session.lesson && !is_provisional)
+        };
+        let session = shared.session_within(LONGEST_WAIT, |session| is_finished(session) || shared.life.is_cancelled());
+        if !is_finished(&session) {
+            return Err(Refusal::conflict("the rule is not finished yet; export it again when it is"));
+        }
+        let (gallery, outcome, slots) = (session.gallery.clone(), session.outcome.clone(), session.slots.clone());
+        let (point, materials) = (session.notebook.notes().point(), shared.materials(&session));
+        drop(session);
+        let mut lesson = materials.lesson()?;
+        // Looked up now, as a file may have become a link out of the folder since it was read.
+        lesson.scenes = lesson.scenes.with_images(lesson.positions.iter().map(|&at| gallery.image(at)).collect())?;
+        Ok(Self { gallery, lesson, outcome, slots, point })
+    }
+
     /// The media type and the content.
-    fn write(self, rule: Option<&Rule>, scenes: &Dataset) -> Answer<(&'static str, Vec<u8>)> {
-        let rule = rule.ok_or_else(|| Refusal::conflict("there is no rule yet; say yes to an image"));
+    fn write(mut self, export: Export, shared: &Shared) -> Answer<(&'static str, Vec<u8>)> {
+        const HTML: &str = "text/html; charset=utf-8";
         let mut bytes = Vec::new();
-        Ok(match self {
-            Self::Rule => ("application/json", rule?.to_json()?.into()),
-            Self::Predictions => {
-                ostend::write_predictions(scenes, &rule?.classify(scenes, &Control::new())?, &mut bytes)?;
+        Ok(match export {
+            Export::Rule => ("application/json", self.rule()?.to_json()?.into()),
+            Export::Predictions => {
+                let (scenes, predictions) = self.answers(shared)?;
+                ostend::write_predictions(&scenes, &predictions, &mut bytes)?;
                 ("text/csv; charset=utf-8", bytes)
             }
-            Self::Report => {
-                let rule = rule?;
-                let mut report = Report::new(rule);
-                report.add(scenes, &rule.classify(scenes, &Control::new())?);
-                ("text/html; charset=utf-8", report.to_html()?.into())
+            Export::Report => {
+                let (rule, (scenes, predictions)) = (self.rule()?, self.answers(shared)?);
+                let mut report = Report::new(&rule);
+                self.gallery.warnings().iter().for_each(|warning| report.warn(warning));
+                report.add(&scenes, &predictions);
+                (HTML, report.to_html()?.into())
             }
-            Self::Examples => {
-                scenes.select(&by_label(scenes).0).write_scenes(&mut bytes).map_err(ostend::Error::from)?;
+            Export::Examples => {
+                let Lesson { scenes, examples, options, .. } = &mut self.lesson;
+                // A search that time ended ends as soon elsewhere only by its work.
+                let found =
+                    self.outcome.verdict.iter().flat_map(|it| &it.summary.concepts).flat_map(|it| &it.diagnosis);
+                if found.clone().any(|it| it.stop == StopReason::TimeLimit) {
+                    options.budget = Some(found.map(|it| it.work).sum());
+                }
+                scenes.select(examples).write_lesson(
+                    options,
+                    (self.gallery.folder(), shared.model.as_deref()),
+                    &mut bytes,
+                )?;
                 ("application/jsonl", bytes)
             }
+            Export::Audit => (HTML, ostend::audit(&self.lesson.scenes, &shared.life)?.to_html().into()),
         })
+    }
+
+    fn rule(&self) -> Answer<Rule> {
+        let none =
+            || Refusal::conflict(self.outcome.error.as_deref().unwrap_or("there is no rule yet; say yes to an image"));
+        let mut rule = Rule::clone(&self.outcome.verdict.as_ref().ok_or_else(none)?.rule);
+        rule.set_operating_point(self.point)?;
+        Ok(rule)
+    }
+
+    /// Every image with the answer that the page shows. Those that have none come last, each with its reason.
+    fn answers(&self, shared: &Shared) -> Answer<(Dataset, Vec<Prediction>)> {
+        let (rule, Lesson { scenes, positions, .. }) = (self.rule()?, &self.lesson);
+        let answer = |at: usize| Some((at, self.outcome.verdict.as_ref()?.answer(positions[at], self.point)?));
+        let (answered, mut predictions): (Vec<_>, Vec<_>) = (0..positions.len()).filter_map(answer).unzip();
+        let mut others =
+            scenes.select(&Vec::from_iter((0..positions.len()).filter(|at| answered.binary_search(at).is_err())));
+        for (slot, id) in self.slots.iter().zip(self.gallery.ids()) {
+            match slot {
+                Slot::Broken(fault) => others.push_fault(id, fault),
+                Slot::Waiting => others.push_fault(id, "it had not been read yet"),
+                Slot::Read(_) => {}
+            }
+        }
+        let mut scenes = scenes.select(&answered);
+        if !others.is_empty() {
+            predictions.extend(rule.classify(&others, &shared.life)?);
+            scenes.append(others);
+        }
+        Ok((scenes, predictions))
     }
 }

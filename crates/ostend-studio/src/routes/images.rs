@@ -1,4 +1,4 @@
-//! Looking at images, labelling them and correcting their objects. No route takes a path.
+//! Looking at images, and correcting their objects. No route takes a path.
 
 use axum::Json;
 use axum::extract::Path;
@@ -6,18 +6,19 @@ use axum::extract::rejection::PathRejection;
 use axum::http::StatusCode;
 use axum::http::header::{CACHE_CONTROL, CONTENT_TYPE};
 use axum::response::{IntoResponse, Response};
-use ostend::{NamedObject, Why};
-use serde::{Deserialize, Deserializer, Serialize};
+use ostend::{Label, NamedObject, Why};
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use tokio::sync::Semaphore;
 
-use super::{Studio, aside};
+use super::{Studio, aside, position_of, revise};
 use crate::refusal::{Answer, Refusal};
-use crate::session::Slot;
+use crate::session::{Slot, by_label};
 use crate::shared::Shared;
 
 /// A decoded photo is large, so only this many are in hand at once.
-static DECODERS: Semaphore = Semaphore::const_new(4);
+pub static DECODERS: Semaphore = Semaphore::const_new(4);
+const NEAREST: usize = 3;
 
 #[derive(Clone, Copy, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -37,6 +38,8 @@ pub struct Details {
     why: Option<Why>,
     /// The score under which the rule ignores an object.
     threshold: f32,
+    /// The revision that the scene holds.
+    revision: u64,
 }
 
 #[derive(Serialize)]
@@ -45,17 +48,8 @@ struct SceneView {
     height: f32,
     objects: Vec<NamedObject>,
     corrected: bool,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Labelling {
-    id: String,
-    #[serde(deserialize_with = "Option::deserialize")]
-    label: Option<bool>,
-    /// If given, the label that the image must have now.
-    #[serde(default, deserialize_with = "present")]
-    expected: Option<Option<bool>>,
+    /// The objects before any correction.
+    found: Vec<NamedObject>,
 }
 
 #[derive(Deserialize)]
@@ -66,18 +60,15 @@ pub struct Correction {
     objects: Option<Vec<NamedObject>>,
 }
 
-/// Tells a field that is `null` from one that is absent.
-fn present<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Option<bool>>, D::Error> {
-    Option::deserialize(deserializer).map(Some)
-}
-
 pub async fn list(studio: Studio) -> Json<Value> {
+    let gallery = studio.gallery();
     Json(json!({
         "run": studio.run,
-        "folder": studio.gallery.folder().to_string_lossy(),
+        "takes_images": gallery.takes_images(),
+        "folder": gallery.folder().to_string_lossy(),
         "labels": studio.labels_path.to_string_lossy(),
         "hint": studio.hint,
-        "ids": studio.gallery.ids(),
+        "ids": gallery.ids(),
     }))
 }
 
@@ -92,7 +83,7 @@ pub async fn picture(studio: Studio, path: Result<Path<(usize, Size)>, PathRejec
     aside(move || {
         let _turn = turn;
         // Having no picture is no fault of the request's; the image's details say what is wrong.
-        let Ok(jpeg) = studio.gallery.thumbnail(position, side) else {
+        let Ok(jpeg) = studio.gallery().thumbnail(position, side) else {
             return Ok(StatusCode::NO_CONTENT.into_response());
         };
         Ok(([(CONTENT_TYPE, "image/jpeg"), (CACHE_CONTROL, "private, max-age=3600")], jpeg).into_response())
@@ -102,24 +93,25 @@ pub async fn picture(studio: Studio, path: Result<Path<(usize, Size)>, PathRejec
 
 pub async fn details(studio: Studio, path: Result<Path<usize>, PathRejection>) -> Answer<Response> {
     let Path(position) = path?;
-    let mut details = Details { id: id_at(&studio, position)?.to_owned(), ..Details::default() };
+    let mut details = Details { id: id_at(&studio, position)?, ..Details::default() };
     aside(move || {
-        details.pictured = studio.gallery.image(position).is_some();
         let session = studio.session();
+        (details.pictured, details.revision) = (session.gallery.image(position).is_some(), session.revision);
         let row = match &session.slots[position] {
             Slot::Read(row) => *row,
             Slot::Waiting => return Ok(Json(details)),
             Slot::Broken(fault) => return Ok(Json(Details { fault: Some(fault.clone()), ..details })),
         };
         let (one, outcome) = (session.scenes.select(&[row]), session.outcome.clone());
-        let (scene, corrected) = (&one.detailed_scenes()[0], session.found.contains_key(&row));
+        let (scene, found) = (&one.detailed_scenes()[0], session.found.get(&row).cloned());
+        let point = session.notebook.notes().point();
         drop(session);
-        let objects = one.named_objects(0);
-        details.scene = Some(SceneView { width: scene.width, height: scene.height, objects, corrected });
+        let (objects, corrected) = (one.named_objects(0), found.is_some());
+        let found = found.unwrap_or_else(|| objects.clone());
+        details.scene = Some(SceneView { width: scene.width, height: scene.height, objects, corrected, found });
         if let Some(verdict) = &outcome.verdict {
-            let label =
-                verdict.positions.binary_search(&position).ok().and_then(|at| verdict.predictions[at].label.as_ref());
-            details.why = label.map(|label| verdict.rule.why(&one, 0, label)).transpose()?;
+            let label = verdict.answer(position, point).and_then(|it| it.label);
+            details.why = label.map(|label| verdict.rule.why(&one, 0, &label)).transpose()?;
             details.threshold = verdict.rule.score_threshold_for(&one);
         }
         Ok(Json(details))
@@ -127,39 +119,46 @@ pub async fn details(studio: Studio, path: Result<Path<usize>, PathRejection>) -
     .await
 }
 
-pub fn label(shared: &Shared, Labelling { id, label, expected }: Labelling) -> Answer<Json<Value>> {
-    let position = position_of(shared, &id)?;
-    shared.change(|session| {
-        if session.notebook.refresh()? {
-            session.invalidate();
+/// The regions of a photo that speak for the rule, and the examples that it is nearest to.
+pub async fn heat(studio: Studio, path: Result<Path<usize>, PathRejection>) -> Answer<Response> {
+    let Path(position) = path?;
+    id_at(&studio, position)?;
+    aside(move || {
+        let session = studio.session();
+        let (snapshot, outcome) = (session.snapshot(), session.outcome.clone());
+        drop(session);
+        let (scenes, at) = (snapshot.dataset()?, snapshot.positions.binary_search(&position));
+        let (Ok(at), true) = (at, scenes.are_whole_photos()) else {
+            return Ok(Json(json!({ "map": null, "nearest": [] })));
+        };
+        let map = outcome.verdict.as_ref().map(|verdict| {
+            let label = verdict.answer(position, Default::default()).and_then(|it| it.label);
+            verdict.rule.heat_map(&scenes, at, &label.unwrap_or(Label::Truth(true)), &studio.life)
+        });
+        let (map, examples) = (map.transpose()?.flatten(), by_label(&scenes).0);
+        let named = |id: &String| examples.iter().copied().find(|&it| scenes.detailed_scenes()[it].id == *id);
+        let mut nearest = Vec::from_iter(map.iter().flat_map(|it| &it.nearest).filter_map(named));
+        if nearest.is_empty() {
+            let compared = [&[at], &examples[..]].concat();
+            nearest
+                .extend(scenes.select(&compared).by_likeness_to(0, &studio.life)?.into_iter().map(|it| compared[it]));
         }
-        let previous = session.notebook.labels().get(&id).copied();
-        if expected.is_some_and(|expected| expected != previous) {
-            return Err(Refusal::conflict(format!("the label of {id} was changed elsewhere, so it stays")));
-        }
-        if let (Slot::Broken(fault), Some(_)) = (&session.slots[position], label) {
-            return Err(Refusal::invalid(fault));
-        }
-        session.notebook.set_label(&id, label)?;
-        session.invalidate();
-        Ok(Json(json!({ "revision": session.revision, "previous": previous })))
+        let nearest = nearest.into_iter().filter(|&it| it != at).take(NEAREST).map(|it| snapshot.positions[it]);
+        Ok(Json(json!({ "map": map, "nearest": Vec::from_iter(nearest) })))
     })
+    .await
 }
 
 pub fn correct(shared: &Shared, Correction { id, objects }: Correction) -> Answer<Json<Value>> {
-    let position = position_of(shared, &id)?;
-    shared.change(|session| {
-        let row = session.row(position).ok_or_else(|| Refusal::conflict(format!("{id} has not been read")))?;
-        session.correct(row, objects)?;
-        Ok(Json(json!({ "revision": session.revision })))
+    revise(shared, |session| {
+        let row = session
+            .row(position_of(session, &id)?)
+            .ok_or_else(|| Refusal::conflict(format!("{id} has not been read")))?;
+        Ok(session.correct(row, objects)?)
     })
 }
 
-fn id_at(shared: &Shared, position: usize) -> Answer<&str> {
-    let id = shared.gallery.ids().get(position);
-    id.map(String::as_str).ok_or_else(|| Refusal::not_found(format!("there is no image {position}")))
-}
-
-fn position_of(shared: &Shared, id: &str) -> Answer<usize> {
-    shared.positions.get(id).copied().ok_or_else(|| Refusal::not_found(format!("there is no image `{id}`")))
+fn id_at(shared: &Shared, position: usize) -> Answer<String> {
+    let id = shared.gallery().ids().get(position).cloned();
+    id.ok_or_else(|| Refusal::not_found(format!("there is no image {position}")))
 }

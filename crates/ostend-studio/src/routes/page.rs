@@ -17,8 +17,10 @@ const FILES: &[(&str, &str, &str)] = embedded! {
     "image/svg+xml": ["icon.svg"],
     "text/css; charset=utf-8": ["base.css", "teach.css", "views.css"],
     "text/javascript; charset=utf-8": [
-        "alien.js", "api.js", "ask.js", "builder.js", "dom.js", "editor.js", "figure.js", "grid.js", "inspector.js",
-        "labels.js", "library.js", "main.js", "rule.js", "scene.js", "store.js", "teach.js", "tile.js"
+        "adding.js", "alien.js", "api.js", "ask.js", "audit.js", "builder.js", "dom.js", "editor.js", "figure.js",
+        "filters.js", "grid.js", "input.js", "inspector.js", "kinds.js", "labels.js", "library.js", "main.js",
+        "objects.js", "rule.js", "scene.js", "settings.js", "stage.js", "steps.js", "stopping.js", "store.js",
+        "teach.js", "tile.js", "wording.js", "words.js"
     ]
 };
 

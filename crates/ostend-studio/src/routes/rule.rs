@@ -1,4 +1,4 @@
-//! Typing a rule, and forbidding attributes. Places in a text count UTF-16 units, as a browser's do.
+//! Typing a rule. Places in a text count UTF-16 units, as a browser's do.
 
 use axum::Json;
 use ostend::{Rule, RuleOptions};
@@ -23,22 +23,15 @@ pub struct Draft {
     cursor: Option<usize>,
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Forbidding {
-    name: String,
-    forbidden: bool,
-}
-
 pub fn set(shared: &Shared, Typed { text }: Typed) -> Answer<Json<Value>> {
     if let Some(text) = &text {
         let options = options(shared, &shared.session())?;
         Rule::parse(text, &options)?;
     }
-    shared.change(|session| {
+    super::revise(shared, |session| {
         session.notebook.edit(|notes| notes.typed = text)?;
         session.invalidate();
-        Ok(Json(json!({ "revision": session.revision })))
+        Ok(())
     })
 }
 
@@ -58,25 +51,19 @@ pub fn check(shared: &Shared, Draft { text, cursor }: Draft) -> Answer<Json<Valu
     })))
 }
 
-pub fn forbid(shared: &Shared, Forbidding { name, forbidden }: Forbidding) -> Answer<Json<Value>> {
-    shared.change(|session| {
-        if forbidden && session.scenes.schema().position(&name).is_none() {
-            return Err(Refusal::invalid(format!("the objects have no attribute `{name}`")));
-        }
-        session.notebook.edit(|notes| {
-            notes.forbidden.remove(&name);
-            notes.forbidden.extend(forbidden.then_some(name));
-        })?;
-        session.invalidate();
-        Ok(Json(json!({ "revision": session.revision })))
-    })
-}
-
 fn options(shared: &Shared, session: &Session) -> Answer<RuleOptions> {
     if session.scenes.is_empty() {
         return Err(Refusal::conflict("no image has been read yet, so the attributes are unknown"));
     }
-    Ok(shared.rule_options(session))
+    if !session.notebook.notes().classes.is_empty() {
+        return Err(Refusal::conflict(
+            "a typed rule says yes or no, and there are classes; export the rule to edit it",
+        ));
+    }
+    let mut options = shared.rule_options(session)?;
+    let shown = session.outcome.verdict.as_ref().map(|it| &it.rule).filter(|it| it.reads_photos());
+    options.from = session.learnt.as_ref().or(shown).map(|it| Rule::clone(it));
+    Ok(options)
 }
 
 fn byte_at(text: &str, units: usize) -> usize {

@@ -8,13 +8,15 @@ use axum::extract::Query;
 use axum::extract::rejection::QueryRejection;
 use axum::response::{IntoResponse, Response};
 use ostend::scene::Attribute;
-use ostend::{ConceptSummary, Label, Suggestion};
+use ostend::{ConceptSummary, Expected, Label, OperatingPoint, Prediction, Suggestion};
 use serde::{Deserialize, Serialize};
 
 use super::{Studio, aside};
+use crate::choice::Choice;
 use crate::refusal::Answer;
-use crate::session::{Download, Session, Slot, Verdict};
+use crate::session::{Download, Session, Slot};
 use crate::shared::Shared;
+use crate::verdict::{Concern, Verdict};
 
 /// Shorter than the time after which proxies drop a quiet connection.
 const LONGEST_WAIT: Duration = Duration::from_secs(25);
@@ -33,10 +35,14 @@ struct View<'a> {
     /// The revision that the rule answers.
     answered: u64,
     searching: bool,
-    /// A letter for each image: `y`, `n` or `-`.
+    choices: Vec<Choice>,
+    /// A letter for each image: `y`, `n`, `c` for a class, or `-`.
     labels: String,
+    /// For each image, the place of its label among the choices; -1 for none.
+    given: Vec<i16>,
     /// A letter for each image: `r` read, `c` corrected, `w` waiting or `b` broken.
     status: String,
+    editions: &'a BTreeMap<usize, u32>,
     download: Option<Download>,
     failure: Option<&'a str>,
     notices: &'a [String],
@@ -44,32 +50,61 @@ struct View<'a> {
     attributes: &'a [Attribute],
     forbidden: Vec<&'a String>,
     always_forbidden: &'a [String],
+    words: &'a [String],
+    always_words: &'a [String],
+    names: Option<Vec<String>>,
+    /// Whether there are images for a word to look at.
+    pictured: bool,
+    inspect: bool,
+    point: OperatingPoint,
+    forecasts: Vec<Forecast>,
+    /// The stamp of the library.
+    library: Option<&'a str>,
     typed: Option<&'a str>,
     error: Option<&'a str>,
     rule: Option<RuleView<'a>>,
 }
 
 #[derive(Serialize)]
+struct Forecast {
+    labels: usize,
+    #[serde(flatten)]
+    expected: Expected,
+}
+
+#[derive(Serialize)]
 struct RuleView<'a> {
     #[serde(flatten)]
     summary: ConceptSummary,
+    /// Those of the other classes.
+    others: Vec<ConceptSummary>,
     #[serde(flatten)]
-    expected: Option<ostend::Expected>,
+    expected: Option<Expected>,
     typed: bool,
+    words: &'a [String],
+    examples: usize,
     /// The labels as they were when the rule was made.
     heard: String,
+    given: Vec<i16>,
     /// A letter for each image, as for labels.
     predictions: String,
+    answers: Vec<i16>,
     /// For each image, the probability of yes in hundredths; 50 if there is no prediction.
     percents: Vec<u8>,
+    /// The same for the probability that its answer is right.
+    sure: Vec<u8>,
+    /// The positions that are set aside.
+    unsure: Vec<usize>,
     questions: Vec<Question<'a>>,
     /// The probability that the label is wrong, by position.
     suspects: BTreeMap<usize, f64>,
+    concerns: BTreeMap<usize, Concern>,
 }
 
 #[derive(Serialize)]
 struct Question<'a> {
     position: usize,
+    class: Option<&'a str>,
     probability: f64,
     bits: f64,
     if_true: &'a str,
@@ -86,21 +121,25 @@ pub async fn state(studio: Studio, wait: Result<Query<Wait>, QueryRejection>) ->
 }
 
 fn view<'a>(shared: &'a Shared, session: &'a Session) -> View<'a> {
-    let (notes, outcome) = (session.notebook.notes(), &session.outcome);
+    let (notes, outcome, choices) = (session.notebook.notes(), &session.outcome, session.notebook.choices());
     let status = |slot: &Slot| match slot {
         Slot::Read(row) if session.found.contains_key(row) => 'c',
         Slot::Read(_) => 'r',
         Slot::Waiting => 'w',
         Slot::Broken(_) => 'b',
     };
+    let labels = || session.gallery.ids().iter().map(|id| session.notebook.labels().get(id));
+    let forecast = |(&labels, &expected)| Forecast { labels, expected };
     View {
         run: &shared.run,
         version: *shared.version.borrow(),
         revision: session.revision,
         answered: outcome.revision,
         searching: outcome.revision < session.revision || outcome.is_provisional,
-        labels: shared.gallery.ids().iter().map(|id| letter(session.notebook.labels().get(id).copied())).collect(),
+        labels: labels().map(letter).collect(),
+        given: labels().map(|label| place(&choices, label)).collect(),
         status: session.slots.iter().map(status).collect(),
+        editions: &session.editions,
         download: session.download,
         failure: session.failure.as_deref(),
         notices: &session.notices,
@@ -108,51 +147,74 @@ fn view<'a>(shared: &'a Shared, session: &'a Session) -> View<'a> {
         attributes: &session.scenes.schema().attributes,
         forbidden: notes.forbidden.iter().collect(),
         always_forbidden: &shared.learning.forbid,
+        words: &notes.words,
+        always_words: &shared.learning.words,
+        names: session.named_objects(),
+        pictured: session.gallery.needs_extraction() || session.scenes.image(0).is_some(),
+        inspect: shared.inspects(session),
+        point: notes.point(),
+        forecasts: session.forecasts.iter().map(forecast).collect(),
+        library: session.library.as_ref().map(|it| it.stamp.as_str()),
         typed: notes.typed.as_deref(),
         error: outcome.error.as_deref(),
-        rule: outcome.verdict.as_ref().map(|verdict| rule_view(shared, verdict)),
+        rule: outcome.verdict.as_ref().map(|verdict| rule_view(session, verdict, &choices)),
+        choices: choices.iter().map(Choice::from).collect(),
     }
 }
 
-fn rule_view<'a>(shared: &Shared, verdict: &'a Verdict) -> RuleView<'a> {
-    let images = shared.gallery.ids().len();
-    let (mut predictions, mut percents) = (vec!['-'; images], vec![50; images]);
-    for (&position, prediction) in verdict.positions.iter().zip(&verdict.predictions) {
-        predictions[position] = letter(truth(&prediction.label));
-        percents[position] = (100.0 * prediction.probability).round() as u8;
-    }
-    let mut heard = vec!['-'; images];
-    for (&position, label) in verdict.positions.iter().zip(&verdict.labels) {
-        heard[position] = letter(truth(label));
-    }
-    let readings = || verdict.summary.rivals.iter().chain([&verdict.summary.shown]);
+fn rule_view<'a>(session: &Session, verdict: &'a Verdict, choices: &[Label]) -> RuleView<'a> {
+    let (images, point) = (0..session.slots.len(), session.notebook.notes().point());
+    let answers = Vec::from_iter(images.clone().map(|position| verdict.answer(position, point)));
+    let said = || answers.iter().map(|it| it.as_ref()?.label.as_ref());
+    let hundredths = |share: fn(&Prediction) -> f64| {
+        answers.iter().map(|it| it.as_ref().map_or(50, |it| (100.0 * share(it)).round() as u8)).collect()
+    };
+    let heard = || images.clone().map(|at| verdict.labels[verdict.positions.binary_search(&at).ok()?].as_ref());
+    let readings = || verdict.summary.concepts.iter().flat_map(|it| it.rivals.iter().chain([&it.shown]));
     let english = |rule: &'a str| readings().find(|it| it.rule == rule).map_or(rule, |it| it.english.as_str());
     let question = |each: &'a Suggestion| Question {
-        position: shared.positions[&each.id],
+        position: each.position,
+        class: each.class.as_deref(),
         probability: each.probability,
         bits: each.bits,
         if_true: english(&each.if_true),
         if_false: english(&each.if_false),
     };
-    let suspects = verdict.summary.diagnosis.iter().flat_map(|diagnosis| &diagnosis.suspects);
-    let mut summary = verdict.summary.clone();
-    summary.rivals.truncate(RIVALS);
+    let mut concepts = verdict.summary.concepts.clone();
+    concepts.iter_mut().for_each(|it| it.rivals.truncate(RIVALS));
+    let concerns = verdict.concerns();
+    let suspect = |(&at, concern): (&usize, &Concern)| {
+        if let Concern::Wrong(chance) = *concern { Some((at, chance)) } else { None }
+    };
     RuleView {
-        summary,
+        summary: concepts.remove(0),
+        others: concepts,
         expected: verdict.rule.expected(),
         typed: verdict.is_typed,
-        heard: heard.into_iter().collect(),
-        predictions: predictions.into_iter().collect(),
-        percents,
+        words: &verdict.words,
+        examples: verdict.examples.len(),
+        heard: heard().map(letter).collect(),
+        given: heard().map(|label| place(choices, label)).collect(),
+        predictions: said().map(letter).collect(),
+        answers: said().map(|label| place(choices, label)).collect(),
+        percents: hundredths(|it| it.probability),
+        sure: hundredths(Prediction::confidence),
+        unsure: images.clone().filter(|&at| answers[at].as_ref().is_some_and(|it| it.unsure)).collect(),
         questions: verdict.questions.iter().map(question).collect(),
-        suspects: suspects.map(|each| (shared.positions[&each.example.id], each.probability)).collect(),
+        suspects: concerns.iter().filter_map(suspect).collect(),
+        concerns,
     }
 }
 
-fn truth(label: &Option<Label>) -> Option<bool> {
-    label.as_ref().map(|label| *label == Label::Truth(true))
+fn place(choices: &[Label], label: Option<&Label>) -> i16 {
+    choices.iter().position(|it| Some(it) == label).map_or(-1, |at| at as i16)
 }
 
-fn letter(label: Option<bool>) -> char {
-    label.map_or('-', |label| if label { 'y' } else { 'n' })
+fn letter(label: Option<&Label>) -> char {
+    match label {
+        None => '-',
+        Some(Label::Truth(true)) => 'y',
+        Some(Label::Truth(false)) => 'n',
+        Some(_) => 'c',
+    }
 }

@@ -3,6 +3,7 @@
 
 mod checkpoints;
 mod directions;
+mod impression;
 mod look;
 mod memo;
 mod models;
@@ -18,11 +19,12 @@ use ostend_base::{Control, ErrorKind};
 
 pub use checkpoints::Checkpoints;
 pub use directions::{Directions, dot};
+pub use impression::Impression;
 pub use look::{Look, Spot};
 pub use objects::LOWEST_SCORE;
 pub(crate) use objects::NameFinder;
 pub use ostend_neural::pretrained::{mean_direction, normalise, similarities};
-pub use photo::{Gist, Photo};
+pub use photo::{Gist, Photo, Pooled};
 pub use words::{Lexicon, everyday_phrases};
 
 use crate::batch::in_order;
@@ -72,9 +74,22 @@ impl Sight {
         control: &Control,
         work: &(dyn Fn(usize, &Photo<'_>) -> Result<T> + Sync),
     ) -> Result<Vec<Result<T>>> {
+        self.each_known(&Vec::from_iter(photos.iter().map(|&it| (it, None))), control, work)
+    }
+
+    /// The same, where some files come with an impression.
+    pub fn each_known<T: Send + Sync>(
+        &self,
+        photos: &[(Input<'_>, Option<&Impression>)],
+        control: &Control,
+        work: &(dyn Fn(usize, &Photo<'_>) -> Result<T> + Sync),
+    ) -> Result<Vec<Result<T>>> {
         let (done, photos): (_, Vec<_>) = (AtomicU64::new(0), photos.iter().enumerate().collect());
-        in_order(&photos, rayon::current_num_threads(), control, |&(at, input)| {
-            let result = input.image().and_then(|image| work(at, &Photo::new(self, &image, control)));
+        in_order(&photos, rayon::current_num_threads(), control, |&(at, photo)| {
+            let result = match *photo {
+                (Input::File(path), Some(impression)) => work(at, &Photo::known(self, path, impression, control)),
+                (input, _) => input.image().and_then(|image| work(at, &Photo::new(self, &image, control))),
+            };
             control.progress("looking", done.fetch_add(1, Relaxed) + 1, Some(photos.len() as u64));
             match result {
                 Err(error) if !is_unreadable(&error) => Err(error),

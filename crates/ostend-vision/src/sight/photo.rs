@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::cell::OnceCell;
+use std::path::Path;
 use std::sync::Arc;
 
 use image::{RgbImage, imageops};
@@ -11,7 +12,7 @@ use ostend_scene::BoundingBox;
 
 use super::checkpoints::key;
 use super::memo::Finding;
-use super::{Directions, Look, Sight};
+use super::{Directions, Impression, Look, Sight};
 use crate::digest::digest;
 use crate::extractors::network::network_image;
 use crate::resize::pillow::bicubic;
@@ -32,9 +33,26 @@ const HEAD_START: f32 = 6.9;
 pub struct Photo<'a> {
     pub(super) sight: &'a Sight,
     pub(super) control: &'a Control,
-    image: &'a Image,
+    source: Source<'a>,
     content: OnceCell<String>,
     pixels: OnceCell<Cow<'a, RgbImage>>,
+}
+
+#[derive(Clone, Copy)]
+enum Source<'a> {
+    Read(&'a Image),
+    Known(&'a Path, &'a Impression),
+}
+
+/// A [`Look`] in three vectors: its texture, then its [pooled](Look::pooled) patches.
+#[derive(Clone, Debug)]
+pub struct Pooled(Arc<Finding>);
+
+impl Pooled {
+    /// The three.
+    pub fn vectors(&self) -> &[Vec<f32>] {
+        &self.0.lists
+    }
 }
 
 /// What SigLIP makes of a photo, or of a part of one.
@@ -65,7 +83,22 @@ impl Gist {
 
 impl<'a> Photo<'a> {
     pub(super) fn new(sight: &'a Sight, image: &'a Image, control: &'a Control) -> Self {
-        Self { sight, control, image, content: OnceCell::new(), pixels: OnceCell::new() }
+        Self { sight, control, source: Source::Read(image), content: OnceCell::new(), pixels: OnceCell::new() }
+    }
+
+    pub(super) fn known(sight: &'a Sight, path: &'a Path, impression: &'a Impression, control: &'a Control) -> Self {
+        Self {
+            sight,
+            control,
+            source: Source::Known(path, impression),
+            content: OnceCell::new(),
+            pixels: OnceCell::new(),
+        }
+    }
+
+    /// Fails if the work on it has been cancelled.
+    pub fn check(&self) -> Result<()> {
+        self.control.check()
     }
 
     /// The gist of the whole.
@@ -111,6 +144,22 @@ impl<'a> Photo<'a> {
         self.recall("look", &self.sight.checkpoints().dinov2, 2, &find).map(Look)
     }
 
+    /// That, without its patches.
+    pub fn pooled(&self) -> Result<Pooled> {
+        let find = || {
+            let look = self.look()?;
+            Ok(Finding {
+                lists: [look.texture().to_vec()].into_iter().chain(look.pooled()).collect(),
+                ..Finding::default()
+            })
+        };
+        match self.source {
+            Source::Read(_) => find().map(Arc::new),
+            Source::Known(..) => self.recall("pooled", &self.sight.checkpoints().dinov2, 3, &find),
+        }
+        .map(Pooled)
+    }
+
     /// Its patches at each of several depths of DINOv2, from surfaces to things.
     pub fn looks(&self) -> Result<Vec<Look>> {
         let find = || {
@@ -140,21 +189,40 @@ impl<'a> Photo<'a> {
         lists: usize,
         find: &dyn Fn() -> Result<Finding>,
     ) -> Result<Arc<Finding>> {
-        let content = self.content.get_or_init(|| self.digest());
-        self.sight.memo.recall(&[what, &key(model), content], (lists, self.image.file().is_some()), self.control, find)
+        let recall = |content: &str, lasts| {
+            self.sight.memo.recall(&[what, &key(model), content], (lists, lasts), self.control, find)
+        };
+        let impression = match self.source {
+            Source::Read(image) => {
+                return recall(self.content.get_or_init(|| self.digest(image)), image.file().is_some());
+            }
+            Source::Known(_, impression) => impression,
+        };
+        let name = format!("{what} {model}");
+        if let Some(known) = impression.findings().get(&name) {
+            return Ok(known.clone());
+        }
+        let finding = recall(impression.content(), true)?;
+        if finding.directions.bytes().is_empty() {
+            impression.findings().insert(name, finding.clone());
+        }
+        Ok(finding)
     }
 
-    fn digest(&self) -> String {
+    fn digest(&self, image: &Image) -> String {
         let of_pixels =
             || self.pixels().map(|it| digest(&[&it.width().to_le_bytes(), it.as_raw()])).unwrap_or_default();
-        self.image.file().map_or_else(of_pixels, |bytes| digest(&[bytes]))
+        image.file().map_or_else(of_pixels, |bytes| digest(&[bytes]))
     }
 
     pub(super) fn pixels(&self) -> Result<&RgbImage> {
         if let Some(pixels) = self.pixels.get() {
             return Ok(pixels);
         }
-        let pixels = self.image.rgb()?;
+        let pixels = match self.source {
+            Source::Read(image) => image.rgb()?,
+            Source::Known(path, impression) => Cow::Owned(impression.pixels(path)?),
+        };
         Ok(self.pixels.get_or_init(|| pixels))
     }
 }

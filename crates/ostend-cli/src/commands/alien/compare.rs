@@ -33,9 +33,13 @@ pub struct Args {
     #[command(flatten)]
     given: Given<CompareOptions>,
 
-    /// Write scatter.svg, trials.svg and items.csv into this folder
+    /// Write index.html, scatter.svg, trials.svg and items.csv into this folder
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+
+    /// Also write a page with the scores and the plots
+    #[arg(long, value_name = "HTML")]
+    report: Option<PathBuf>,
 
     /// Print JSON, with every item's predictions
     #[arg(long)]
@@ -47,6 +51,7 @@ impl Args {
         if let Some(folder) = self.out.as_ref().filter(|folder| folder.is_dir()) {
             ostend::check_output(&folder.join("items.csv"), self.data.files())?;
         }
+        self.report.iter().try_for_each(|page| ostend::check_output(page, self.data.files()))?;
         let experiment = self.data.read(console)?;
         if self.model.is_empty() {
             self.model.extend(if experiment.has_drawings() { OF_DRAWINGS } else { OF_ANSWERS }.iter().map(Into::into));
@@ -60,7 +65,10 @@ impl Args {
         console.clear();
         console.warn(&comparison.warnings);
         // A result that cannot be stored is still printed.
-        let saved = self.out.iter().try_for_each(|folder| comparison.save(folder));
+        let mut pages = self.out.iter().map(|folder| folder.join("index.html")).chain(self.report);
+        let saved = self.out.iter().try_for_each(|folder| comparison.save(folder)).map_err(ostend::Error::from);
+        let saved = saved
+            .and_then(|()| pages.try_for_each(|page| ostend::write_atomic(page, alien::comparison_page(&comparison))));
         if self.json { print_json(&comparison) } else { print(comparison.to_string().trim_end()) }?;
         Ok(saved?)
     }

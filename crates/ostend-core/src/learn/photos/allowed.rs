@@ -12,17 +12,22 @@ const MOST_WORDS: usize = 256;
 /// Forbids trying objects that the user did not name.
 const OBJECTS: &str = "objects";
 
-pub(super) struct Allowed {
+pub(in crate::learn) struct Allowed {
     /// The user's phrases, but for those that are forbidden.
     pub words: Vec<String>,
+    pub is_hasty: bool,
     given: Vec<String>,
     forbidden: Vec<String>,
 }
 
 impl Allowed {
     pub fn of(options: &LearnOptions) -> Self {
-        let mut allowed =
-            Self { words: Vec::new(), given: ostend_vision::listed(&options.words), forbidden: options.forbid.clone() };
+        let mut allowed = Self {
+            words: Vec::new(),
+            is_hasty: options.hasty,
+            given: ostend_vision::listed(&options.words),
+            forbidden: options.forbid.clone(),
+        };
         allowed.words =
             allowed.given.iter().filter(|it| allowed.allows(it) && allowed.allows("shows")).cloned().collect();
         allowed
@@ -33,7 +38,7 @@ impl Allowed {
         !self.forbidden.iter().any(|it| it.trim().eq_ignore_ascii_case(word))
     }
 
-    fn about_photos(&self) -> impl Iterator<Item = &str> {
+    pub fn about_photos(&self) -> impl Iterator<Item = &str> {
         let built_in = Percept::WORDS.into_iter().chain([OBJECTS]).chain(everyday_phrases());
         self.given.iter().map(String::as_str).chain(built_in.map(|it| -> &str { it }))
     }

@@ -14,7 +14,7 @@ use ostend_bayes::photos::Blend;
 use ostend_lang::relational::Percept;
 use ostend_scene::Label;
 
-use allowed::Allowed;
+pub(super) use allowed::Allowed;
 pub(super) use objects::{usual_thresholds, with_objects};
 pub(super) use searched::with_words;
 pub(super) use standard::Standard;

@@ -4,16 +4,14 @@ use std::collections::BTreeMap;
 
 use ostend_bayes::photos::WordScores;
 use ostend_scene::Label;
-use ostend_vision::sight::{Directions, Gist, Lexicon, Look, Photo, similarities};
+use ostend_vision::sight::{Directions, Gist, Lexicon, Look, Photo, Pooled, similarities};
 
 use super::Allowed;
-use crate::photos::{Exemplar, Packed, Pairs, Sample, Views};
+use crate::photos::{Exemplar, MOST_COMPARED, Packed, Pairs, Sample, Views};
 use crate::{Control, Dataset, Error, Example, Result};
 
 /// The most examples that are learnt from. The likeness takes the cube of their number.
 const MOST_EXAMPLES: usize = 1024;
-/// The most whose patches are compared and kept. That takes the square of their number, and 0.3 MB each in the rule.
-const MOST_COMPARED: usize = 64;
 
 pub(super) struct Study<'a> {
     pub examples: &'a Dataset,
@@ -23,7 +21,9 @@ pub(super) struct Study<'a> {
     pub labels: Vec<Label>,
     pub gists: Vec<Gist>,
     /// Empty if only phrases are allowed.
-    pub looks: Vec<Look>,
+    pooled: Vec<Pooled>,
+    /// Empty unless there are pairs.
+    looks: Vec<Look>,
     pub pairs: Option<Pairs>,
     pub lexicon: Lexicon,
     /// A row for each phrase.
@@ -40,18 +40,23 @@ impl<'a> Study<'a> {
         let has_odd = allowed.allows("odd");
         let chosen = fairly(examples, if has_odd && !has_likeness { MOST_COMPARED } else { MOST_EXAMPLES });
         let lexicon = examples.sight().lexicon(&allowed.words, &|phrase| allowed.allows(phrase), control)?;
-        let (positions, gists, looks) = seen_in_order(examples, chosen, has_likeness || has_odd, control)?;
-        let is_compared = (2..=MOST_COMPARED).contains(&looks.len());
+        let (positions, gists, pooled) = seen_in_order(examples, chosen, has_likeness || has_odd, control)?;
+        let is_compared = (2..=MOST_COMPARED).contains(&pooled.len()) && !allowed.is_hasty;
+        let compared = examples.select(if is_compared { &positions } else { &[] });
+        let looks = compared.look(&examples.sight(), &control.without_progress(), &|_, photo| photo.look())?;
+        let looks = looks.into_iter().collect::<Result<Vec<_>, _>>().map_err(Error::input)?;
+        let kept = Vec::from_iter(positions.iter().map(|&at| examples.comparisons(at)));
         let embeddings = lexicon.directions.rows();
         Ok(Self {
             examples,
             allowed,
             labels: positions.iter().filter_map(|&at| examples.labels()[at].clone()).collect(),
-            pairs: is_compared.then(|| Pairs::of(&Vec::from_iter(&looks), control)).transpose()?,
+            pairs: is_compared.then(|| Pairs::of(&looks, &kept, control)).transpose()?,
             scores: WordScores { rows: scores(&gists, &lexicon, &embeddings), own: allowed.words.len() },
-            limits: limits(examples.len(), positions.len(), looks.len()),
+            limits: limits(examples.len(), positions.len(), pooled.len()),
             positions,
             gists,
+            pooled,
             looks,
             lexicon,
             embeddings,
@@ -60,8 +65,11 @@ impl<'a> Study<'a> {
 
     /// What a likeness is made of, if one is allowed.
     pub fn views(&self) -> Option<Views> {
-        let samples =
-            self.gists.iter().zip(&self.looks).map(|(gist, look)| Sample { gist: gist.clone(), look: look.clone() });
+        let samples = self
+            .gists
+            .iter()
+            .zip(&self.pooled)
+            .map(|(gist, pooled)| Sample { gist: gist.clone(), pooled: pooled.clone() });
         let views = || Views::new(&Vec::from_iter(samples), self.pairs.as_ref(), &self.scores, &self.embeddings);
         (self.allowed.allows("likeness") && self.has_phrases()).then(views)
     }
@@ -91,20 +99,21 @@ impl<'a> Study<'a> {
         Exemplar {
             id: self.example(at).id,
             label: self.labels[at].to_string(),
+            digest: self.examples.digest(self.positions[at]),
             subject: Packed(Directions::new(subject, subject.len())),
             patches: self.pairs.as_ref().map(|_| Packed(self.looks[at].patches().clone())),
         }
     }
 }
 
-/// The chosen examples' positions, gists and any looks, sorted by label and content, so that file names change no rule.
+/// The chosen examples' positions, gists and any pooled looks, sorted by label and content, so that file names change no rule.
 fn seen_in_order(
     examples: &Dataset,
     chosen: Vec<usize>,
     with_looks: bool,
     control: &Control,
-) -> Result<(Vec<usize>, Vec<Gist>, Vec<Look>)> {
-    let see = |_, photo: &Photo<'_>| Ok((photo.gist()?, with_looks.then(|| photo.look()).transpose()?));
+) -> Result<(Vec<usize>, Vec<Gist>, Vec<Pooled>)> {
+    let see = |_, photo: &Photo<'_>| Ok((photo.gist()?, with_looks.then(|| photo.pooled()).transpose()?));
     let seen = examples.select(&chosen).look(&examples.sight(), control, &see)?;
     let seen = seen.into_iter().collect::<Result<Vec<_>, _>>().map_err(Error::input)?;
     let mut seen: Vec<_> = chosen.into_iter().zip(seen).collect();
