@@ -63,7 +63,7 @@ test("an empty folder takes dropped photos and the camera's, and words and heat 
 
   for (let position = 0; position < 6; position++) await studio.answer(position, position % 2 ? "No" : "Yes").click();
   await expect(page.locator("#record")).toHaveText("Fits 6 of 6 labels");
-  await page.getByRole("button", { name: "Forbid words" }).click();
+  for (const name of ["words", "odd"]) await page.getByRole("button", { name: `Forbid ${name}` }).click();
   await expect(studio.rule).toContainText("likeness");
   await settled(studio.url);
   await expect(studio.tile(6)).toContainText("Yes, ");

@@ -89,9 +89,9 @@ const isOpen = (/** @type {number} */ position) => !skipped.has(position) && sta
 
 /** @param {Question} [question] */
 function effects(question) {
-  if (!question) return [];
+  if (!question) return ["An earlier rule was unsure of this one."];
   const { if_true, if_false, class: kind } = question;
-  if (if_true === if_false) return ["The rule is least sure of images like this."];
+  if (if_true === if_false) return ["The rule is unsure of images like this."];
   const [yes, no] = kind === null ? [word(true), word(false)] : [kind, "not"];
   return [`If ${yes}, the rule may be: ${if_true}`, `If ${no}: ${if_false}`];
 }

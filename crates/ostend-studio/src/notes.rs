@@ -98,3 +98,23 @@ impl Notes {
         ostend::write_atomic(path, text + "\n")
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::Value;
+
+    use super::*;
+
+    #[test]
+    fn each_golden_file_is_written_back_whole() -> Result<(), Box<dyn std::error::Error>> {
+        let path = tempfile::NamedTempFile::new()?.into_temp_path();
+        for golden in [include_str!("../tests/golden/notes-v1.json"), include_str!("../tests/golden/notes-v2.json")] {
+            fs::write(&path, golden)?;
+            Notes::read(&path)?.ok_or("no notes")?.write(&path)?;
+            let mut expected: Value = serde_json::from_str(golden)?;
+            expected["version"] = VERSION.into();
+            assert_eq!(serde_json::from_slice::<Value>(&fs::read(&path)?)?, expected);
+        }
+        Ok(())
+    }
+}

@@ -6,8 +6,9 @@ use std::sync::Arc;
 use ostend::{Label, OperatingPoint, Prediction, Rule, Suggestion, Summary};
 use serde::Serialize;
 
-/// A label that the rule fits is still worth a look if the likely rules give it less than this.
-const DOUBTFUL: f64 = 0.8;
+/// A rule may grow a clause to fit one wrong label. The rules without the clause have paid dearly for that miss, so if they keep
+/// even this much probability, the other labels would not have predicted this one.
+const DOUBTFUL: f64 = 0.01;
 const MOST_DOUBTFUL: usize = 3;
 
 /// The learner's answer to one revision.
@@ -68,11 +69,17 @@ impl Verdict {
             (0..self.predictions.len()).filter_map(|at| Some((at, self.labels[at].as_ref()?, &self.predictions[at])))
         };
         let mut all = BTreeMap::new();
-        if diagnoses().all(|(concept, it)| it.trusted && concept.odds_per_point.is_none() && !it.held_out) {
-            let mut doubts = Vec::from_iter(
-                answered().map(|(at, _, it)| (at, 1.0 - it.confidence())).filter(|it| it.1 > 1.0 - DOUBTFUL),
-            );
+        if diagnoses().all(|(_, it)| it.trusted && !it.held_out) {
+            let mut doubts = Vec::from_iter(answered().map(|(at, _, it)| (at, 1.0 - it.confidence())));
             ostend_base::sort_by(&mut doubts, |a, b| b.1.total_cmp(&a.1));
+            // Some doubt falls on every label alike, and a score card is sure of few.
+            let usual = doubts.get(doubts.len() / 2).map_or(0.0, |it| it.1);
+            let most = if diagnoses().any(|(concept, _)| concept.odds_per_point.is_some()) {
+                0.5
+            } else {
+                2.0 * usual + DOUBTFUL
+            };
+            doubts.retain(|it| it.1 > most);
             all.extend(doubts.into_iter().take(MOST_DOUBTFUL).map(|(at, doubt)| (at, Concern::Doubtful(doubt))));
         }
         all.extend(

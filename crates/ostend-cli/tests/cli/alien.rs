@@ -37,10 +37,13 @@ fn a_fitted_model_is_saved_and_compared() {
     let sandbox = Sandbox::new();
     sandbox.write("answers.csv", ANSWERS);
     let fit = sandbox.succeeds("alien fit answers.csv --free alpha,beta --out mine.json --json").json();
-    let comparison = sandbox.succeeds("alien compare answers.csv --model mine.json --out plots --json").json();
+    let comparison =
+        sandbox.succeeds("alien compare answers.csv --model mine.json --out plots --report page.html --json").json();
     let [fitted, scored] = [&fit, &comparison["scores"][0]].map(|it| it["log_likelihood"].as_f64().unwrap());
     assert!((fitted - scored).abs() < 1e-9, "{fitted} and {scored}");
     assert!(sandbox.read("plots/trials.svg").contains("<polygon"));
+    assert_eq!(sandbox.read("page.html").matches("<img src=\"data:image/svg+xml").count(), 2);
+    assert_eq!(sandbox.read("page.html"), sandbox.read("plots/index.html"));
 }
 
 #[test]

@@ -189,3 +189,15 @@ fn evaluate_scores_each_task_on_its_query() {
     );
     assert_eq!(column(scores["tasks"].as_array().unwrap(), "balanced_accuracy"), [0.0, 100.0]);
 }
+
+#[test]
+fn position_forbids_every_word_of_place() {
+    let is_left = |scene: &Value| objects(scene).iter().any(|it| it["box"][0].as_u64() < Some(30));
+    let (sandbox, examples) = (Sandbox::new(), examples(3, 20, is_left));
+    let has_place = |concept: Value| {
+        let rules = format!("{} {:?}", concept["rule"], column(concept["rivals"].as_array().unwrap(), "rule"));
+        ["row(", "column(", "center_", "margin(", "_edge("].iter().any(|word| rules.contains(word))
+    };
+    assert!(has_place(learn(&sandbox, &examples, "--budget 2e7")));
+    assert!(!has_place(learn(&sandbox, &examples, "--budget 2e7 --forbid position")));
+}

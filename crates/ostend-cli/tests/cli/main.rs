@@ -24,4 +24,5 @@ mod photos;
 mod pix2code;
 mod process;
 mod released;
+mod report;
 mod support;

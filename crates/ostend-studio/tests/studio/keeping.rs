@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use ostend::{Control, Label, Rule};
+use ostend::Label;
 use ostend_studio::Studio;
 use serde_json::{Value, json};
 use tempfile::tempdir;
@@ -105,9 +105,8 @@ fn files_that_are_not_the_studios_own_are_refused_and_left_alone() {
     assert!(refusal().contains("another studio"));
     drop(first);
     for (file, content, words) in [
-        ("ostend-labels.csv", "image,label\n00.png,cat\n01.png,dog\n", "`cat`"),
         ("ostend-labels.csv", "image,label\n00.png,1\n00.png,0\n", "both"),
-        (NOTES, "{\"version\": 2}", "version 2"),
+        (NOTES, "{\"version\": 3}", "version 3"),
         (NOTES, "{\"version\": 1", NOTES),
     ] {
         let path = scratch.path().join(file);
@@ -121,13 +120,14 @@ fn files_that_are_not_the_studios_own_are_refused_and_left_alone() {
 #[test]
 fn the_golden_notes_are_written_and_read() {
     let scratch = tempdir().unwrap();
-    let (input, golden) = (annotated(scratch.path()), serde_json::from_str::<Value>(GOLDEN).unwrap());
+    let (input, mut golden) = (annotated(scratch.path()), serde_json::from_str::<Value>(GOLDEN).unwrap());
     let studio = Running::on(&input);
     studio.settled();
     studio.put("/api/forbid", json!({ "name": "shape", "forbidden": true })).json();
     studio.put("/api/rule", json!({ "text": golden["typed"] })).json();
     studio.put("/api/objects", json!({ "id": "01.png", "objects": golden["corrections"]["01.png"] })).json();
     drop(studio);
+    golden["version"] = 2.into();
     assert_eq!(serde_json::from_slice::<Value>(&fs::read(scratch.path().join(NOTES)).unwrap()).unwrap(), golden);
 
     fs::write(scratch.path().join(NOTES), GOLDEN).unwrap();
@@ -137,23 +137,53 @@ fn the_golden_notes_are_written_and_read() {
 }
 
 #[test]
-fn exports_hold_the_rule_that_is_shown() {
+fn a_file_of_classes_gives_the_choices() {
     let scratch = tempdir().unwrap();
-    let input = annotated(scratch.path());
+    let (input, labels) = (annotated(scratch.path()), scratch.path().join("ostend-labels.csv"));
+    fs::write(&labels, "image,label\n00.png,cat\n01.png,dog\n").unwrap();
     let studio = Running::on(&input);
-    studio.get("/api/export/rule.json").assert_refused(409, "no rule yet");
-    let state = studio.teach(12);
-    let export = |name: &str| studio.get(&format!("/api/export/{name}")).text();
+    assert_eq!(studio.settled()["choices"], json!(["cat", "dog"]));
+    studio.put("/api/label", json!({ "id": name(2), "label": true })).assert_refused(422, "none of the labels");
+    studio.put("/api/classes", json!({ "classes": ["cat", "fox"] })).assert_refused(409, "`dog`");
+    studio.put("/api/classes", json!({ "classes": ["cat", "=1+1"] })).assert_refused(422, "cannot name");
+    studio.put("/api/classes", json!({ "classes": ["cat", "fox"], "renamed": { "dog": "fox" } })).json();
+    assert_eq!(fs::read_to_string(&labels).unwrap(), "image,label\n00.png,cat\n01.png,fox\n");
+}
 
-    let rule = Rule::from_json(&export("rule.json"), &Default::default()).unwrap();
-    assert_eq!(rule.to_string(), text(&state["rule"]["rule"]));
-    let predictions = rule.classify(&loader().read(&input).unwrap(), &Control::new()).unwrap();
-    let table = export("predictions.csv");
-    assert_eq!(table.lines().count(), IMAGES + 1);
-    for (number, (row, prediction)) in table.lines().skip(1).zip(predictions).enumerate() {
-        assert!(row.starts_with(&format!("{},{},", name(number), prediction.label.unwrap())), "{row}");
-    }
-    assert!(export("report.html").contains(&rule.english()));
-    fs::write(scratch.path().join("examples.jsonl"), export("examples.jsonl")).unwrap();
-    assert_eq!(loader().read_examples(scratch.path().join("examples.jsonl")).unwrap().len(), 12);
+#[test]
+fn a_moved_folder_or_label_file_keeps_its_labels_or_says_where_they_were() {
+    let scratch = tempdir().unwrap();
+    let [moved, again, labels] = ["moved", "again", "elsewhere.csv"].map(|it| scratch.path().join(it));
+    let folder = drawings(scratch.path(), 3);
+    Running::on(&folder).label("002.png", true);
+    fs::rename(&folder, &moved).unwrap();
+    assert_eq!(Running::on(&moved).settled()["labels"], "-y-");
+
+    fs::rename(moved.join("ostend-labels.csv"), &labels).unwrap();
+    assert!(Running::on(&moved).settled()["notices"].to_string().contains("--labels"));
+    let labels_of = |folder| {
+        let mut project = project(folder);
+        project.labels = Some(labels.clone());
+        Running::start(project, &any_port()).settled()["labels"].take()
+    };
+    assert_eq!(labels_of(&moved), "-y-");
+    fs::rename(&moved, &again).unwrap();
+    assert_eq!(labels_of(&again), "-y-");
+}
+
+#[test]
+fn a_replaced_image_has_its_corrections_set_aside_until_it_is_back() {
+    let scratch = tempdir().unwrap();
+    let folder = drawings(scratch.path(), 2);
+    let (studio, path) = (Running::on(&folder), folder.join("001.png"));
+    studio.settled();
+    studio.put("/api/objects", json!({ "id": "001.png", "objects": [] })).json();
+    assert_eq!(studio.settled()["status"], "cr");
+    let first = fs::read(&path).unwrap();
+    ostend::write_atomic(&path, fs::read(folder.join("002.png")).unwrap()).unwrap();
+    assert!(studio.state_when(|it| it["status"] == "rr")["notices"].to_string().contains("001.png was replaced"));
+    drop(studio);
+    assert_eq!(Running::on(&folder).settled()["status"], "rr");
+    fs::write(&path, first).unwrap();
+    assert_eq!(Running::on(&folder).settled()["status"], "cr");
 }

@@ -3,9 +3,11 @@
 #![allow(clippy::unwrap_used)]
 
 mod alien;
+mod exports;
 mod keeping;
 mod library;
 mod released;
 mod safety;
 mod support;
 mod teaching;
+mod uploads;

@@ -76,7 +76,8 @@ impl Running {
     }
 
     /// `headers` are whole lines; the server's own `Host` is sent unless they start with another.
-    pub fn send(&self, method: &str, route: &str, headers: &[&str], body: &str) -> Reply {
+    pub fn send(&self, method: &str, route: &str, headers: &[&str], body: impl AsRef<[u8]>) -> Reply {
+        let body = body.as_ref();
         let mut lines = vec![format!("{method} {route} HTTP/1.1")];
         if !headers.first().is_some_and(|header| header.starts_with("Host")) {
             lines.push(format!("Host: {}", self.address));
@@ -85,7 +86,7 @@ impl Running {
         lines.push(format!("Connection: close\r\nContent-Type: application/json\r\nContent-Length: {}", body.len()));
         let mut stream = TcpStream::connect(self.address).unwrap();
         // A server that refuses may hang up before all is sent; its answer is still there to read.
-        drop(stream.write_all(format!("{}\r\n\r\n{body}", lines.join("\r\n")).as_bytes()));
+        drop(stream.write_all(&[lines.join("\r\n").as_bytes(), b"\r\n\r\n", body].concat()));
         let mut bytes = Vec::new();
         drop(stream.read_to_end(&mut bytes));
         let end = bytes.windows(4).position(|four| four == b"\r\n\r\n").unwrap();
@@ -98,11 +99,11 @@ impl Running {
     }
 
     pub fn put(&self, route: &str, body: Value) -> Reply {
-        self.send("PUT", route, &[], &body.to_string())
+        self.send("PUT", route, &[], body.to_string())
     }
 
     pub fn post(&self, route: &str, body: Value) -> Reply {
-        self.send("POST", route, &[], &body.to_string())
+        self.send("POST", route, &[], body.to_string())
     }
 
     #[track_caller]
@@ -116,15 +117,22 @@ impl Running {
         self.settled()
     }
 
-    /// The state once every image is read and the search is over.
-    pub fn settled(&self) -> Value {
+    /// The first state of which something holds.
+    pub fn state_when(&self, is_reached: impl Fn(&Value) -> bool) -> Value {
         let mut state = self.get("/api/state").json();
-        while state["searching"] == true || (state["failure"].is_null() && text(&state["status"]).contains('w')) {
+        while !is_reached(&state) {
             let next = self.get(&format!("/api/state?after={}", state["version"])).json();
             assert_ne!(next["version"], state["version"], "nothing happens: {state}");
             state = next;
         }
         state
+    }
+
+    /// The state once every image is read and the search is over.
+    pub fn settled(&self) -> Value {
+        self.state_when(|it| {
+            it["searching"] == false && !(it["failure"].is_null() && text(&it["status"]).contains('w'))
+        })
     }
 }
 

@@ -49,27 +49,31 @@ fn a_wrong_label_is_a_suspect() {
 }
 
 #[test]
+fn any_one_flipped_label_of_thirty_needs_a_look() {
+    let scratch = tempdir().unwrap();
+    let studio = Running::on(&annotated(scratch.path()));
+    assert_eq!(studio.teach(30)["rule"]["concerns"], json!({}));
+    for number in 0..30 {
+        studio.label(&name(number), !has_red(number));
+        let rule = &studio.settled()["rule"];
+        assert!(rule["concerns"][number.to_string()].is_object(), "{number}: {}", rule["rule"]);
+        studio.label(&name(number), has_red(number));
+    }
+}
+
+#[test]
 fn a_newer_label_stops_a_search_that_would_not_end() {
     let scratch = tempdir().unwrap();
     let mut project = crate::support::project(&annotated(scratch.path()));
     (project.learning.budget, project.learning.noise) = (Some(u64::MAX), Some(0.0));
     project.learning.time_limit = Some(std::time::Duration::from_secs(3600));
     let studio = Running::start(project, &crate::support::any_port());
-    let wait_for = |is_reached: &dyn Fn(&serde_json::Value) -> bool| {
-        let mut state = studio.get("/api/state").json();
-        while !is_reached(&state) {
-            let next = studio.get(&format!("/api/state?after={}", state["version"])).json();
-            assert_ne!(next["version"], state["version"], "nothing happens");
-            state = next;
-        }
-        state
-    };
     (0..IMAGES).for_each(|number| studio.label(&name(number), (number * number / 3 + number / 5).is_multiple_of(2)));
-    let state = wait_for(&|state| state["answered"] == state["revision"]);
+    let state = studio.state_when(|state| state["answered"] == state["revision"]);
     assert_eq!(state["searching"], true, "these labels should be too hard to settle");
 
     studio.label(&name(0), false);
-    assert!(text(&wait_for(&|state| state["answered"] == state["revision"])["rule"]["heard"]).starts_with('n'));
+    assert!(text(&studio.state_when(|state| state["answered"] == state["revision"])["rule"]["heard"]).starts_with('n'));
 }
 
 #[test]
