@@ -1,15 +1,17 @@
-// Measures the studio in Chromium, on the demo's drawings and copies of them: node browser/benchmark.js
+// Measures the studio in Chromium: node browser/benchmark.js [YES OTHERS...]
+// It uses copies of the demo's drawings, or with arguments, 1,000 photos from those folders. Those in YES are positive.
 
 /** @import { Page } from "@playwright/test" */
 import { copyFileSync, mkdirSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { loadavg, tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { extname, join, resolve } from "node:path";
 import { chromium } from "@playwright/test";
 import config from "../playwright.config.js";
 import { demoTruth, serve, settled } from "./server.js";
 
 const CLICKS = 40;
 const LOADS = 5;
+const PHOTOS = 1000;
 
 const scratch = mkdtempSync(join(tmpdir(), "ostend-studio-"));
 const browser = await chromium.launch(config.projects?.[0].use?.launchOptions);
@@ -20,39 +22,51 @@ function spread(times) {
   return `median ${sorted[sorted.length >> 1]} ms, from ${sorted[0]} to ${sorted.at(-1)}`;
 }
 
-/**
- * Serves a folder of `count` drawings while `measure` runs.
- * @param {number} count
- * @param {(page: Page, url: string, started: number) => Promise<void>} measure
- */
-async function withImages(count, measure) {
+/** @param {number} count */
+function copyDrawings(count) {
   const [demo, folder] = [join(scratch, "ostend-demo/unlabelled"), join(scratch, String(count))];
   const drawings = readdirSync(demo).filter((name) => name.endsWith(".png"));
   mkdirSync(folder);
   for (let number = 0; number < count; number++) {
     copyFileSync(resolve(demo, drawings[number % drawings.length]), join(folder, `${1e5 + number}.png`));
   }
+  return folder;
+}
+
+/** @typedef {(page: Page, url: string, started: number) => Promise<void>} Measure */
+
+/**
+ * @param {string[]} args
+ * @param {Measure} measure
+ */
+async function serving(args, measure) {
   const page = await browser.newPage({ viewport: config.use?.viewport });
   const started = performance.now();
-  const server = await serve(scratch, [folder, ...(count > 1000 ? ["--no-cache"] : [])]);
+  const server = await serve(scratch, args);
   await measure(page, server.url, started).finally(server.stop);
   await page.close();
 }
 
 /**
- * In the page: the time from a click until a frame shows the rule for that many labels, and so its predictions.
+ * In the page: the time from a click until a frame shows the rule for that many labels, and so its answers; and until
+ * one shows that rule as final.
  * @param {[position: number, label: boolean]} click
- * @returns {Promise<number>}
+ * @returns {Promise<number[]>}
  */
 const timeClick = ([position, label]) =>
   new Promise((done) => {
     const answer = document.querySelector(`.tile[data-position="${position}"] .answer.${label ? "yes" : "no"}`);
     const start = performance.now();
     /** @type {HTMLElement} */ (answer).click();
+    let first = 0;
     const watch = new MutationObserver(() => {
       if (!document.querySelector("#record")?.textContent?.includes(`of ${position + 1} label`)) return;
-      watch.disconnect();
-      requestAnimationFrame(() => done(performance.now() - start));
+      const isFinal = !document.querySelector("#rule-state")?.textContent;
+      if (isFinal) watch.disconnect();
+      requestAnimationFrame(() => {
+        first ||= performance.now() - start;
+        if (isFinal) done([first, performance.now() - start]);
+      });
     });
     watch.observe(document.body, { subtree: true, childList: true });
   });
@@ -64,14 +78,18 @@ const painted = (page) =>
     return images.length > 0 && images.every((image) => image.naturalWidth > 0) && performance.now();
   });
 
-await (await serve(scratch)).stop();
-
-await withImages(1000, async (page, url) => {
+/**
+ * Labels the first images, each once the rule for those before is final.
+ * @param {Page} page
+ * @param {string} url
+ * @param {(position: number) => boolean | Promise<boolean>} truth
+ */
+async function clicks(page, url, truth) {
   await settled(url);
   await page.goto(url);
   const times = [];
   for (let position = 0, hasYes = false; position < CLICKS; position++) {
-    const [label, tile] = [await demoTruth(url, position), page.locator(`.tile[data-position="${position}"]`)];
+    const [label, tile] = [await truth(position), page.locator(`.tile[data-position="${position}"]`)];
     hasYes ||= label;
     await tile.locator(".picture").focus();
     await painted(page);
@@ -79,10 +97,12 @@ await withImages(1000, async (page, url) => {
     else await tile.locator(".answer.no").click();
     await page.keyboard.press("ArrowRight");
   }
-  console.log(`click to rule and predictions, 1,000 images, ${times.length} clicks: ${spread(times)}`);
-});
+  console.log(`click to rule and answers, 1,000 images, ${times.length} clicks: ${spread(times.map((it) => it[0]))}`);
+  console.log(`until the rule is final: ${spread(times.map((it) => it[1]))}`);
+}
 
-await withImages(10_000, async (page, url, started) => {
+/** @type {Measure} */
+async function firstPaint(page, url, started) {
   console.log(`start to listening, 10,000 images: ${Math.round(performance.now() - started)} ms`);
   let requests = 0;
   page.on("request", (request) => request.url().includes("/thumbnail") && requests++);
@@ -110,7 +130,48 @@ await withImages(10_000, async (page, url, started) => {
   });
   await page.locator('.tile[data-position="9999"] img').waitFor();
   console.log(`pictures fetched by a scroll to the end in 100 frames: ${requests}`);
-});
+}
+
+/**
+ * A folder of photos, of which the first are positive and negative in turn.
+ * @param {string[]} folders
+ */
+function copyPhotos([yes, ...others]) {
+  const inside = (/** @type {string} */ folder) =>
+    readdirSync(folder, { recursive: true, encoding: "utf8" })
+      .filter((name) => /\.(jpe?g|png)$/i.test(name))
+      .map((name) => resolve(folder, name));
+  const [positives, folder] = [inside(yes), join(scratch, "photos")];
+  const files = [...new Set(others.flatMap(inside))].filter((file) => !positives.includes(file));
+  for (const [at, file] of positives.slice(0, CLICKS / 2).entries()) files.splice(2 * at, 0, file);
+  if (positives.length < CLICKS / 2 || files.length < PHOTOS) throw new Error("there are too few photos");
+  mkdirSync(folder);
+  for (const [at, file] of files.slice(0, PHOTOS).entries()) copyFileSync(file, join(folder, 1e5 + at + extname(file)));
+  return folder;
+}
+
+/** @type {Measure} */
+async function firstRule(page, url, started) {
+  await page.goto(url);
+  await page.locator('.tile[data-position="0"] .answer.yes').click();
+  await page.locator('.tile[data-position="1"] .answer.no').click();
+  await page.locator("#record", { hasText: "of 2 labels" }).waitFor({ timeout: 0 });
+  console.log(`start to the first rule, after two clicks: ${Math.round(performance.now() - started)} ms`);
+  await settled(url);
+  console.log(`until all are read and answered: ${Math.round((performance.now() - started) / 1000)} s`);
+  for (const position of [1, 0]) await page.locator(`.tile[data-position="${position}"] [aria-pressed=true]`).click();
+  await page.locator("#record").waitFor({ state: "detached" });
+}
+
+if (process.argv.length > 2) {
+  const folder = copyPhotos(process.argv.slice(2));
+  await serving([folder], firstRule);
+  await serving([folder], (page, url) => clicks(page, url, (position) => position % 2 === 0));
+} else {
+  await (await serve(scratch)).stop();
+  await serving([copyDrawings(1000)], (page, url) => clicks(page, url, (position) => demoTruth(url, position)));
+  await serving([copyDrawings(10_000), "--no-cache"], firstPaint);
+}
 
 console.log(`load average: ${loadavg()[0].toFixed(1)}`);
 await browser.close();

@@ -55,7 +55,8 @@ export class Stage {
   /** @param {HeatMap | null} map */
   showHeat(map) {
     // A likeness has a weight for every patch, and only the strongest say anything.
-    const opacity = (/** @type {number} */ weight) => (map?.is_of_words ? 0.4 * Math.abs(weight) ** 1.5 : 0.6 * Math.abs(weight) ** 3);
+    const opacity = (/** @type {number} */ weight) =>
+      map?.is_of_words ? 0.4 * Math.abs(weight) ** 1.5 : 0.6 * Math.abs(weight) ** 3;
     /** @param {[Box, number]} cell */
     const tint = ([box, weight]) =>
       svg("rect", { ...frameOf(box), class: weight < 0 && "against", opacity: opacity(weight).toFixed(2) });
