@@ -1,4 +1,7 @@
+import { join } from "node:path";
 import { defineConfig } from "@playwright/test";
+
+export const DOWNLOADS = join(import.meta.dirname, "../../target/browser/downloads");
 
 export default defineConfig({
   testDir: "browser",
@@ -33,6 +36,7 @@ export default defineConfig({
         channel: "moz-firefox",
         launchOptions: {
           executablePath: process.env.FIREFOX ?? "/usr/bin/firefox-esr",
+          downloadsPath: DOWNLOADS,
           firefoxUserPrefs: { "media.navigator.streams.fake": true, "media.navigator.permission.disabled": true },
         },
       },

@@ -34,7 +34,7 @@ test("boxes are selected, moved, resized, drawn and typed, and each step is undo
   expect((await stored())[1]).toMatchObject({ box: [250, 250, 300, 350], attributes: object.attributes });
 
   await dialog.getByRole("listitem").last().getByText("Box").click();
-  await dialog.getByLabel("Left of object 2").fill("240");
+  await studio.retype("Left of object 2", 240);
   for (const typed of ["245", "336"]) {
     await page.keyboard.press("Tab");
     // The answer to the last change comes while this field has the focus.
@@ -49,9 +49,10 @@ test("boxes are selected, moved, resized, drawn and typed, and each step is undo
   await page.keyboard.type("9000");
   await page.keyboard.press("Tab");
   await expect(page.locator("#toast")).toContainText("from 0 to 400");
+  await expect(studio.tile(0).locator(".object")).toHaveCount(2);
   await studio.audit("boxes");
 
-  await dialog.getByRole("button", { name: "Remove object 1" }).dblclick();
+  await studio.doubleClick(dialog.getByRole("button", { name: "Remove object 1" }));
   expect(await boxes()).toEqual([[240, 245, 336, 350]]);
   for (let step = 0; step < 7; step++) await page.keyboard.press("Control+z");
   expect(await boxes()).toBeUndefined();

@@ -15,7 +15,7 @@ test("a question stays until it is answered", async ({ page, studio }) => {
   for (const position of others) await studio.answer(position, position % 2 ? "No" : "Yes").click();
   await expect(page.locator("#record")).toContainText(`of ${others.length + 2} labels`);
   expect((await settled(studio.url)).rule?.questions[0]?.position).not.toBe(asked);
-  await question.getByRole("button", { name: "No:" }).dblclick();
+  await studio.doubleClick(question.getByRole("button", { name: "No:" }));
   await studio.saved();
   expect(studio.labels()).toContain(`${nameOf(asked)},false`);
   expect(studio.labels()).toHaveLength(others.length + 3);
@@ -101,18 +101,16 @@ test("a seeded run of clicks, keys, reloads and failed saves leaves the labels o
   const rested = () => expect(page.locator("#saved")).toHaveText(model.unsent.length > 0 ? "Not saved" : "Saved");
   const keyOf = (/** @type {boolean | null} */ label) => (label === null ? "Delete" : label ? "y" : "n");
 
-  /** @type {(at: number, label: boolean, clickCount: number) => Promise<void>} */
-  const click = async (at, label, clickCount) => {
-    const { x = 0, y = 0 } = (await studio.answer(at, label ? "Yes" : "No").boundingBox()) ?? {};
-    // From elsewhere, or Firefox would count it with the click before.
-    await page.mouse.move(0, 0);
-    await page.mouse.click(x + 10, y + 10, { clickCount });
+  /** @type {(at: number, label: boolean, isDouble: boolean) => Promise<void>} */
+  const click = async (at, label, isDouble) => {
+    const answer = studio.answer(at, label ? "Yes" : "No");
+    await (isDouble ? studio.doubleClick(answer) : answer.click());
     model.click(at, label);
   };
   /** @type {[weight: number, act: (at: number, label: boolean) => Promise<unknown>][]} */
   const actions = [
-    [26, (at, label) => click(at, label, 1)],
-    [8, (at, label) => click(at, label, 2)],
+    [26, (at, label) => click(at, label, false)],
+    [8, (at, label) => click(at, label, true)],
     [
       24,
       async (at) => {

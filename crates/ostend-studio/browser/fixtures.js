@@ -1,14 +1,18 @@
 // What every test gets: a scratch folder, servers that stop with it, and a failure for any error in the console.
 
-/** @import { Page } from "@playwright/test" */
+/** @import { Locator, Page } from "@playwright/test" */
 import { execFileSync } from "node:child_process";
-import { chmodSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { chmodSync, mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { AxeBuilder } from "@axe-core/playwright";
 import { test as base, expect } from "@playwright/test";
+import { DOWNLOADS } from "../playwright.config.js";
 import { OSTEND, serve, settled, within } from "./server.js";
 
 export { expect };
+
+/** The hash of a style that Playwright adds for a screenshot in Firefox, and that the page's policy rightly refuses. */
+const DRIVERS_STYLE = "YjaKGiklmzC6wjXA513HAMmzus8VE61XCOT+SmwNZWA=";
 
 /** How many scenes `Studio.writeScenes` makes. */
 export const SCENES = 36;
@@ -81,14 +85,49 @@ class Studio {
   answer = (position, name) => this.tile(position).getByRole("button", { name: `${name}:` });
 
   /**
+   * The second click lands on whatever the first has put there.
+   * @param {Locator} target
+   */
+  async doubleClick(target) {
+    if (test.info().project.name === "chromium") return target.dblclick();
+    // Firefox counts each click that Playwright sends as a first one.
+    await target.hover();
+    const { x = 0, y = 0, width = 0, height = 0 } = (await target.boundingBox()) ?? {};
+    await target.click();
+    await this.page.evaluate(
+      ([x, y]) =>
+        document
+          .elementFromPoint(x, y)
+          ?.dispatchEvent(new MouseEvent("click", { bubbles: true, cancelable: true, detail: 2 })),
+      [x + width / 2, y + height / 2],
+    );
+  }
+
+  /**
+   * Types over a number, key by key, which `fill` cannot do in Firefox.
+   * @param {string} label
+   * @param {number} number
+   */
+  async retype(label, number) {
+    await this.page.getByLabel(label).press("Control+a");
+    await this.page.keyboard.type(String(number));
+  }
+
+  /**
    * Exports a file into the scratch folder.
    * @param {string} name
    */
   async export(name) {
     await this.page.getByRole("button", { name: "Export" }).click();
-    const download = this.page.waitForEvent("download");
-    await this.page.getByRole("link", { name }).click();
-    await (await download).saveAs(join(this.folder, name));
+    const [link, file] = [this.page.getByRole("link", { name }), join(DOWNLOADS, name)];
+    if (test.info().project.name === "chromium") {
+      const [download] = await Promise.all([this.page.waitForEvent("download"), link.click()]);
+      return download.saveAs(join(this.folder, name));
+    }
+    // Playwright hears of no download of a blob in Firefox.
+    await link.click();
+    await expect.poll(() => statSync(file, { throwIfNoEntry: false })?.size).toBeGreaterThan(0);
+    renameSync(file, join(this.folder, name));
   }
 
   /** @param {object[]} scenes */
@@ -161,7 +200,7 @@ const fixtures = {
     const studio = new Studio(page, info.outputPath("work"));
     mkdirSync(studio.folder);
     await use(studio);
-    const errors = [...studio.errors];
+    const errors = studio.errors.filter((error) => !error.includes(DRIVERS_STYLE));
     await studio.server?.stop();
     expect(errors).toEqual([]);
   },

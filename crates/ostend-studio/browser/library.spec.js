@@ -38,7 +38,7 @@ test("library: entries are browsed, added, removed and brought back", async ({ p
 
   await page.getByRole("button", { name: "Edit twins" }).click();
   await page.getByLabel("Definition").fill("alike(x, y) = color(x) = color(y)");
-  await page.getByLabel("Log weight").fill("-1.5");
+  await studio.retype("Log weight", -1.5);
   await studio.audit("entry");
   await page.keyboard.press("Enter");
   await expect(entry("alike")).toContainText("log weight -1.50");
@@ -53,7 +53,7 @@ test("library: entries are browsed, added, removed and brought back", async ({ p
     }
   });
   await expect(entry("dull")).toBeVisible();
-  await page.getByRole("button", { name: "Undo: add dull" }).dblclick();
+  await studio.doubleClick(page.getByRole("button", { name: "Undo: add dull" }));
   await expect(page.getByRole("button", { name: "Undo: add cool" })).toBeVisible();
   await page.getByRole("searchbox").fill("blue");
   await expect(page.locator("#entries h3")).toHaveText(["cool"]);

@@ -174,9 +174,11 @@ test("search, the forecast and the operating point", async ({ page, studio }) =>
 test("in a narrow window, the rule and the images are both in view", async ({ page, studio }) => {
   await page.setViewportSize({ width: 500, height: 800 });
   await studio.openScenes(20);
-  await studio.answer(0, "No").click();
   for (const part of [page.locator("#rule-text .english"), studio.tile(0)])
     await expect(part).toBeInViewport({ ratio: 0.9 });
+  await page.locator("#scroller").evaluate((grid) => grid.scrollTo(0, grid.scrollHeight));
+  await studio.answer(35, "Yes").click();
+  await expect(page.locator("#rule-text .english")).toBeInViewport({ ratio: 0.9 });
   await studio.audit("narrow");
 });
 

@@ -40,7 +40,7 @@ pub struct Session {
     pub slots: Vec<Slot>,
     /// Each image's file as it was when it was read, by position.
     pub stamps: HashMap<usize, Stamp>,
-    /// How often each has been replaced on disk, if it has.
+    /// How often each one's picture has changed, if it has.
     pub editions: BTreeMap<usize, u32>,
     /// The objects to find in photos, if those are not the loader's.
     pub names: Option<Vec<String>>,

@@ -151,10 +151,14 @@ pub async fn heat(studio: Studio, path: Result<Path<usize>, PathRejection>) -> A
 
 pub fn correct(shared: &Shared, Correction { id, objects }: Correction) -> Answer<Json<Value>> {
     revise(shared, |session| {
-        let row = session
-            .row(position_of(session, &id)?)
-            .ok_or_else(|| Refusal::conflict(format!("{id} has not been read")))?;
-        Ok(session.correct(row, objects)?)
+        let position = position_of(session, &id)?;
+        let row = session.row(position).ok_or_else(|| Refusal::conflict(format!("{id} has not been read")))?;
+        session.correct(row, objects)?;
+        // With no picture, its boxes are its picture.
+        if session.gallery.image(position).is_none() {
+            *session.editions.entry(position).or_default() += 1;
+        }
+        Ok(())
     })
 }
 
