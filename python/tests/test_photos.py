@@ -74,7 +74,7 @@ def test_a_likeness_is_shown(rule):
     assert "The examples that define it" in page and 'class="heat"' in page
 
 
-def test_suggestions_are_the_least_sure(rule):
+def test_suggestions_are_in_doubt(rule):
     between = Image.new("RGB", (64, 64))
     between.paste(NEW[0]), between.paste(NEW[2], (32, 0))
     assert rule.suggest([*NEW, between], 1)[0].position == 4

@@ -6,11 +6,13 @@ mod blend;
 mod cut;
 mod graded;
 mod matrix;
+mod questions;
 mod words;
 
 pub use blend::{Blend, Likeness, View};
 pub use cut::{Cut, Spread};
 pub use graded::{Slopes, log_odds, probability, slope};
+pub use questions::{doubts, most_telling};
 pub use words::{Phrasing, WordScores, Wording};
 
 /// The mean of the values with each label: false, then true. It is NaN for a label that none has.

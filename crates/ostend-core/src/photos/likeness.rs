@@ -12,7 +12,7 @@ use super::packed::Numbers;
 use super::patches::{Compared, Pairs, least, oddest};
 
 /// SigLIP's embedding is the best single view, and no other says the same, so it starts with this many views' weight.
-const SUBJECT_PRIOR: f64 = 2.0;
+pub(super) const SUBJECT_PRIOR: f64 = 2.0;
 /// One number says less than an embedding, so it starts with this share of another view's weight.
 const NOVELTY_PRIOR: f64 = 0.15;
 /// The view of words weighs each by how well it describes an example, flattened by this power to take in its kin.

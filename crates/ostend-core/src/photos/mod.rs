@@ -1,5 +1,6 @@
 //! What a rule knows of photos: all that it needs, besides the models, to compute its percepts.
 
+mod covariance;
 mod likeness;
 mod packed;
 mod patches;

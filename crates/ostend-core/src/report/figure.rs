@@ -52,6 +52,7 @@ pub(super) fn draw(
 ) -> Markup {
     let Sketch { width, height, objects } = sketch;
     let text_size = width.max(*height) / LINES;
+    let names = if thumbnail.is_none() { captions(sketch, &role, text_size) } else { Vec::new() };
     html! {
         svg viewBox={ "0 0 " (width) " " (height) } font-size=(text_size) role="img" {
             @if let Some(thumbnail) = &thumbnail {
@@ -65,7 +66,7 @@ pub(super) fn draw(
                     title { (object.name) }
                 }
             }
-            @for (place, name) in thumbnail.is_none().then(|| captions(sketch, &role, text_size)).unwrap_or_default() {
+            @for (place, name) in names {
                 text x=(place.x0) y=(place.y1 - 0.2 * text_size) textLength=(place.width()) lengthAdjust="spacingAndGlyphs" { (name) }
             }
         }
