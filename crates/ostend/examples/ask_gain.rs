@@ -102,12 +102,13 @@ fn tasks(inputs: &[String]) -> Result<Vec<Dataset>> {
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let arguments = Vec::from_iter(std::env::args().skip(1));
     let (seeds, inputs) = arguments.split_first().ok_or("give a number of seeds, and the inputs")?;
-    let (seeds, mut tasks): (u64, _) = (seeds.parse()?, tasks(inputs)?);
+    let (seeds, mut tasks): (usize, _) = (seeds.parse()?, tasks(inputs)?);
     let count = |task: &Dataset, truth| task.labels().iter().filter(|it| **it == Some(Label::Truth(truth))).count();
     tasks.retain(|task| count(task, true).min(count(task, false)) >= FEWEST);
     let most = tasks.iter().map(|task| task.len() - task.len() / 3).max().ok_or("no task has enough of each label")?;
     let steps = Vec::from_iter(STEPS.into_iter().filter(|&labels| labels <= most));
-    let runs = Vec::from_iter(tasks.iter().flat_map(|task| (0..seeds).map(move |seed| (task, seed))));
+    // Tasks may share their images, so no two runs share a seed.
+    let runs = Vec::from_iter(tasks.iter().flat_map(|task| std::iter::repeat_n(task, seeds)).zip(0..));
     let both = |&(task, seed): &(&Dataset, u64)| {
         let run = Run::new(task, seed);
         Ok([run.at_random(&steps)?, run.asked()?])
