@@ -7,7 +7,7 @@ import { chromium } from "@playwright/test";
 import config from "../playwright.config.js";
 import { demoTruth, serve, settled } from "./server.js";
 
-const FIRST_LABELS = 10;
+const FIRST_LABELS = 16;
 const QUESTIONS = 10;
 
 const scratch = mkdtempSync(join(tmpdir(), "ostend-studio-"));

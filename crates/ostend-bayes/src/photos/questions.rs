@@ -8,15 +8,15 @@ const STEEPNESS: f64 = 2.5;
 /// How many more examples of one label than of the other move the questions a standard deviation, which is the most, towards the other.
 const LOPSIDED: f64 = 4.0;
 
-/// From 1 at the threshold down to 0, for each of some log odds. It goes by their spread, since a rule from a few examples is
-/// a poor judge of its own scale.
+/// From 1 at the threshold down to 0, for each of some log odds. It goes by their spread where that is small, since a rule
+/// from a few examples is a poor judge of its own scale.
 ///
 /// A `surplus` of positive examples draws the threshold into their side, where the next question would add to it. So the
 /// doubt is greatest on the other side.
 pub fn doubts(log_odds: &[f64], surplus: f64) -> Vec<f64> {
     let mean = log_odds.iter().sum::<f64>() / log_odds.len() as f64;
     let spread = (log_odds.iter().map(|it| (it - mean).powi(2)).sum::<f64>() / log_odds.len() as f64).sqrt();
-    let place = |it: &f64| it / spread.max(1e-6) + (surplus / LOPSIDED).clamp(-1.0, 1.0);
+    let place = |it: &f64| it / spread.clamp(1e-6, STEEPNESS) + (surplus / LOPSIDED).clamp(-1.0, 1.0);
     log_odds.iter().map(|it| (STEEPNESS * place(it) / 2.0).clamp(-300.0, 300.0).cosh().powi(-2)).collect()
 }
 
