@@ -8,8 +8,8 @@ use crate::names;
 
 #[test]
 #[ignore = "downloads a model"]
-fn coco_finds_an_orange_by_name_or_from_a_folder() {
-    // The very pixels in which PyTorch sees an orange: on drawings, even smoothing the edge changes DETR's mind.
+fn coco_enlarges_a_small_image_and_agrees_with_pytorch_by_name_or_from_a_folder() {
+    // PyTorch sees a frisbee in these very pixels at 640 a side, and an orange if they are not enlarged.
     let image = RgbImage::from_fn(224, 224, |x, y| {
         let within =
             |across: u32, down: u32, radius: u32| x.abs_diff(across).pow(2) + y.abs_diff(down).pow(2) <= radius.pow(2);
@@ -26,6 +26,6 @@ fn coco_finds_an_orange_by_name_or_from_a_folder() {
     let objects = crate::objects(&by_name, &image).unwrap();
     assert_eq!(objects, crate::objects(&from_folder, &image).unwrap());
     let surest = objects.iter().max_by(|a, b| a.score.total_cmp(&b.score)).unwrap();
-    assert_eq!(names(by_name.schema(), surest), ["orange"]);
-    assert!(surest.bounds.iou(&BoundingBox::new(41.46, 49.7, 180.59, 189.14)) > 0.99, "{objects:?}");
+    assert_eq!(names(by_name.schema(), surest), ["frisbee"]);
+    assert!(surest.bounds.iou(&BoundingBox::new(40.3, 44.76, 181.22, 186.36)) > 0.99, "{objects:?}");
 }
