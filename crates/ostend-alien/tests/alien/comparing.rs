@@ -9,11 +9,11 @@ fn the_true_model_wins_where_it_is_held_out() {
     let mut options = CompareOptions::default();
     (options.fit_on, options.restarts) = (vec!["even".into()], 2);
     let models = ["paper", "no-orientation-bias", "string-gcm"].map(|name| Model::load(name).unwrap());
-    let comparison = simulated(&changed(&[("orient", 0.95), ("alpha", 0.9)])).compare(&models, &options).unwrap();
+    let comparison = simulated(&changed(&[("alpha", 0.9)])).compare(&models, &options).unwrap();
     let held_out: Vec<_> = comparison.scores.iter().filter(|score| score.basis == "held out").collect();
     assert!(held_out.len() == 3 && held_out.iter().all(|score| score.condition == "odd"));
     assert!(held_out[0].pooled_r.unwrap() > 0.999 && held_out[0].trial_r.unwrap() > 0.999);
-    assert!(held_out[1..].iter().all(|rival| rival.log_likelihood < held_out[0].log_likelihood - 0.002));
+    assert!(held_out[1..].iter().all(|rival| rival.log_likelihood < held_out[0].log_likelihood - 0.01), "{held_out:?}");
 }
 
 #[test]

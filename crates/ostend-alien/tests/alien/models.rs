@@ -19,7 +19,23 @@ fn the_string_gcm_averages_similarity_over_examples() {
 fn each_lesion_removes_its_bias() {
     let gap = |lesion, examples, test| under("paper", examples, test) - under(lesion, examples, test);
     assert!(gap("no-orientation-bias", "A+0 A+0", "A+90") > 0.3);
-    assert!(gap("no-configuration-bias", "AB0+0", "AB1+0") > 0.03);
+    assert!(gap("no-configuration-bias", "AB0+0 AB0+90", "AB1+0") > 0.07);
+}
+
+/// From one example, the paper's `config` of 0.725 can gain at most 0.076 over the lesion, whatever the primitives.
+#[test]
+fn the_configuration_bias_worked_by_hand() {
+    // any(A, B) has n times the figures of one join, and a join's prior is 1/n of that of all joins, so n cancels.
+    let answer = |config: f64| {
+        let odds = config * (10.0 / 11.0) / ((1.0 - config) / 6.0);
+        0.839 * odds / (1.0 + odds) + 0.161 * 0.714
+    };
+    for config in [0.725, 0.5] {
+        let model = changed(&[("open", 0.0), ("map", 0.0), ("config", config)]);
+        assert_close(&chances(&UNIVERSE, "AB0+0", "AB1+0", &with_model(&model)), &[answer(config)], 1e-9);
+    }
+    let gap = under("paper", "AB0+0", "AB1+0") - under("no-configuration-bias", "AB0+0", "AB1+0");
+    assert!(0.03 < gap && gap < answer(0.725) - answer(0.5), "{gap}");
 }
 
 #[test]
