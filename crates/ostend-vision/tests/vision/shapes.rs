@@ -16,12 +16,7 @@ fn noise(width: u32, height: u32) -> RgbImage {
 fn shapes_are_read_under_every_condition() {
     for condition in &CONDITIONS {
         let tally = condition.tally(0..12).unwrap();
-        let least = match condition.name {
-            // A known limit: in a blob of one colour, too little edge shows to tell the rarer shapes apart.
-            "seven shapes, overlapping, one colour" => 0.6,
-            name if name.contains("overlapping") => 0.75,
-            _ => 0.9,
-        };
+        let least = if condition.name.contains("overlapping") { 0.75 } else { 0.9 };
         assert!(tally.right as f64 >= least * tally.drawn.max(tally.found) as f64, "{}: {tally:?}", condition.name);
         assert!(tally.flat + 1 >= tally.images, "{}: {tally:?}", condition.name);
     }

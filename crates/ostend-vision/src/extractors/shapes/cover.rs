@@ -1,16 +1,17 @@
 //! Explaining regions of one colour as a few figures, which may overlap each other or lie under other regions.
 //!
 //! Each convex run of contour, and then each pair of runs, proposes figures. A figure that would cover background is
-//! ruled out. Of the rest, the fewest that account for the contour and the area are chosen greedily.
+//! ruled out. Of the rest, [`super::choice`] takes the few that account for the contour and the area.
 
 use ostend_base::sort_by;
 
+use super::choice::{Candidate, Samples};
 use super::color;
 use super::contour::{Beyond, Contour, Run};
 use super::figure::{Figure, Form};
 use super::fit;
 use super::point::{self, Point};
-use super::proposals::propose;
+use super::proposals::{propose, propose_hidden};
 use super::regions::{BACKGROUND, Regions};
 
 /// Past this many runs, a region is texture rather than shapes.
@@ -49,16 +50,17 @@ pub fn explain(pieces: &[Contour], regions: &Regions, on_top: &[(u32, Figure)]) 
     }
     sort_by(&mut runs, |a, b| b.points.len().cmp(&a.points.len()));
     let evidence = Evidence::new(pieces, regions, on_top);
+    let samples = evidence.samples();
 
     let mut candidates: Vec<Candidate> = runs.iter().flat_map(|run| evidence.candidates(&[run])).collect();
-    let mut cover = evidence.best_cover(&candidates);
+    let mut cover = samples.cover(&candidates);
     if cover.unexplained > 0.03 || cover.uncovered > 0.02 || cover.figures.len() > 1 {
         let paired = &runs[..runs.len().min(PAIRED_RUNS)];
         for (position, first) in paired.iter().enumerate() {
             candidates.extend(paired[..position].iter().flat_map(|second| evidence.candidates(&[first, second])));
         }
         candidates.extend(evidence.candidates(&runs.iter().collect::<Vec<_>>()));
-        cover = evidence.best_cover(&candidates);
+        cover = samples.cover(&candidates);
     }
     (cover.unexplained < 0.25 && cover.uncovered < 0.15).then_some(cover.figures)
 }
@@ -74,29 +76,6 @@ struct Evidence<'a> {
     interior: Vec<Point>,
     /// The area that each interior point stands for.
     cell: f64,
-}
-
-struct Candidate {
-    figure: Figure,
-    /// Positions in [`Evidence::edge`], each with how well it fits.
-    explains: Vec<(usize, f64)>,
-    /// Positions in [`Evidence::interior`].
-    covers: Vec<usize>,
-}
-
-struct Cover {
-    figures: Vec<Figure>,
-    /// The share of the contour that no figure's edge follows.
-    unexplained: f64,
-    /// The share of the area in no figure.
-    uncovered: f64,
-}
-
-impl Cover {
-    fn cost(&self) -> f64 {
-        let figures: f64 = self.figures.iter().map(|figure| if figure.form.is_basic() { 1.0 } else { 1.6 }).sum();
-        figures + 14.0 * self.unexplained + 25.0 * self.uncovered
-    }
 }
 
 impl<'a> Evidence<'a> {
@@ -136,13 +115,13 @@ impl<'a> Evidence<'a> {
         if points.is_empty() {
             return Vec::new();
         }
-        let few = point::thinned(&points, 32);
-        let guesses = propose(&point::thinned(&points, 200), &sides, 6).into_iter().map(|guess| match guess.form {
+        let (few, many) = (point::thinned(&points, 32), point::thinned(&points, 200));
+        let guesses = propose(&many, &sides, 6).into_iter().map(|guess| match guess.form {
             // These guesses assume that most of the figure shows.
             Form::Ellipse | Form::Regular(5..) if self.may_lie(&guess, 4.0) => fit::refine(guess, &few, 5),
             _ => guess,
         });
-        guesses.filter_map(|guess| self.candidate(guess)).collect()
+        guesses.chain(propose_hidden(&many, &sides)).filter_map(|guess| self.candidate(guess)).collect()
     }
 
     fn candidate(&self, mut figure: Figure) -> Option<Candidate> {
@@ -184,38 +163,14 @@ impl<'a> Evidence<'a> {
         probes.filter(on_background).nth(2).is_none()
     }
 
-    fn best_cover(&self, candidates: &[Candidate]) -> Cover {
-        let basic = self.cover(candidates, 0.0);
-        let any = self.cover(candidates, 0.85);
-        if basic.cost() <= any.cost() { basic } else { any }
-    }
-
-    /// `discount` scales the merit of figures that are not basic.
-    fn cover(&self, candidates: &[Candidate], discount: f64) -> Cover {
-        let mut open: Vec<f64> = self.edge.iter().map(|&(_, weight)| weight).collect();
-        let mut bare = vec![true; self.interior.len()];
-        let total: f64 = open.iter().sum();
-        let mut figures = Vec::new();
-        loop {
-            let merit = |candidate: &Candidate| {
-                let length = self.stride * candidate.explains.iter().map(|&(at, fit)| open[at] * fit).sum::<f64>();
-                let area = self.cell * candidate.covers.iter().filter(|&&at| bare[at]).count() as f64;
-                let full = candidate.figure.area();
-                let needed = figures.is_empty() || (length > 5.0 * self.tolerance && area > (0.03 * full).max(12.0));
-                // Of two figures that account for the same, the smaller assumes less.
-                let merit = length + area.sqrt() - 0.02 * full.sqrt();
-                f64::from(needed) * merit * if candidate.figure.form.is_basic() { 1.0 } else { discount }
-            };
-            let best =
-                candidates.iter().map(|candidate| (merit(candidate), candidate)).max_by(|a, b| a.0.total_cmp(&b.0));
-            let Some((_, chosen)) = best.filter(|&(merit, _)| merit > 0.0) else { break };
-            chosen.explains.iter().for_each(|&(at, _)| open[at] = 0.0);
-            chosen.covers.iter().for_each(|&at| bare[at] = false);
-            figures.push(chosen.figure);
+    fn samples(&self) -> Samples {
+        let Self { tolerance, stride, cell, .. } = *self;
+        Samples {
+            weights: self.edge.iter().map(|it| it.1).collect(),
+            inside: self.interior.len(),
+            tolerance,
+            stride,
+            cell,
         }
-        // What is left of an edge shared with an unexplained region may well be that region's.
-        let unexplained = open.iter().filter(|&&weight| weight == 1.0).count() as f64 / total.max(1.0);
-        let uncovered = bare.iter().filter(|&&bare| bare).count() as f64 / bare.len() as f64;
-        Cover { figures, unexplained, uncovered }
     }
 }

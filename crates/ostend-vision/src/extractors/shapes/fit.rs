@@ -53,6 +53,22 @@ pub fn circle(points: &[Point]) -> Figure {
     Figure::centred(Form::Circle, mean + Point::new(x, y), (rest + x * x + y * y).sqrt(), 0.0, 0.0)
 }
 
+/// The conic through the points whose square terms add up to 2; it is not sound unless it is an ellipse.
+pub fn ellipse(points: &[Point]) -> Figure {
+    let mean = point::mean(points);
+    let mut system = System::new(5);
+    for Point { x, y } in points.iter().map(|&point| point - mean) {
+        system.add([y * y - x * x, -2.0 * x * y, 2.0 * x, 2.0 * y, 1.0, 0.0], x * x + y * y);
+    }
+    // (1 + a) x² + 2b xy + (1 - a) y² = 2c x + 2d y + e
+    let [a, b, c, d, e, _] = system.solve(0.0);
+    let skew = Point::new(a, b);
+    let centre = Point::new((1.0 - a) * c - b * d, (1.0 + a) * d - b * c) * (1.0 / (1.0 - skew.dot(skew)));
+    let level = e + centre.dot(Point::new(c, d));
+    let [short, long] = [1.0, -1.0].map(|sign| (level / (1.0 + sign * skew.length())).sqrt());
+    Figure::centred(Form::Ellipse, mean + centre, short, skew.angle() / 2.0, long)
+}
+
 /// Normal equations in up to six unknowns; the last column is the right-hand side.
 struct System {
     rows: [[f64; 7]; 6],

@@ -4,6 +4,7 @@
 //! contours are one whole figure. The rest are explained as a few figures that overlap, or that others partly hide.
 
 mod background;
+mod choice;
 mod color;
 mod contour;
 mod cover;
@@ -24,6 +25,9 @@ use figure::{Figure, SHAPES, Shape};
 use regions::Regions;
 
 use crate::{Extractor, Finder, Identity, Result};
+
+/// Change this when a correction finds other objects: it keys the cache, and stored rules do not hold it.
+const CORRECTIONS: &str = "-b";
 
 /// The most regions that become objects, largest first.
 const MAX_REGIONS: usize = 2000;
@@ -56,7 +60,7 @@ pub struct Shapes {
 }
 
 impl Shapes {
-    /// Raise the revision when the objects found may change: it keys the cache.
+    /// Raise the revision when an attribute's meaning changes.
     pub const LATEST: Self = Self { revision: 2 };
 
     /// The attributes that its objects have.
@@ -74,6 +78,10 @@ impl Shapes {
 }
 
 impl Finder for Shapes {
+    fn revision(&self) -> String {
+        CORRECTIONS.to_owned()
+    }
+
     fn extract(&self, original: &RgbImage) -> Result<Vec<Object>> {
         if original.is_empty() {
             return Ok(Vec::new());

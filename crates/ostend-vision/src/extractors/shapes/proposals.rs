@@ -1,6 +1,6 @@
 //! First guesses at the figure that a stretch of contour belongs to.
 
-use std::f64::consts::{FRAC_PI_2, TAU};
+use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
 use ostend_base::sort_by;
 
@@ -24,6 +24,18 @@ pub fn propose(points: &[Point], sides: &[Side], most_sides: usize) -> Vec<Figur
     figures.extend((5..=most_sides).map(|count| regular(count, points, angle)));
     figures.retain(Figure::is_sound);
     figures
+}
+
+/// Figures that the points may be a small part of: an ellipse through them, and polygons that have one of the sides.
+pub fn propose_hidden(points: &[Point], sides: &[Side]) -> Vec<Figure> {
+    let mut sides = sides.to_vec();
+    sort_by(&mut sides, |a, b| b.length.total_cmp(&a.length));
+    let standing = |side: &Side, count: usize| {
+        let apothem = side.length / 2.0 / (PI / count as f64).tan();
+        Figure::centred(Form::Regular(count), side.middle - side.normal * apothem, apothem, side.normal.angle(), 0.0)
+    };
+    let polygons = sides.iter().take(2).flat_map(|side| (3..=6).map(move |count| standing(side, count)));
+    polygons.chain([fit::ellipse(points)]).filter(Figure::is_sound).collect()
 }
 
 /// How far the points reach in a direction.
