@@ -2,8 +2,9 @@
 //!
 //! Each polymorphic production is instantiated at a few ground types before the search, so the inner loop neither
 //! unifies nor allocates. Programs come in bands of rising cost. Small sub-programs are run on the task's own scenes,
-//! and of those that agree only the cheapest is used. Grammar and enumeration go by types alone; what is particular to
-//! `pix2code` is in `dialect`, `code`, `scenes` and `machine`.
+//! and of those that agree only the cheapest is used. Two programs that each get one label right are tried joined.
+//! Grammar and enumeration go by types alone; what is particular to `pix2code` is in `dialect`, `code`, `scenes`,
+//! `joins` and `machine`.
 //!
 //! ```
 //! use ostend_lang::pix2code;
@@ -26,6 +27,7 @@ mod dialect;
 mod enumerate;
 mod grammar;
 mod holes;
+mod joins;
 mod judge;
 mod machine;
 mod scenes;

@@ -23,6 +23,8 @@ pub struct Scenes {
     /// The items of every list.
     items: Vec<Value>,
     pub(super) scenes: Vec<Value>,
+    /// The same with every object in another place.
+    pub(super) reordered: Vec<Value>,
     most_objects: usize,
     truths: Vec<Value>,
 }
@@ -38,14 +40,15 @@ impl Scenes {
         let mut scene = |scene: &Scene| {
             most_objects = most_objects.max(scene.objects.len());
             let rows = pix2code::rows(schema, scene).into_iter();
-            let objects = rows.map(|row| list(row.into_iter().map(Value::integer).collect())).collect();
-            list(objects)
+            let objects: Vec<_> = rows.map(|row| list(row.into_iter().map(Value::integer).collect())).collect();
+            let turned = objects.iter().copied().cycle().skip(1).take(objects.len()).collect();
+            (list(objects), list(turned))
         };
-        let scenes = scenes.into_iter().map(&mut scene).collect();
+        let (scenes, reordered) = scenes.into_iter().map(&mut scene).unzip();
         // Each number's digits after its leading one spell a different list.
         let spelled = |number: u32| (0..number.ilog2()).map(|bit| Value::truth(number >> bit & 1 == 1)).collect();
         let truths = (1..2 << MAX_TRUTHS).map(|number| list(spelled(number))).collect();
-        Self { items, scenes, most_objects, truths }
+        Self { items, scenes, reordered, most_objects, truths }
     }
 
     /// A program's answer on each scene; `None` if it fails on any, or is none that a grammar could build.

@@ -78,10 +78,11 @@ impl<'a> Typed<'a> {
     /// Searches, and also tells how many programs it tested.
     pub fn search_counting(&self, examples: &Examples<'_>, limits: &Limits) -> (Outcome<Term>, u64) {
         let (meter, scenes) = (Meter::new(limits, DEFAULT_BUDGET), Scenes::new(examples.schema, examples.scenes));
-        let mut judge = Judge::new(&scenes, examples.labels, &self.table.grammar.routines, &meter, self.keep);
+        let mut judge = Judge::new(&scenes, examples.labels, &self.table, &meter, self.keep);
         let stop = self.run(&mut judge, &scenes, &meter).break_value().and_then(|()| meter.stop());
-        let candidates = judge.kept.iter().filter_map(|kept| self.checked(self.term(&kept.code), examples)).collect();
-        (Outcome { candidates, stop: stop.unwrap_or(StopReason::Settled), work: meter.spent() }, judge.tested)
+        let tested = judge.tested;
+        let candidates = judge.best().iter().filter_map(|kept| self.checked(self.term(&kept.code), examples)).collect();
+        (Outcome { candidates, stop: stop.unwrap_or(StopReason::Settled), work: meter.spent() }, tested)
     }
 
     /// Breaks if a limit stops it.

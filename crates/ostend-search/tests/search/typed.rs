@@ -200,6 +200,38 @@ fn it_learns_a_rule_and_keeps_the_best_miss_when_a_label_is_wrong() {
 }
 
 #[test]
+fn parts_are_joined_long_before_the_enumeration_reaches_them() {
+    let (grammar, schema, scenes) = (grammar(&[HAS]), schema(), scenes(200, &mut Pcg64::seed_from_u64(3)));
+    let some = |column: u32, value: u32| format!("(exists ({HAS} {column} {value}) $0)");
+    let (red, blue, shiny) = (some(4, 0), some(4, 1), some(5, 1));
+    let rules =
+        [format!("(and {red} {blue})"), format!("(or {red} {shiny})"), format!("(and {red} (and {blue} {shiny}))")];
+    for rule in rules {
+        let labels = reference(&term(&format!("(lambda {rule})")), &scenes).unwrap();
+        let examples = Examples { schema: &schema, scenes: &scenes[..100], labels: &labels[..100] };
+        let outcome = Typed::new(&grammar, &lively(&grammar)).search(&examples, &budget(1_000_000));
+        assert_eq!(outcome.stop, StopReason::Budget);
+        assert_eq!(reference(&outcome.candidates[0].program, &scenes).unwrap(), labels, "{rule}");
+    }
+}
+
+#[test]
+fn a_late_program_may_read_the_order_of_objects_only_if_chance_cannot_explain_its_fit() {
+    let (grammar, schema) = (grammar(&[HAS]), schema());
+    let scenes: Vec<_> =
+        scenes(200, &mut Pcg64::seed_from_u64(4)).into_iter().filter(|it| it.objects.len() > 2).collect();
+    let labels = reference(&term(&format!("(lambda ({HAS} 4 (index 5 (car $0)) (index 2 $0)))")), &scenes).unwrap();
+    let mut reversed = scenes.clone();
+    reversed.iter_mut().for_each(|scene| scene.objects.reverse());
+    let reads_order = |count: usize| {
+        let examples = Examples { schema: &schema, scenes: &scenes[..count], labels: &labels[..count] };
+        let best = Typed::new(&grammar, &lively(&grammar)).search(&examples, &budget(20_000_000)).candidates.remove(0);
+        best.confusion.errors() == 0 && reference(&best.program, &scenes) != reference(&best.program, &reversed)
+    };
+    assert!(reads_order(60) && !reads_order(18));
+}
+
+#[test]
 fn limits_stop_it_and_threads_change_nothing() {
     let (grammar, mut rng) = (grammar(&ENTRIES), Pcg64::seed_from_u64(5));
     let (scenes, labels) = (scenes(80, &mut rng), (0..80).map(|_| rng.random()).collect::<Vec<_>>());
