@@ -67,6 +67,17 @@ impl AnnotatedImages {
             _ => Ok(all),
         }
     }
+
+    /// The images that a text file does not name, and those that it does.
+    pub(crate) fn split(&self, list: &Path) -> Result<[Self; 2]> {
+        let names = listed_names(list)?;
+        let (listed, others): (Vec<_>, _) = self.images.iter().cloned().partition(|it| is_listed(&it.1.id, &names));
+        if listed.iter().all(|(_, scene)| scene.objects.is_empty()) {
+            let error = ostend_scene::Error::new(list, "it names no image that has boxes");
+            return Err(error.cure("list some of the input's images; with --only, list them there too").into());
+        }
+        Ok([others, listed].map(|images| Self { schema: self.schema.clone(), images }))
+    }
 }
 
 fn file_name(path: &str) -> &str {

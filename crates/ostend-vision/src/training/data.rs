@@ -20,6 +20,7 @@ use crate::{AnnotatedImages, Result, load_image};
 const FEWEST_IMAGES: usize = 8;
 /// Below this many images, a backbone that starts from nothing seldom learns much.
 const FEW_IMAGES: usize = 50;
+const THRESHOLD_SAMPLE: usize = 100;
 const FEW_BOXES: usize = 5;
 const LARGEST_DEFAULT_SIZE: u32 = 320;
 /// A box with a side under this many pixels, once scaled, is hard to find.
@@ -34,7 +35,9 @@ pub struct TrainingData {
     pub size: u32,
     /// The width and height of a batch.
     pub canvas: (u32, u32),
+    /// Those to train on, then those that are held out.
     items: Vec<Item>,
+    held_out: usize,
 }
 
 struct Item {
@@ -50,7 +53,10 @@ impl TrainingData {
     /// Reads every image once, so that whatever is wrong shows before training starts.
     pub fn check(annotated: &AnnotatedImages, settings: &Settings, control: &Control) -> Result<Self> {
         let warn = |text: String| control.warn(text);
-        let total = annotated.images.len();
+        let parts = settings.hold_out.as_deref().map(|list| annotated.split(list)).transpose()?;
+        let (annotated, held_out) = parts.as_ref().map_or((annotated, &[][..]), |[kept, out]| (kept, &out.images));
+        let all: Vec<_> = annotated.images.iter().chain(held_out).collect();
+        let total = all.len();
         let with_boxes = annotated.images.iter().filter(|(_, scene)| !scene.objects.is_empty()).count();
         if with_boxes < FEWEST_IMAGES {
             return Err(refused(format!(
@@ -65,7 +71,7 @@ impl TrainingData {
         let size = settings.size.unwrap_or_else(|| own_size(median(longer_sides)));
 
         let (done, bytes) = (AtomicUsize::new(0), AtomicUsize::new(0));
-        let items = in_order(&annotated.images, rayon::current_num_threads(), control, |(path, scene)| {
+        let items = in_order(&all, rayon::current_num_threads(), control, |(path, scene)| {
             let image = load_image(path)?;
             let dimensions = fitted(image.dimensions(), size);
             let held = bytes.fetch_add(3 * (dimensions.0 * dimensions.1) as usize, Relaxed) < MEMORY;
@@ -83,11 +89,20 @@ impl TrainingData {
         let canvas =
             (median(items.iter().map(|item| item.dimensions.0)), median(items.iter().map(|item| item.dimensions.1)));
         let schema = Schema::new(learnt.into_iter().map(|learnt| learnt.attribute).collect());
-        Ok(Self { schema, size, canvas, items })
+        Ok(Self { schema, size, canvas, items, held_out: held_out.len() })
     }
 
+    /// How many images there are to train on.
     pub fn len(&self) -> usize {
-        self.items.len()
+        self.items.len() - self.held_out
+    }
+
+    /// The positions of the images to choose a threshold on: those held out, or else a sample of the others.
+    pub fn for_threshold(&self) -> Vec<usize> {
+        match self.held_out {
+            0 => (0..self.len()).step_by(self.len().div_ceil(THRESHOLD_SAMPLE)).collect(),
+            _ => (self.len()..self.items.len()).collect(),
+        }
     }
 
     /// An image at the training size, with its objects.
@@ -102,7 +117,7 @@ impl TrainingData {
 
     /// Changes with the annotations, but not when the files move.
     pub fn digest(&self) -> String {
-        let objects = self.items.iter().flat_map(|item| &item.objects);
+        let objects = self.items[..self.len()].iter().flat_map(|item| &item.objects);
         let numbers = objects.flat_map(|Object { bounds, values, .. }| {
             bounds.edges().into_iter().chain(values.iter().map(|value| value.as_f32()))
         });

@@ -34,8 +34,6 @@ use crate::{AnnotatedImages, Error, Result};
 /// The score threshold until training ends and measures a better one.
 const EARLY_THRESHOLD: f32 = 0.4;
 
-/// How many training images that measurement takes.
-const THRESHOLD_SAMPLE: usize = 100;
 /// Progress is told in this many steps, since the clock may decide how many batches there are.
 const STEPS: u64 = 1000;
 
@@ -167,7 +165,7 @@ impl Run<'_> {
 
     fn measure_threshold(&self) -> Result<f32> {
         let detector = self.trainer.detector();
-        let sample = (0..self.data.len()).step_by(self.data.len().div_ceil(THRESHOLD_SAMPLE)).map(|at| {
+        let sample = self.data.for_threshold().into_iter().map(|at| {
             let (image, truth) = self.data.example(at)?;
             Ok((truth.to_vec(), detect_at(&image, image.dimensions(), |input| detector.detect(input, LOWEST_SCORE))?))
         });

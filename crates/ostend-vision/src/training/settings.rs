@@ -61,6 +61,8 @@ ostend_base::options! {
         pub flip: Flip = one_of("FLIP", &[("none", Flip::None), ("horizontal", Flip::Horizontal), ("both", Flip::Both)]),
         /// By what share to scale images up and down; use 0 if size is an attribute.
         pub zoom: f32 = number("SHARE"),
+        /// Leave the images that this file names out of training, and choose the score threshold on them.
+        pub hold_out: Option<PathBuf> = path("LIST"),
         /// Fixes the first weights, the order of images and their augmentation.
         pub seed: u64 = number("N"),
     }
@@ -83,6 +85,7 @@ impl Default for Settings {
             batch: 8,
             flip: Flip::default(),
             zoom: 0.15,
+            hold_out: None,
             seed: 0,
             earlier: Earlier::default(),
         }

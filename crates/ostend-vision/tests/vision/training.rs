@@ -88,6 +88,28 @@ fn a_resumed_run_equals_an_unbroken_one() {
 }
 
 #[test]
+fn held_out_images_choose_the_threshold_and_teach_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let [plain, held, list] = ["plain", "held", "list.txt"].map(|name| folder.path().join(name));
+    let (mut images, mut settings) = (discs(folder.path(), 32, 0), settings(12, Earlier::Refuse));
+    let usual = run(&images, &settings, &plain).unwrap();
+    // Their discs are too faint to score as the others do.
+    for (path, scene) in discs(folder.path(), 8, 1).images {
+        let mut faint = ostend_vision::load_image(&path).unwrap();
+        faint.iter_mut().for_each(|level| *level = 147 + *level / 3);
+        save_png(&faint, &path).unwrap();
+        images.images.push((path, scene));
+    }
+    settings.hold_out = Some(list.clone());
+    fs::write(&list, "9-9").unwrap();
+    assert_fails(run(&images, &settings, &held), &["list.txt", "names no image"]);
+    fs::write(&list, (0..8).map(|number| format!("1-{number}\n")).collect::<String>()).unwrap();
+    let summary = run(&images, &settings, &held).unwrap();
+    assert_eq!((summary.images, &summary.losses), (32, &usual.losses));
+    assert!(summary.threshold < usual.threshold, "{summary:?} {usual:?}");
+}
+
+#[test]
 fn bad_data_is_reported_before_anything_is_written() {
     let folder = tempfile::tempdir().unwrap();
     let (out, mut plain) = (folder.path().join("out"), Settings::default());
