@@ -12,6 +12,7 @@ mod random;
 mod rules;
 mod scenes;
 mod stored;
+mod trained;
 
 /// Gives an input to a parser and uses what it accepts. `None` if the input was refused; a panic is a fault.
 pub type Target = fn(&[u8]) -> Option<()>;
@@ -30,12 +31,14 @@ pub const TARGETS: &[(&str, Target)] = &[
     ("create-ml", |data| scenes::file(data, &["annotations.json"])),
     ("curi-concept", rules::curi_concept),
     ("cvat", |data| scenes::file(data, &["annotations.xml"])),
+    ("extractor", trained::extractor),
     ("hugging-face", |data| scenes::folder(data, &["metadata.jsonl"])),
     ("kitti", |data| scenes::folder(data, &["label_2/a.txt", "label_2/b.txt"])),
     ("label-csv", scenes::label_csv),
     ("label-studio", |data| scenes::file(data, &["export"])),
     ("labelme", |data| scenes::folder(data, &["a.json", "b.json"])),
-    ("object-csv", |data| scenes::file(data, &["objects.csv"])),
+    ("model", trained::model),
+    ("object-csv", |data| scenes::file(data, &["objects.csv", "classes.csv"])),
     ("pix2code", rules::pix2code),
     ("rule", rules::relational),
     ("rule-file", stored::rule),
