@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use cpu_time::ProcessTime;
 use ostend_core::alien::{self, CompareOptions, DataOptions};
-use ostend_core::extractors::{AnnotatedImages, Earlier, Head, Settings};
+use ostend_core::extractors::{AnnotatedImages, Backbone, Earlier, Head, Settings};
 use ostend_core::{
     Control, Evaluation, Event, Extractor, LearnOptions, LoadOptions, Loader, Model, Result, Vocabulary, evaluate,
 };
@@ -112,6 +112,9 @@ impl Laboratory {
             let mut settings = Settings::default();
             (settings.head, settings.seed, settings.earlier) = (head, seed, Earlier::Resume);
             (settings.epochs, settings.size) = (self.plan.extractor_sizes().2, self.plan.quick.then_some(QUICK_SIZE));
+            if head == Head::Pix2Seq && !self.plan.quick {
+                settings.backbone = Backbone::ResNet18;
+            }
             Ok(timed(|| images.train(&settings, folder, &self.control))?.1)
         })?;
         Ok((folder.display().to_string(), seconds))

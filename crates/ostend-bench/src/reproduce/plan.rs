@@ -50,6 +50,6 @@ impl Plan {
 
     /// The most test tasks that are drawn as images.
     pub(super) fn pictured_tasks(&self) -> usize {
-        if self.quick { 2 } else { 30 }
+        if self.quick { 2 } else { 100 }
     }
 }

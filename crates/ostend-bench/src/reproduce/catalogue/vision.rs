@@ -20,9 +20,10 @@ pub(super) fn extractors(plan: &Plan) -> Design {
     };
     let rows = PUBLISHED.iter().flat_map(|&(world, published)| HEADS.map(|head| row(head(world), published))).collect();
     let (train, test, epochs) = plan.extractor_sizes();
+    let start = if plan.quick { "random weights" } else { "a pretrained ResNet-18" };
     let note = format!(
-        "On {test} generated images. `shapes` and `clevr` come with Ostend; the others start from random weights \
-         (images: {train}, epochs: {epochs}). The paper fine-tuned a pretrained ResNet-50."
+        "On {test} generated images. `shapes` and `clevr` come with Ostend; the others are trained (images: {train}, \
+         epochs: {epochs}), Pix2Seq from {start}. The paper fine-tuned a pretrained ResNet-50."
     );
     Design::new(&measure::AP, rows, &[&note, OTHER_SCENES])
 }
