@@ -48,6 +48,7 @@ pub(crate) fn train(
     steps: usize,
     seed: u64,
 ) -> Result<Recognition> {
+    ostend_neural::require_device()?;
     let grammar = &*knowledge.grammar;
     let Layout { contexts, children, prior } = grammar.layout();
     let mut network = match old {

@@ -5,7 +5,7 @@ use std::path::Path;
 use rayon::prelude::{IntoParallelRefIterator, ParallelIterator};
 use safetensors::SafeTensors;
 
-use crate::backend::{Infer, tensor};
+use crate::backend::{Infer, require_device, tensor};
 use crate::error::{Result, bad_download, in_file};
 use crate::hub::WEIGHTS;
 use crate::parameters::{Origin, Parameters, Spec};
@@ -15,6 +15,7 @@ const BATCH_NORM_EPSILON: f32 = 1e-5;
 
 /// The values of `specs` from the weights file in `folder`.
 pub(crate) fn import(folder: &Path, specs: &[Spec]) -> Result<Parameters<Infer>> {
+    require_device()?;
     let path = folder.join(WEIGHTS);
     let bytes = std::fs::read(&path).map_err(in_file(&path))?;
     let unfit = |reason: String| bad_download(&path, reason);

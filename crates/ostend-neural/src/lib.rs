@@ -16,6 +16,8 @@ pub mod detector;
 mod detr;
 mod encoder;
 mod error;
+#[cfg(any(test, feature = "cuda"))]
+mod gpu;
 pub mod hub;
 mod image;
 mod import;
@@ -31,7 +33,7 @@ mod resnet;
 mod transformer;
 mod weights;
 
-pub use backend::best;
+pub use backend::{best, require_device};
 pub use detr::Detr;
 pub use encoder::ImageEncoder;
 pub use error::{Error, Result};

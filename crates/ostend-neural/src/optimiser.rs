@@ -102,19 +102,23 @@ fn square(tensor: &Tensor4<Infer>) -> Tensor4<Infer> {
 /// Brings each singular value of a tall matrix near 1, by Newton-Schulz iteration on its small Gram matrix.
 fn orthogonalise(matrix: Tensor4<Infer>) -> Tensor4<Infer> {
     const POLYNOMIAL: [f32; 3] = [3.4445, -4.775, 2.0315];
+    // A GPU multiplies with ten bits, and each step makes the Gram matrix's error 12 times larger, so it starts afresh.
+    const RUNS: &[usize] = if cfg!(feature = "cuda") { &[2, 3] } else { &[5] };
     let width = matrix.dims()[3];
     let norm = square(&matrix).sum().into_scalar().elem::<f32>().sqrt();
     let matrix = matrix / (norm + 1e-12);
     let identity = Tensor::<Infer, 2>::eye(width, &matrix.device()).reshape([1, 1, width, width]);
-    let mut gram = matrix.clone().transpose().matmul(matrix.clone());
-    let mut product = identity.clone();
-    for _ in 0..5 {
-        let [a, b, c] = POLYNOMIAL;
-        let factor = identity.clone() * a + gram.clone() * b + gram.clone().matmul(gram.clone()) * c;
-        gram = factor.clone().matmul(gram).matmul(factor.clone());
-        product = product.matmul(factor);
-    }
-    matrix.matmul(product)
+    RUNS.iter().fold(matrix, |matrix, &steps| {
+        let mut gram = matrix.clone().transpose().matmul(matrix.clone());
+        let mut product = identity.clone();
+        for _ in 0..steps {
+            let [a, b, c] = POLYNOMIAL;
+            let factor = identity.clone() * a + gram.clone() * b + gram.clone().matmul(gram.clone()) * c;
+            gram = factor.clone().matmul(gram).matmul(factor.clone());
+            product = product.matmul(factor);
+        }
+        matrix.matmul(product)
+    })
 }
 
 #[cfg(test)]

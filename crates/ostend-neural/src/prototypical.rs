@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use burn_tensor::Tensor;
 use burn_tensor::activation::softmax;
 
-use crate::backend::{Compute, Infer, Tensor4, cross_entropy, matrix, pick, tensor, values};
+use crate::backend::{Compute, Infer, Tensor4, cross_entropy, matrix, pick, require_device, tensor, values};
 use crate::error::{Result, failure, require};
 use crate::image::{Image, stack};
 use crate::layers::{Conv, Role, chain, perceptron};
@@ -232,6 +232,7 @@ impl Prototypical {
     /// An untrained network.
     pub fn new(modality: Modality, pooling: Pooling, seed: u64) -> Result<Self> {
         let layers = Layers::new(modality, pooling)?;
+        require_device()?;
         let parameters = layers.plan.initialise(seed);
         Ok(Self { optimiser: Optimiser::new(&parameters), layers, parameters })
     }

@@ -10,7 +10,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use crate::backend::{Infer, tensor, values};
+use crate::backend::{Infer, require_device, tensor, values};
 use crate::error::{Error, Result, failure, require};
 use crate::parameters::{Parameters, Plan, Spec};
 
@@ -99,6 +99,7 @@ impl<'a> Stored<'a> {
     }
 
     pub fn parameters(&self, prefix: &str, plan: &Plan) -> Result<Parameters<Infer>> {
+        require_device()?;
         let read =
             |spec: &Spec| Ok(tensor(floats(&self.0, &format!("{prefix}{}", spec.name), &spec.shape)?, spec.shape));
         plan.specs.iter().map(read).collect::<Result<_, String>>().map(Parameters).map_err(damaged)

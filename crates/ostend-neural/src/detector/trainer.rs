@@ -5,6 +5,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::{Backbone, Design, Detector, Example, Network};
+use crate::backend::require_device;
 use crate::error::{Result, failure, require};
 use crate::image::{Target, area};
 use crate::import::import;
@@ -31,6 +32,7 @@ impl Trainer {
     /// Starts from seeded weights. [`Backbone::ResNet18`] needs the folder of its `pretrained` weights.
     pub fn new(design: Design, seed: u64, pretrained: Option<&Path>) -> Result<Self> {
         let network = Network::new(design)?;
+        require_device()?;
         let mut parameters = network.plan.initialise(seed);
         if network.design.backbone == Backbone::ResNet18 {
             let missing = || failure(format!("the ResNet-18 backbone needs {}", Backbone::RESNET18_MODEL));

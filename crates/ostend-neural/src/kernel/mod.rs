@@ -137,60 +137,18 @@ impl Backward<Infer, 3> for Convolution {
 
 #[cfg(test)]
 mod tests {
-    use rand::{Rng, SeedableRng};
-    use rand_pcg::Pcg64;
-
     use super::*;
-    use crate::backend::{plain_convolution, plain_max_pool, values};
+    use crate::backend::plain_max_pool;
+    use crate::backend::reference::{assert_close, assert_convolves, random};
 
-    fn random<B: Compute>(shape: [usize; 4], rng: &mut Pcg64) -> Tensor4<B> {
-        tensor((0..shape.iter().product()).map(|_| rng.random_range(-1.0..1.0)).collect(), shape)
-    }
-
-    fn assert_close(ours: Tensor4<Infer>, theirs: Tensor4<Infer>) {
-        assert_eq!(ours.dims(), theirs.dims());
-        for (a, b) in values(ours).into_iter().zip(values(theirs)) {
-            assert!((a - b).abs() <= 1e-3 * (1.0 + b.abs()), "{a} against {b}");
-        }
-    }
-
-    /// The plain operations are also what a GPU runs.
     #[test]
     fn convolution_and_its_gradients_match_burns() {
-        let rng = &mut Pcg64::seed_from_u64(1);
-        for (size, stride, [images, height, width, inputs], outputs, relu, skips) in [
-            (1, 1, [2, 1, 7, 5], 3, false, false),
-            (1, 2, [2, 5, 6, 33], 40, true, false),
-            (3, 1, [3, 15, 14, 35], 70, true, true),
-            (3, 2, [2, 9, 8, 3], 32, true, false),
-            (7, 2, [1, 3, 11, 3], 8, false, true),
-        ] {
-            let shapes = [[images, height, width, inputs], [size, size, inputs, outputs], [1, 1, 1, outputs]];
-            let leaves = shapes.map(|shape| random::<Infer>(shape, rng));
-            let shape = [images, height.div_ceil(stride), width.div_ceil(stride), outputs];
-            let (skip, weights) = (skips.then(|| random::<Infer>(shape, rng)), random::<Infer>(shape, rng));
-            let window = Window { stride, relu };
-            let [ours, theirs] = [true, false].map(|fused| {
-                let leaves = leaves.clone().map(|leaf| Tensor4::<Train>::from_inner(leaf).require_grad());
-                let [input, kernel, bias] = leaves.clone();
-                let skip = skip.clone().map(Tensor::from_inner);
-                let output = match fused {
-                    true => Train::convolve(input, kernel, bias, skip, window),
-                    false => finish(plain_convolution(input, kernel, stride) + bias, skip, relu),
-                };
-                let gradients = (output.clone() * Tensor::from_inner(weights.clone())).sum().backward();
-                let [a, b, c] = leaves.map(|leaf| leaf.grad(&gradients).unwrap());
-                [output.inner(), a, b, c]
-            });
-            let [input, kernel, bias] = leaves;
-            assert_close(Infer::convolve(input, kernel, bias, skip, window), theirs[0].clone());
-            ours.into_iter().zip(theirs).for_each(|(ours, theirs)| assert_close(ours, theirs));
-        }
+        assert_convolves(&Train::convolve);
     }
 
     #[test]
     fn max_pool_matches_burns() {
-        let input = random::<Infer>([2, 7, 6, 5], &mut Pcg64::seed_from_u64(2));
+        let input = random([2, 7, 6, 5], 2);
         assert_close(Infer::max_pool(input.clone()), plain_max_pool(input));
     }
 }

@@ -105,9 +105,9 @@ impl Linear {
 }
 
 pub(super) struct Norm {
-    gain: Vec<f32>,
-    bias: Vec<f32>,
-    epsilon: f32,
+    pub gain: Vec<f32>,
+    pub bias: Vec<f32>,
+    pub epsilon: f32,
 }
 
 impl Norm {
@@ -136,11 +136,13 @@ pub(super) enum Activation {
 }
 
 impl Activation {
+    pub const QUICK_SLOPE: f32 = 1.702;
+
     pub fn apply(self, values: &mut [f32]) {
         match self {
             Self::Gelu => Gelu {}.map_mut(values),
             Self::TanhGelu => ApproxGelu {}.map_mut(values),
-            Self::QuickGelu => Swish { alpha: 1.702 }.map_mut(values),
+            Self::QuickGelu => Swish { alpha: Self::QUICK_SLOPE }.map_mut(values),
         }
     }
 }

@@ -1,8 +1,12 @@
-//! The three pretrained transformers that see any photo. They only run forwards, so they are plain matrix products on
-//! the CPU, and their sizes come from their own files.
+//! The three pretrained transformers that see any photo. They only run forwards, so they are plain matrix products,
+//! and their sizes come from their own files.
 
+#[cfg_attr(feature = "cuda", allow(dead_code))]
+mod block;
 mod checkpoint;
 mod dino;
+#[cfg(any(test, feature = "cuda"))]
+mod gpu_block;
 mod layers;
 mod owl;
 mod quantised;

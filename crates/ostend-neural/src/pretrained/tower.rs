@@ -1,7 +1,12 @@
 //! A stack of transformer blocks that normalise first, which is the body of all three models.
 
+#[cfg(not(feature = "cuda"))]
+use super::block::Block;
 use super::checkpoint::Checkpoint;
-use super::layers::{Activation, Linear, Norm, attend};
+#[cfg(feature = "cuda")]
+use super::gpu_block::Block;
+use super::layers::{Activation, Linear, Norm};
+use crate::backend::require_device;
 use crate::error::Result;
 
 /// What a family calls the parts of a block.
@@ -27,7 +32,7 @@ pub(super) struct Shape {
     pub epsilon: f32,
     pub activation: Activation,
     pub is_causal: bool,
-    /// Whether the blocks multiply in bytes. Those that read text do not, as they run seldom.
+    /// Whether the blocks multiply in bytes on a CPU. Those that read text do not, as they run seldom.
     pub is_quantised: bool,
 }
 
@@ -61,12 +66,11 @@ impl Shape {
     }
 }
 
-struct Block {
-    norms: [Norm; 2],
-    attention: Linear,
-    mixing: Linear,
-    widening: Linear,
-    narrowing: Linear,
+/// A block's numbers, as its file has them.
+pub(super) struct BlockWeights {
+    pub norms: [Norm; 2],
+    /// The weights and biases of attention's input and output, and of the perceptron's two layers.
+    pub layers: [(Vec<f32>, Vec<f32>); 4],
 }
 
 pub(super) struct Tower {
@@ -76,45 +80,33 @@ pub(super) struct Tower {
 
 impl Tower {
     pub fn read(file: &Checkpoint, prefix: &str, naming: &Naming, shape: Shape) -> Result<Self> {
+        require_device()?;
         // On one thread, so that a worker may load a model while the others wait for it.
-        let blocks = (0..shape.depth).map(|at| Block::read(file, &format!("{prefix}.{at}"), naming, shape));
-        Ok(Self { shape, blocks: blocks.collect::<Result<_>>()? })
+        let weights = (0..shape.depth).map(|at| BlockWeights::read(file, &format!("{prefix}.{at}"), naming, shape));
+        Ok(Self { shape, blocks: weights.map(|it| Ok(Block::new(it?, shape))).collect::<Result<_>>()? })
     }
 
     /// Runs sequences of `length` tokens each. `after` sees them after each block, with the number of blocks done.
     pub fn run(&self, tokens: &mut [f32], length: usize, after: &mut dyn FnMut(usize, &[f32])) {
-        let Shape { width, heads, activation, is_causal, .. } = self.shape;
-        let (mut narrow, mut triples, mut wide) = (tokens.to_vec(), Vec::new(), Vec::new());
-        for (done, block) in self.blocks.iter().enumerate() {
-            narrow.copy_from_slice(tokens);
-            block.norms[0].apply(&mut narrow);
-            block.attention.write(&narrow, &mut triples);
-            for (sequence, output) in triples.chunks(3 * width * length).zip(narrow.chunks_mut(width * length)) {
-                attend(sequence, width, heads, is_causal, output);
-            }
-            block.mixing.add(&narrow, tokens);
-            narrow.copy_from_slice(tokens);
-            block.norms[1].apply(&mut narrow);
-            block.widening.write(&narrow, &mut wide);
-            activation.apply(&mut wide);
-            block.narrowing.add(&wide, tokens);
-            after(done + 1, tokens);
-        }
+        Block::run_all(&self.blocks, self.shape, tokens, length, after);
     }
 }
 
-impl Block {
+impl BlockWeights {
     fn read(file: &Checkpoint, prefix: &str, naming: &Naming, shape: Shape) -> Result<Self> {
         let (name, width) = (|part: &str| format!("{prefix}.{part}"), shape.width);
-        let linear = if shape.is_quantised { Linear::quantised } else { Linear::new };
-        let (mut weights, mut biases) = (Vec::new(), Vec::new());
+        let narrow = |part: &str, inputs: usize| {
+            let (weights, bias) = Linear::parts(file, &name(part), inputs)?;
+            if bias.len() == width { Ok((weights, bias)) } else { Err(file.unfit("its layers do not fit together")) }
+        };
+        let mut attention = (Vec::new(), Vec::new());
         for part in &naming.attention[..3] {
-            let (own, bias) = Linear::parts(file, &name(part), width)?;
-            weights.extend(own);
-            biases.extend(bias);
+            let (weights, bias) = narrow(part, width)?;
+            attention.0.extend(weights);
+            attention.1.extend(bias);
         }
-        let scaled = |part: &str, inputs: usize, half: usize| {
-            let (mut weights, mut bias) = Linear::parts(file, &name(part), inputs)?;
+        let scaled = |part: &str, inputs: usize, half: usize| -> Result<_> {
+            let (mut weights, mut bias) = narrow(part, inputs)?;
             if let Some(scales) = naming.scales {
                 for ((row, bias), scale) in
                     weights.chunks_mut(inputs).zip(&mut bias).zip(file.vector(&name(scales[half]), width)?)
@@ -122,15 +114,13 @@ impl Block {
                     row.iter_mut().chain([bias]).for_each(|it| *it *= scale);
                 }
             }
-            linear(&weights, bias).giving(width, file)
+            Ok((weights, bias))
         };
-        let widening = Linear::parts(file, &name("mlp.fc1"), width).map(|(weights, bias)| linear(&weights, bias))?;
+        let widening = Linear::parts(file, &name("mlp.fc1"), width)?;
+        let narrowing = scaled("mlp.fc2", widening.1.len(), 1)?;
         Ok(Self {
             norms: [shape.norm(file, &name(naming.norms[0]))?, shape.norm(file, &name(naming.norms[1]))?],
-            attention: linear(&weights, biases).giving(3 * width, file)?,
-            mixing: scaled(naming.attention[3], width, 0)?,
-            narrowing: scaled("mlp.fc2", widening.outputs(), 1)?,
-            widening,
+            layers: [attention, scaled(naming.attention[3], width, 0)?, widening, narrowing],
         })
     }
 }

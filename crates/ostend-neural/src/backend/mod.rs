@@ -2,11 +2,17 @@
 //!
 //! Every tensor has four axes with channels last: `[image, row, column, channel]`, or `[sequence, 1, token, channel]`.
 
+#[cfg(test)]
+pub(crate) mod reference;
+
+use std::panic::{catch_unwind, set_hook, take_hook};
+use std::sync::LazyLock;
+
 use burn_autodiff::Autodiff;
 use burn_tensor::backend::Backend;
-use burn_tensor::module::{conv2d, max_pool2d};
-use burn_tensor::ops::ConvOptions;
 use burn_tensor::{Int, Tensor, TensorData, activation};
+
+use crate::error::{Result, require};
 
 /// The backend for running a network.
 #[cfg(not(feature = "cuda"))]
@@ -26,7 +32,7 @@ pub(crate) struct Window {
     pub relu: bool,
 }
 
-/// A backend with channels-last convolution. The CPU overrides these with the vector kernels of `kernel`.
+/// A backend with channels-last convolution: `kernel` has the CPU's, and `gpu` the GPU's.
 pub(crate) trait Compute: Backend {
     /// Convolves with a `[row, column, input, output]` kernel, adds the bias and `skip`, then applies the ReLU.
     fn convolve(
@@ -35,28 +41,39 @@ pub(crate) trait Compute: Backend {
         bias: Tensor4<Self>,
         skip: Option<Tensor4<Self>>,
         window: Window,
-    ) -> Tensor4<Self> {
-        finish(plain_convolution(input, kernel, window.stride) + bias, skip, window.relu)
-    }
+    ) -> Tensor4<Self>;
 
     /// ResNet's 3 x 3 maximum with stride 2. Only frozen layers may come before it.
-    fn max_pool(input: Tensor4<Self>) -> Tensor4<Self> {
-        plain_max_pool(input)
+    fn max_pool(input: Tensor4<Self>) -> Tensor4<Self>;
+
+    /// Some rows of a `[1, 1, row, channel]` table.
+    fn rows(table: Tensor4<Self>, rows: &[usize]) -> Tensor4<Self> {
+        let [_, _, length, channels] = table.dims();
+        table.reshape([length, channels]).select(0, indices(rows)).reshape([1, 1, rows.len(), channels])
     }
 }
 
-#[cfg(feature = "cuda")]
-impl Compute for Infer {}
-#[cfg(feature = "cuda")]
-impl Compute for Train {}
-
-pub(crate) fn plain_convolution<B: Backend>(input: Tensor4<B>, kernel: Tensor4<B>, stride: usize) -> Tensor4<B> {
-    let options = ConvOptions::new([stride; 2], [kernel.dims()[0] / 2; 2], [1; 2], 1);
-    conv2d(input.permute([0, 3, 1, 2]), kernel.permute([3, 2, 0, 1]), None, options).permute([0, 2, 3, 1])
+/// Refuses to go on if networks cannot run here.
+pub fn require_device() -> Result<()> {
+    // `burn` can only panic when it finds no driver, no device or no compiler for kernels.
+    static ADDS: LazyLock<bool> = LazyLock::new(|| {
+        let report = take_hook();
+        set_hook(Box::new(|_| {}));
+        let adds = catch_unwind(|| values(matrix::<Infer>(vec![1.0], 1) + 1.0)).is_ok();
+        set_hook(report);
+        adds
+    });
+    require(!cfg!(feature = "cuda") || *ADDS, || {
+        "this build runs its networks on an NVIDIA GPU, and cannot use one; install its driver and the CUDA toolkit, \
+         or build Ostend without `--features cuda`"
+            .into()
+    })
 }
 
+#[cfg(any(test, feature = "cuda"))]
 pub(crate) fn plain_max_pool<B: Backend>(input: Tensor4<B>) -> Tensor4<B> {
-    max_pool2d(input.permute([0, 3, 1, 2]), [3; 2], [2; 2], [1; 2], [1; 2], false).permute([0, 2, 3, 1])
+    let planes = input.permute([0, 3, 1, 2]);
+    burn_tensor::module::max_pool2d(planes, [3; 2], [2; 2], [1; 2], [1; 2], false).permute([0, 2, 3, 1])
 }
 
 /// What follows a convolution: the skip connection, then the ReLU.
@@ -85,10 +102,9 @@ pub(crate) fn indices<B: Backend>(indices: &[usize]) -> Tensor<B, 1, Int> {
 }
 
 /// The channel vectors at `rows`, counted over the first three axes, as `[1, 1, row, channel]`.
-pub(crate) fn pick<B: Backend>(tensor: Tensor4<B>, rows: &[usize]) -> Tensor4<B> {
+pub(crate) fn pick<B: Compute>(tensor: Tensor4<B>, rows: &[usize]) -> Tensor4<B> {
     let [images, height, width, channels] = tensor.dims();
-    let table = tensor.reshape([images * height * width, channels]);
-    table.select(0, indices(rows)).reshape([1, 1, rows.len(), channels])
+    B::rows(tensor.reshape([1, 1, images * height * width, channels]), rows)
 }
 
 /// Cross-entropy summed over rows, against target distributions that may carry a weight.
