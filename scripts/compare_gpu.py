@@ -15,6 +15,7 @@ import tempfile
 import time
 from array import array
 from collections.abc import Callable, Iterator
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -71,7 +72,7 @@ def embeddings(builds: Builds) -> Iterator[Row]:
     cpu, gpu = (json.loads(Path(f"{number}.json").read_text())["photos"]["examples"] for number in (0, 1))
     for name, field in [("SigLIP", "subject"), ("DINOv2", "patches")]:
         pairs = [(ours[field], theirs[field]) for ours, theirs in zip(cpu, gpu, strict=True) if field in ours]
-        apart = min(distance(ours, other) for (ours, _), (other, _) in zip(pairs, pairs[1:], strict=False))
+        apart = min(distance(ours, other) for (ours, _), (other, _) in pairwise(pairs))
         worst = max(distance(*pair) for pair in pairs)
         yield f"{name}: cosine distance, as a share of that between two photos", worst / apart, 0.5
 

@@ -155,7 +155,9 @@ impl Trainer<'_> {
         let search = |&at: &usize| {
             let (task, schema) = (&experience.tasks[at], &knowledge.grammar.library().schema);
             let (examples, background) = (task.examples(schema), experience.background(&task.scenes));
-            let logits = network.as_ref().map(|network| dream::logits(network, schema, &examples)).transpose()?;
+            // The network has learnt a solved task's programs by heart, and would only lead back to them.
+            let network = network.as_ref().filter(|_| !(wants_time && is_solved(&knowledge.frontiers[at])));
+            let logits = network.map(|network| dream::logits(network, schema, &examples)).transpose()?;
             let waiting = order.len() - started.fetch_add(1, Ordering::Relaxed);
             let share = (greed * rayon::current_num_threads() as f64 / waiting as f64).min(1.0);
             let slice = end.map(|end| end.saturating_duration_since(Instant::now()).mul_f64(share));

@@ -18,7 +18,7 @@ use crate::library::{Entry, Library, Weights, body, refuse};
 /// The name of the choice of any variable.
 const VARIABLE: &str = "variable";
 /// How many uses an equal weight counts as in a fit.
-const PSEUDO_COUNT: f32 = 2.0;
+const PSEUDO_COUNT: f32 = 10.0;
 const SWEEPS: usize = 8;
 /// What each symbol of an entry costs, in nats.
 const PENALTY: f32 = 1.5;
@@ -31,8 +31,10 @@ const KEPT: usize = 20;
 const SAMPLE: usize = 1024;
 /// The most symbols of a dream.
 const DREAM_SIZE: usize = 16;
-/// The most that the network may move a log weight.
+/// The largest correction of a log weight that the network may ask for.
 const MAX_CORRECTION: f32 = 6.0;
+/// The share of it that is made. Taught by a hundred tasks, the network is too sure of itself on new ones.
+const TRUST: f32 = 0.4;
 
 pub(crate) struct Typed {
     library: Library,
@@ -62,7 +64,7 @@ impl Typed {
     pub fn enumerate(&self, examples: &Examples<'_>, logits: Option<&[f32]>, limits: &Limits) -> Outcome<Term> {
         let mut weights = self.weights.clone();
         for (weight, logit) in weights.iter_mut().zip(logits.unwrap_or_default()) {
-            *weight += logit.clamp(-MAX_CORRECTION, MAX_CORRECTION);
+            *weight += TRUST * logit.clamp(-MAX_CORRECTION, MAX_CORRECTION);
         }
         let blanked = self.blanked(examples.scenes);
         let seen = Examples { scenes: blanked.as_deref().unwrap_or(examples.scenes), ..*examples };

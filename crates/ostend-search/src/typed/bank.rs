@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHasher};
 
 use super::code::Cell;
-use super::dialect::{Ground, TRUTH};
+use super::dialect::{Ground, INTEGER, TRUTH};
 use super::enumerate::{Shelf, Terms, enumerate};
 use super::holes::ROOT;
 use super::machine::{Machine, Value};
@@ -26,6 +26,8 @@ struct Behaviour {
     hash: u64,
     varies: bool,
     answers: bool,
+    /// Whether its first value is an integer that the vocabulary has.
+    is_digit: bool,
 }
 
 #[derive(Debug)]
@@ -98,12 +100,15 @@ impl Bank {
 
         for (hole, limit, positions) in holes {
             let must_vary = layout.must_vary[layout.holes[hole].context] && layout.shape(hole).ty == TRUTH;
+            let is_integer = layout.shape(hole).ty == INTEGER;
             let (shelf, mut positions) = (&mut self.shelves[hole], Vec::from_iter(positions));
             ostend_base::sort_by_key(&mut positions, |&position| terms.get(position).1);
             for position in positions {
-                let (Behaviour { hash, varies, answers }, (code, cost)) =
+                let (Behaviour { hash, varies, answers, is_digit }, (code, cost)) =
                     (self.behaviours[&keys[position]], terms.get(position));
-                if answers && (varies || !must_vary) && shelf.seen.insert(hash) {
+                // `(count s o)` is no way to write 1, however cheap the weights make it.
+                let is_disguised = is_integer && is_digit && !varies && code.len() > 2;
+                if answers && (varies || !must_vary) && !is_disguised && shelf.seen.insert(hash) {
                     shelf.terms.push(code, cost);
                 }
             }
@@ -134,5 +139,7 @@ fn behaviour<'a>(machine: &mut Machine<'a>, code: &'a [Cell], probes: std::slice
         varies |= digest.is_some() && digest != first;
         (!machine.ran_out()).then(|| digest.unwrap_or(0))
     });
-    Behaviour { hash: hash(digests), varies, answers: first.is_some() && !machine.ran_out() }
+    let hash = hash(digests);
+    let is_digit = (0..10).any(|digit| first == Some(machine.digest(Value::integer(digit))));
+    Behaviour { hash, varies, answers: first.is_some() && !machine.ran_out(), is_digit }
 }
