@@ -34,10 +34,11 @@ impl<'a> Background<'a> {
         let affordable = (MOST_PAIRS / pairs.max(1)).max(256);
         let pooled: Vec<&Scene> = evenly(pool, MOST_SCENES.min(affordable)).collect();
         let wanted = if pool.len() >= AMPLE_POOL { 0 } else { FILLED.min(affordable) };
-        let (remix, mut random) = (Remix::new(examples.schema, &donors), Pcg64Mcg::seed_from_u64(seed));
+        let has_negatives = examples.labels.contains(&false);
+        let (remix, mut random) = (Remix::new(examples.schema, &donors, has_negatives), Pcg64Mcg::seed_from_u64(seed));
         let frames = donors.iter().cycle().take(wanted.saturating_sub(pooled.len()));
         // The company of positives alone is the concept's, and would make it look common.
-        let company = world.noun.filter(|_| examples.labels.contains(&false)).map(|noun| Company::new(&donors, noun));
+        let company = world.noun.filter(|_| has_negatives).map(|noun| Company::new(&donors, noun));
         let scene = |frame| match &company {
             Some(company) if random.random::<f32>() < world.natural => company.scene(frame, &mut random),
             _ => remix.scene(frame, &mut random),

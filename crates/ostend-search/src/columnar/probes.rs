@@ -20,7 +20,7 @@ pub fn in_canonical_order(scene: &Scene) -> Scene {
 /// `count` copies of positives, each with a few values, places or objects changed.
 pub(super) fn probes(examples: &Examples<'_>, count: usize) -> Vec<Scene> {
     let positives: Vec<&Scene> = examples.labelled(true).collect();
-    let remix = Remix::new(examples.schema, examples.scenes);
+    let remix = Remix::new(examples.schema, examples.scenes, examples.labels.contains(&false));
     let sizes = examples.scenes.iter().map(|scene| scene.objects.len());
     let sizes = sizes.clone().min().unwrap_or(0)..sizes.max().unwrap_or(0);
     let attributes = examples.schema.attributes.len();

@@ -17,6 +17,8 @@ const ANYWHERE: f64 = 0.6;
 const ASTRAY: f64 = 0.9;
 /// How many places are tried for an object that should overlap no other.
 const ATTEMPTS: usize = 12;
+/// How often a value must have been expected for its absence to tell.
+const EXPECTED: usize = 3;
 
 /// The objects of some scenes, to draw on.
 pub struct Remix {
@@ -32,16 +34,22 @@ pub struct Remix {
 
 impl Remix {
     /// The result depends on the order of the scenes' objects.
-    pub fn new(schema: &Schema, scenes: &[Scene]) -> Self {
+    pub fn new(schema: &Schema, scenes: &[Scene], has_negatives: bool) -> Self {
         let unit = |scene: &Scene, object: &Object| scaled(object, 1.0 / scene.width, 1.0 / scene.height);
         let donors: Vec<Object> =
             scenes.iter().flat_map(|scene| scene.objects.iter().map(move |object| unit(scene, object))).collect();
         let in_use = InUse::new(schema, scenes);
+        // An extractor names all that it can see. If even the negatives lack most of that, so does the domain.
+        let is_foreign = |at: usize, count: usize| {
+            has_negatives
+                && donors.len() >= EXPECTED * count
+                && (2..=count / 2).contains(&in_use.positions(1, at).count())
+        };
         // That no example has one of a few values may be the concept itself; of many values, most are always absent.
         let named = |(at, attribute): (usize, &Attribute)| match attribute.values.len() {
             // A flag marks the exceptions, such as hidden objects, so it stays as rare as it is among the donors.
             _ if attribute.kind == Kind::Flag => Vec::new(),
-            count @ ..=FEW_VALUES => (0..count).map(Value::named).collect(),
+            count @ ..=FEW_VALUES if !is_foreign(at, count) => (0..count).map(Value::named).collect(),
             _ => in_use.positions(1, at).map(Value::named).collect(),
         };
         let values: Vec<Vec<Value>> = schema.attributes.iter().enumerate().map(named).collect();
