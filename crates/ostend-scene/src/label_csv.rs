@@ -69,7 +69,10 @@ pub(crate) fn parse(path: &Path, text: &str, on_disk: bool, wanted: &Wanted) -> 
         }
         // Several marks in a row are tags.
         (None, others) if has_header && are_marks(&table, others) && columns.is_empty() => return Ok(None),
-        _ => {
+        (None, others) => {
+            if has_header && others.iter().any(|&at| are_marks(&table, &[at])) {
+                check_marks(path, &table, others)?;
+            }
             let cause = format!("cannot tell which of the columns {:?} holds labels", first.iter().collect::<Vec<_>>());
             let cure = "head the columns `image,label`; or `image,xmin,ymin,xmax,ymax,class` for one object a row";
             return Err(Error::new(path, cause).cure(cure));
@@ -109,6 +112,17 @@ pub(crate) fn parse(path: &Path, text: &str, on_disk: bool, wanted: &Wanted) -> 
 
 fn marked<'a>(row: &'a StringRecord, columns: &'a [usize]) -> impl Iterator<Item = usize> + 'a {
     columns.iter().copied().filter(|&at| row.get(at).and_then(mark) == Some(true))
+}
+
+/// Refuses the first cell that keeps these columns from being one for each class.
+fn check_marks(path: &Path, table: &Table<'_>, columns: &[usize]) -> Result<()> {
+    table.for_each_row(true, |row, _| {
+        let Some(&at) = columns.iter().find(|&&at| row.get(at).is_some_and(|cell| mark(cell).is_none())) else {
+            return Ok(());
+        };
+        let cause = format!("no column is headed `label`, and `{}` is `{}`, not 1 or 0", &table.first[at], &row[at]);
+        Err(Error::new(path, cause).cure("head one column `label`, or keep only a column of 1 and 0 for each class"))
+    })
 }
 
 /// Whether no row marks more than one of these columns.

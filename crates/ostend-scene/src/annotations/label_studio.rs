@@ -1,6 +1,6 @@
 //! Label Studio's own exports: JSON, JSON-MIN and CSV. Regions are in percent of the image.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -162,7 +162,7 @@ fn add_csv(draft: &mut Draft, &Source { path, text, .. }: &Source<'_>) -> Result
     let (table, mut records) = (table.without_asides(true, image, &mut draft.warnings)?, Vec::new());
     table.for_each_row(true, |row, _| {
         let field = |(name, cell): (&str, &str)| {
-            let is_json = cell.starts_with("[{") || cell.starts_with("{\"");
+            let is_json = cell == "[]" || cell.starts_with("[{") || cell.starts_with("{\"");
             let value = if is_json {
                 serde_json::from_str(cell).map_err(|error| Error::json(path, &error))?
             } else {
@@ -185,7 +185,14 @@ fn add_records(draft: &mut Draft, path: &Path, records: Vec<Record>) -> Result<(
     let images =
         records.iter().enumerate().map(|(at, it)| image_of(it).map_err(refuse(at))).collect::<Result<Vec<_>>>()?;
     let last: HashMap<&str, usize> = images.iter().enumerate().map(|(at, (_, name))| (name.as_str(), at)).collect();
+    let holds_regions = |value: &Json| value.get(0).is_some_and(|first| first.get("original_width").is_some());
+    let drawn: HashSet<String> =
+        records.iter().flatten().filter(|(_, value)| holds_regions(value)).map(|(key, _)| key.clone()).collect();
     for (at, (mut record, (field, name))) in records.into_iter().zip(&images).enumerate() {
+        let is_text = |value: &Json| value.as_str().is_some_and(|text| !text.is_empty());
+        if let Some((key, _)) = record.iter().find(|(key, value)| drawn.contains(*key) && is_text(value)) {
+            return Err(refuse(at)(format!("`{key}` holds text, where other records hold a list of regions")));
+        }
         let is_labelled =
             ["annotator", "annotation_id"].iter().any(|it| record.get(*it).is_some_and(|it| !it.is_null()))
                 || record.values().any(|it| it.get(0).is_some_and(Json::is_object));

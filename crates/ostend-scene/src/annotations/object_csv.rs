@@ -9,7 +9,7 @@ use csv::StringRecord;
 use super::box_layout::{self, Layout};
 use super::draft::{Draft, checked_score};
 use super::format::{Format, Mark, Source};
-use super::open_images;
+use super::open_images::{self, ClassNames};
 use crate::image_file::is_image;
 use crate::table::{IMAGE_HEADINGS, Table, check_headings, column, heading};
 use crate::{BoundingBox, Error, Label, Object, Result, Value};
@@ -139,7 +139,7 @@ fn add(draft: &mut Draft, &Source { path, text, .. }: &Source<'_>) -> Result<()>
     check_headings(path, header)?;
     let table = table.without_asides(has_header, columns.image, &mut draft.warnings)?;
     let is_open_images = columns.class.is_some_and(|at| heading(&header[at]) == open_images::CLASS);
-    let names = is_open_images.then(|| open_images::class_names(path)).transpose()?;
+    let names = is_open_images.then(|| ClassNames::near(path)).transpose()?;
     if let Some(label) = columns.label {
         let mut are_truths = true;
         table.for_each_row(has_header, |row, _| {
@@ -240,10 +240,10 @@ impl<'a> Row<'a> {
         draft: &mut Draft,
         columns: &Columns,
         attributes: &[usize],
-        names: Option<&HashMap<String, String>>,
+        names: Option<&ClassNames>,
     ) -> Result<Option<Object>, String> {
         let class = columns.class.map_or("", |at| self.cell(at));
-        let class = names.and_then(|it| it.get(class)).map_or(class, String::as_str);
+        let class = names.map_or(class, |names| names.of(class, &mut draft.warnings));
         let bounds = match self.edges(columns.edges)? {
             [None, None, None, None] if class.is_empty() => return Ok(None),
             [None, None, None, None] => {
@@ -257,7 +257,7 @@ impl<'a> Row<'a> {
         };
         let mut object = if columns.class.is_some() { draft.object(bounds, class)? } else { Object::new(bounds, []) };
         object.score = checked_score(columns.score.map_or(Ok(None), |at| self.number(at))?.unwrap_or(1.0))?;
-        for &at in attributes.iter().filter(|&&at| names.is_none() || self.cell(at) != open_images::UNKNOWN) {
+        for &at in attributes.iter().filter(|&&at| names.is_none() || !open_images::is_unknown(self.cell(at))) {
             draft.set(&mut object, &self.header[at], &self.plain(at)?)?;
         }
         Ok(Some(object))

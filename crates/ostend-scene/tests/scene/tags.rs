@@ -34,6 +34,16 @@ fn one_mark_in_each_row_is_its_label() {
     assert_eq!(labels(&Reader::default().read_examples(&table).unwrap()), ["dog", "cat"]);
 }
 
+#[test]
+fn a_cell_that_is_no_mark_is_named() {
+    for (table, cell) in [
+        ("image,cat,dog\na.png,0,1\nb.png,n/a,0\n", "`cat` is `n/a`"),
+        ("image,cat,dog,remarks\na.png,0,1,\nb.png,1,0,checked\n", "`remarks` is `checked`"),
+    ] {
+        assert_refused(read_file("labels.csv", table), &["labels.csv", "line 3", cell, "1 or 0"]);
+    }
+}
+
 fn with_columns(table: &str, columns: &[&str]) -> Result<Input> {
     let (scratch, columns) = (Scratch::new(), columns.iter().map(ToString::to_string).collect());
     let options = ReadOptions { annotations: Some(data("coco.json")), columns, ..ReadOptions::default() };

@@ -194,3 +194,46 @@ fn open_images_names_its_classes_beside_its_boxes_and_marks_what_is_unknown() {
         (vec![format!("{DOG}; {DOG}")], vec!["true".to_owned(), "-".to_owned()])
     );
 }
+
+fn open_images(names: &str, unknown: &str) -> Input {
+    let scratch = Scratch::new();
+    scratch.images(&["a.png"]);
+    scratch.write("class-descriptions.csv", names);
+    let rows = format!("a,/m/0bt9lr,0.1,0.3,0.1,0.5,1.0\na,/m/0bt9lr,0.1,0.3,0.1,0.5,{unknown}");
+    read(&scratch.write("boxes.csv", format!("ImageID,LabelName,XMin,XMax,YMin,YMax,IsOccluded\n{rows}"))).unwrap()
+}
+
+#[test]
+fn open_images_reads_the_same_when_saved_again() {
+    for (names, unknown) in [
+        ("/m/0bt9lr,dog,\n", "-1.0"),
+        ("/M/0BT9LR;dog;checked\n", "−1"),
+        ("DisplayName,LabelName\ndog,/m/0bt9lr\n", "-1"),
+        (",LabelName,DisplayName\n0,/m/0bt9lr,dog\n", "-1"),
+    ] {
+        let input = open_images(names, unknown);
+        assert_eq!([values(&input, "class"), values(&input, "IsOccluded")], [["dog", "dog"], ["true", "-"]], "{names}");
+        assert_eq!(warned(&input, "kept by its id"), 0);
+    }
+}
+
+#[test]
+fn a_class_of_open_images_with_no_name_is_reported() {
+    for names in ["", "/m/0bt9lr,\n", "/m/0k4j,car\n"] {
+        let input = open_images(names, "-1");
+        assert_eq!(values(&input, "class"), ["/m/0bt9lr"; 2]);
+        assert_eq!(warned(&input, "kept by its id"), 2);
+    }
+}
+
+#[test]
+fn label_studios_damaged_regions_are_not_taken_for_a_label() {
+    let regions = r#""[{""x"": 10, ""y"": 10, ""width"": 20, ""height"": 40, ""original_width"": 200}]""#;
+    let export =
+        |cell: &str| format!("annotation_id,annotator,id,image,label\n1,1,1,a.png,{regions}\n2,1,2,b.png,{cell}");
+    assert_refused(read_file("export.csv", export("#NAME?")), &["export.csv", "record 2", "`label` holds text"]);
+    for none in ["", "[]"] {
+        let input = read_file("export.csv", export(none)).unwrap();
+        assert_eq!((labels(&input), set(&input).scenes[1].objects.len()), (vec!["-".to_owned(); 2], 0));
+    }
+}
