@@ -69,10 +69,16 @@ pub fn among_classes(probabilities: &[f64], sharpness: f64) -> Vec<f64> {
     normalise(&shares.map(|share| sharpness * share.ln()).collect::<Vec<_>>()).unwrap_or_default()
 }
 
-/// The sharpness under which examples' classes are likeliest. Each is given as its class and its held-out probabilities.
+/// The sharpness that best tells how often the likeliest class is right. Each example is given as its class and its held-out
+/// probabilities. Which of the others it is does not count, or a few odd labels would soften every answer.
 pub fn fit_sharpness(examples: &[(usize, Vec<f64>)]) -> f64 {
     let cost = |log: f64| {
-        let losses = examples.iter().map(|(class, each)| -among_classes(each, log.exp())[*class].ln());
+        let losses = examples.iter().map(|(class, each)| {
+            let shares = among_classes(each, log.exp());
+            let best = (0..shares.len()).max_by(|&a, &b| shares[a].total_cmp(&shares[b]));
+            let outcome = (0..shares.len()).filter(|&at| (Some(at) == best) == (Some(*class) == best));
+            -outcome.map(|at| shares[at]).sum::<f64>().ln()
+        });
         // A little over 1 is usual. Rules that fit are right on their own examples, so only errors may move it far.
         losses.sum::<f64>() + ((log - 0.1) / 0.2).powi(2) / 2.0
     };
@@ -145,4 +151,19 @@ pub(super) fn answers(panel: &Panel<'_>, rules: &[(&Program, f64)]) -> Vec<Answe
         Answers::of(panel, &panel.scenes.iter().map(|scene| rule.holds(scene).ok()).collect::<Vec<_>>())
     };
     rules.iter().map(in_turn).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_answer_is_as_sure_as_it_is_right_whichever_class_the_misses_are() {
+        let each = vec![0.8, 0.5, 0.001];
+        for missed in [1, 2] {
+            let examples = Vec::from_iter((0..1000).map(|at| (if at % 4 == 0 { missed } else { 0 }, each.clone())));
+            let sure = among_classes(&each, fit_sharpness(&examples))[0];
+            assert!((sure - 0.75).abs() < 0.02, "{sure} where the misses are of class {missed}");
+        }
+    }
 }
