@@ -4,7 +4,7 @@ use std::path::Path;
 
 use csv::StringRecord;
 
-use crate::annotations::tags::{are_marks, mark};
+use crate::annotations::tags::{Marks, mark};
 use crate::files::named_in;
 use crate::image_file::is_image;
 use crate::table::{IMAGE_HEADINGS, Table, check_headings, column, heading};
@@ -64,19 +64,21 @@ pub(crate) fn parse(path: &Path, text: &str, on_disk: bool, wanted: &Wanted) -> 
     let labels = match (label, &Vec::from_iter((0..first.len()).filter(is_other))[..]) {
         (Some(label), _) | (None, &[label]) => Labels::In(label),
         (None, []) => Labels::None,
-        (None, others) if has_header && are_marks(&table, others) && marks_one(&table, others)? => {
-            Labels::Marked(others.to_vec())
-        }
-        // Several marks in a row are tags.
-        (None, others) if has_header && are_marks(&table, others) && columns.is_empty() => return Ok(None),
-        (None, others) => {
-            if has_header && others.iter().any(|&at| are_marks(&table, &[at])) {
-                check_marks(path, &table, others)?;
+        (None, others) => match has_header.then(|| Marks::of(&table, others)).transpose()? {
+            Some(Marks { stray: None, most: ..=1, .. }) => Labels::Marked(others.to_vec()),
+            // Several marks in a row are tags.
+            Some(Marks { stray: None, .. }) if columns.is_empty() => return Ok(None),
+            Some(Marks { stray: Some((line, at, cell)), others: unmarked, .. }) if unmarked.len() < others.len() => {
+                let cause = format!("no column is headed `label`, and `{}` is `{cell}`, not 1 or 0", &first[at]);
+                let cure = "head one column `label`, or keep only a column of 1 and 0 for each class";
+                return Err(Error::new(path, cause).at_line(line).cure(cure));
             }
-            let cause = format!("cannot tell which of the columns {:?} holds labels", first.iter().collect::<Vec<_>>());
-            let cure = "head the columns `image,label`; or `image,xmin,ymin,xmax,ymax,class` for one object a row";
-            return Err(Error::new(path, cause).cure(cure));
-        }
+            _ => {
+                let cause = format!("cannot tell which of the columns {:?} holds labels", Vec::from_iter(first));
+                let cure = "head the columns `image,label`; or `image,xmin,ymin,xmax,ymax,class` for one object a row";
+                return Err(Error::new(path, cause).cure(cure));
+            }
+        },
     };
 
     let folder = path.parent().unwrap_or(Path::new(""));
@@ -92,7 +94,9 @@ pub(crate) fn parse(path: &Path, text: &str, on_disk: bool, wanted: &Wanted) -> 
         let word = match &labels {
             Labels::None => None,
             Labels::In(label) => row.get(*label).filter(|word| !word.is_empty()),
-            Labels::Marked(columns) => marked(row, columns).next().map(|at| &first[at]),
+            Labels::Marked(columns) => {
+                columns.iter().find(|&&at| row.get(at).and_then(mark) == Some(true)).map(|&at| &first[at])
+            }
         };
         let word =
             word.map(|word| word.strip_prefix('\'').filter(|rest| rest.starts_with(FORMULA_STARTS)).unwrap_or(word));
@@ -108,31 +112,6 @@ pub(crate) fn parse(path: &Path, text: &str, on_disk: bool, wanted: &Wanted) -> 
     images.iter_mut().zip(settled).for_each(|(image, label)| image.label = label);
     let values = SceneValues::read(path, &table, image, &columns, &mut warnings)?;
     Ok(Some(Listed { images, values, warnings }))
-}
-
-fn marked<'a>(row: &'a StringRecord, columns: &'a [usize]) -> impl Iterator<Item = usize> + 'a {
-    columns.iter().copied().filter(|&at| row.get(at).and_then(mark) == Some(true))
-}
-
-/// Refuses the first cell that keeps these columns from being one for each class.
-fn check_marks(path: &Path, table: &Table<'_>, columns: &[usize]) -> Result<()> {
-    table.for_each_row(true, |row, _| {
-        let Some(&at) = columns.iter().find(|&&at| row.get(at).is_some_and(|cell| mark(cell).is_none())) else {
-            return Ok(());
-        };
-        let cause = format!("no column is headed `label`, and `{}` is `{}`, not 1 or 0", &table.first[at], &row[at]);
-        Err(Error::new(path, cause).cure("head one column `label`, or keep only a column of 1 and 0 for each class"))
-    })
-}
-
-/// Whether no row marks more than one of these columns.
-fn marks_one(table: &Table<'_>, columns: &[usize]) -> Result<bool> {
-    let mut most = 0;
-    table.for_each_row(true, |row, _| {
-        most = marked(row, columns).count().max(most);
-        Ok(())
-    })?;
-    Ok(most <= 1)
 }
 
 impl Wanted {

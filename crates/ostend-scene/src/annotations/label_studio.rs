@@ -185,7 +185,7 @@ fn add_records(draft: &mut Draft, path: &Path, records: Vec<Record>) -> Result<(
     let images =
         records.iter().enumerate().map(|(at, it)| image_of(it).map_err(refuse(at))).collect::<Result<Vec<_>>>()?;
     let last: HashMap<&str, usize> = images.iter().enumerate().map(|(at, (_, name))| (name.as_str(), at)).collect();
-    let holds_regions = |value: &Json| value.get(0).is_some_and(|first| first.get("original_width").is_some());
+    let holds_regions = |value: &Json| value.get(0).is_some_and(Json::is_object);
     let drawn: HashSet<String> =
         records.iter().flatten().filter(|(_, value)| holds_regions(value)).map(|(key, _)| key.clone()).collect();
     for (at, (mut record, (field, name))) in records.into_iter().zip(&images).enumerate() {
@@ -195,7 +195,7 @@ fn add_records(draft: &mut Draft, path: &Path, records: Vec<Record>) -> Result<(
         }
         let is_labelled =
             ["annotator", "annotation_id"].iter().any(|it| record.get(*it).is_some_and(|it| !it.is_null()))
-                || record.values().any(|it| it.get(0).is_some_and(Json::is_object));
+                || record.values().any(holds_regions);
         record.retain(|key, _| key != field && !BOOKKEEPING.contains(&key.as_str()));
         if last[name.as_str()] != at || !is_labelled {
             draft.warnings.note(if is_labelled { SEVERAL } else { "tasks that nobody has labelled, left out" }, name);

@@ -257,8 +257,11 @@ impl<'a> Row<'a> {
         };
         let mut object = if columns.class.is_some() { draft.object(bounds, class)? } else { Object::new(bounds, []) };
         object.score = checked_score(columns.score.map_or(Ok(None), |at| self.number(at))?.unwrap_or(1.0))?;
-        for &at in attributes.iter().filter(|&&at| names.is_none() || !open_images::is_unknown(self.cell(at))) {
-            draft.set(&mut object, &self.header[at], &self.plain(at)?)?;
+        for &at in attributes {
+            let value = self.plain(at)?;
+            if names.is_none() || !open_images::is_unknown(&value) {
+                draft.set(&mut object, &self.header[at], &value)?;
+            }
         }
         Ok(Some(object))
     }

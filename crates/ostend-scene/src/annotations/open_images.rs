@@ -12,9 +12,9 @@ use crate::{Result, Warnings, read_text};
 /// The heading of its column of classes.
 pub(super) const CLASS: &str = "labelname";
 
-/// Whether a flag is -1, for not known, however a spreadsheet has written that.
-pub(super) fn is_unknown(cell: &str) -> bool {
-    cell.strip_prefix(['-', '−']).is_some_and(|size| size.parse() == Ok(1.0))
+/// Whether a flag is -1, for not known.
+pub(super) fn is_unknown(number: &str) -> bool {
+    number.parse() == Ok(-1.0)
 }
 
 /// Whether a column says how a box was drawn.

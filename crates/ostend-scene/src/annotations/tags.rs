@@ -31,14 +31,34 @@ pub(crate) fn mark(cell: &str) -> Option<bool> {
     }
 }
 
-/// Whether each of these columns holds only marks.
-pub(crate) fn are_marks(table: &Table<'_>, columns: &[usize]) -> bool {
-    let mut all = true;
-    let read = table.for_each_row(true, |row, _| {
-        all &= columns.iter().all(|&at| mark(row.get(at).unwrap_or("")).is_some());
-        Ok(())
-    });
-    all && read.is_ok()
+/// What some columns hold, if each should have only marks.
+#[derive(Default)]
+pub(crate) struct Marks {
+    /// The columns that hold anything else.
+    pub others: HashSet<usize>,
+    /// The first such cell: its line, its column and its text.
+    pub stray: Option<(usize, usize, String)>,
+    /// The most marks in one row.
+    pub most: usize,
+}
+
+impl Marks {
+    pub fn of(table: &Table<'_>, columns: &[usize]) -> Result<Self> {
+        let mut marks = Self::default();
+        table.for_each_row(true, |row, line| {
+            let mut marked = 0;
+            for (at, cell) in columns.iter().map_while(|&at| Some((at, row.get(at)?))) {
+                match mark(cell) {
+                    Some(truth) => marked += usize::from(truth),
+                    None if marks.others.insert(at) => _ = marks.stray.get_or_insert_with(|| (line, at, cell.into())),
+                    None => {}
+                }
+            }
+            marks.most = marks.most.max(marked);
+            Ok(())
+        })?;
+        Ok(marks)
+    }
 }
 
 fn find<'a>(path: &'a Path, text: &'a str) -> Option<(Table<'a>, usize, Layout)> {
@@ -50,7 +70,7 @@ fn find<'a>(path: &'a Path, text: &'a str) -> Option<(Table<'a>, usize, Layout)>
     let others = Vec::from_iter((0..header.len()).filter(is_tag));
     let layout = match column(header, &TAG_HEADINGS) {
         Some(tags) => Layout::Listed(tags),
-        None if others.len() > 1 && are_marks(&table, &others) => Layout::Marked(others),
+        None if others.len() > 1 && Marks::of(&table, &others).ok()?.stray.is_none() => Layout::Marked(others),
         None => return None,
     };
     Some((table, image, layout))

@@ -23,6 +23,7 @@ fn other_cells_tell_a_thousand_from_a_fraction() {
     ] {
         assert_eq!(boxes(&row(cells).unwrap()), ["dog 10.5 20 1200 1300.5"], "{cells}");
     }
+    assert_eq!(boxes(&row("−10,5;−2;30;40").unwrap()), boxes(&row("-10.5;-2;30;40").unwrap()));
     assert_refused(row("1;2;1,200;1300"), &["line 2", "1.200 or 1200"]);
     assert_refused(row("10,5;2.5;1.200;1300"), &["line 2", "`xmax`", "1.200 or 1200"]);
 }
