@@ -7,6 +7,8 @@
 
 mod alien;
 mod folder;
+#[path = "../../ostend-studio/src/notes.rs"]
+mod notes;
 #[path = "../../ostend-lang/tests/lang/random.rs"]
 mod random;
 mod rules;
@@ -45,6 +47,7 @@ pub const TARGETS: &[(&str, Target)] = &[
     ("rule-term", rules::relational),
     ("scene-file", |data| scenes::file(data, &["scenes.jsonl"])),
     ("schema", scenes::schema),
+    ("studio-notes", stored::studio_notes),
     ("tag-csv", scenes::tag_csv),
     ("task", |data| scenes::file(data, &["task.json", "schema.json"])),
     ("via", |data| scenes::file(data, &["export"])),

@@ -7,6 +7,7 @@ use ostend_scene::{Attribute, Schema};
 use ostend_vision::{Batch, Cache, Extractor, Input, RgbImage};
 
 use crate::accepted;
+use crate::notes::Notes;
 use crate::random::Generator;
 use crate::scenes::check_sound;
 
@@ -30,6 +31,17 @@ pub(crate) fn rule(data: &[u8]) -> Option<()> {
     }
     accepted(rule.suggest(&SCENES, 2, &control));
     accepted(Report::new(&rule).to_html()).map(drop)
+}
+
+/// Notes that are read must be the same once they have been written and read again.
+pub(crate) fn studio_notes(data: &[u8]) -> Option<()> {
+    let path = tempfile::NamedTempFile::new().unwrap().into_temp_path();
+    std::fs::write(&path, data).unwrap();
+    let notes = accepted(Notes::read(&path))??;
+    notes.write(&path).unwrap();
+    let again = Notes::read(&path).unwrap().unwrap();
+    assert_eq!((format!("{again:?}"), again.point()), (format!("{notes:?}"), notes.point()));
+    Some(())
 }
 
 /// An entry is used if it is sound, and else extracted again.
