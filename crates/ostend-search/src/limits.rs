@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::Instant;
 
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 /// What may stop a search.
@@ -71,6 +72,16 @@ impl<'a> Meter<'a> {
     /// The work that the budget still allows.
     pub fn left(&self) -> u64 {
         self.budget.saturating_sub(self.spent())
+    }
+
+    /// Whether the search has gone on for so long that more threads save more than it takes to wake them.
+    pub(crate) fn is_long(&self) -> bool {
+        self.spent() > 30_000_000
+    }
+
+    /// Maps some items, in parallel once the search is long.
+    pub(crate) fn map<T: Sync, R: Send>(&self, items: &[T], each: impl Fn(&T) -> R + Sync) -> Vec<R> {
+        if self.is_long() { items.par_iter().map(&each).collect() } else { items.iter().map(&each).collect() }
     }
 
     /// Whether the clock or a cancellation asks for a stop; safe to ask inside a parallel stage.

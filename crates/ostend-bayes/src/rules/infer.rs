@@ -44,7 +44,7 @@ impl Study<'_> {
         detections: Option<Detections<'_>>,
         limits: &Limits,
     ) -> Inference<Formula> {
-        rayon::scope(|_| self.weigh(examples, self.search(examples, limits), &self.defined(examples), detections))
+        self.weigh(examples, self.search(examples, limits), &self.defined(examples), detections)
     }
 
     fn weigh<P: Program>(

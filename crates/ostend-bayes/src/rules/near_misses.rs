@@ -80,8 +80,8 @@ pub fn resemblance(examples: &Examples<'_>, sizes: impl Fn(&[&Formula]) -> Vec<f
 /// Where near misses come from. Each is drawn from the scenes that share two rare traits with the positives, less those
 /// on which the rule holds. So the more of those scenes a rule takes, the likelier each of the rest.
 struct Neighbourhood {
-    /// For each two traits, the scenes of the background that have them.
-    kinds: Vec<Extension>,
+    /// For each two traits, the scenes of the background that have them, and the share of near misses that one of those is.
+    kinds: Vec<(Extension, f64)>,
     /// For each negative, the kinds that it may have been drawn from, with their probabilities.
     origins: Vec<Vec<(usize, f64)>>,
 }
@@ -101,10 +101,11 @@ impl Neighbourhood {
         let (mut kinds, mut origins, mut seen) = (Vec::new(), vec![Vec::new(); negatives.size()], FxHashSet::default());
         for (a, b) in (0..traits.len()).flat_map(|a| (0..=a).map(move |b| (a, b))) {
             let kind = having[a].within(&having[b]);
-            if f64::from(kind.size()) < RARE * all && seen.insert(kind.clone()) {
-                let origin = (kinds.len(), all / (f64::from(kind.size()) + UNSEEN));
+            let size = f64::from(kind.size());
+            if size < RARE * all && seen.insert(kind.clone()) {
+                let origin = (kinds.len(), all / (size + UNSEEN));
                 negatives.members(&marked[a].within(&marked[b])).for_each(|at| origins[at].push(origin));
-                kinds.push(kind);
+                kinds.push((kind, (1.0 - STRAYS) / (size + UNSEEN)));
             }
         }
         for origins in &mut origins {
@@ -116,8 +117,7 @@ impl Neighbourhood {
 
     /// The mean log of how much likelier a rule that `holds` on these scenes makes a negative.
     fn narrowing(&self, holds: &Extension) -> f64 {
-        let taken =
-            |kind: &Extension| (1.0 - STRAYS) * f64::from(kind.shared(holds)) / (f64::from(kind.size()) + UNSEEN);
+        let taken = |(kind, each): &(Extension, f64)| each * f64::from(kind.shared(holds));
         let gains: Vec<f64> = self.kinds.iter().map(taken).map(|taken| taken / (1.0 - taken)).collect();
         let each = |origins: &Vec<(usize, f64)>| {
             origins.iter().map(|&(kind, chance)| chance * gains[kind]).sum::<f64>().ln_1p()

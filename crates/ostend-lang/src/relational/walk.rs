@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
 use super::{Argument, Definition, Feature, Formula, Name, Parameter, Places, Quantifier, Quantity, Values, Variable};
 
@@ -102,23 +102,28 @@ impl Names {
 
 impl Formula {
     /// The formulas directly inside this one, each with how many more levels are bound there. A call has none.
-    #[inline]
     pub fn parts(&self) -> SmallVec<[(&Self, Variable); 4]> {
+        let mut parts = SmallVec::new();
+        self.each_part(|part, bound| parts.push((part, bound)));
+        parts
+    }
+
+    /// Visits its [`Self::parts`].
+    #[inline(always)]
+    pub fn each_part<'a>(&'a self, mut visit: impl FnMut(&'a Self, Variable)) {
         match self {
-            Self::Constant(_) | Self::Holds(..) => SmallVec::new(),
-            Self::Not(inner) => smallvec![(&**inner, 0)],
-            Self::And(parts) | Self::Or(parts) => parts.iter().map(|part| (part, 0)).collect(),
-            Self::Implies(premise, conclusion) => smallvec![(&**premise, 0), (&**conclusion, 0)],
-            Self::Quantified(_, _, body) => smallvec![(&**body, 1)],
-            Self::Compare(_, left, right) if left.is_compound() || right.is_compound() => {
-                let mut parts = SmallVec::new();
-                self.each_quantity(&mut |it, bound| parts.extend(it.body().map(|body| (body, bound + 1))));
-                parts
+            Self::Constant(_) | Self::Holds(..) => {}
+            Self::Not(inner) => visit(inner, 0),
+            Self::And(parts) | Self::Or(parts) => parts.iter().for_each(|part| visit(part, 0)),
+            Self::Implies(premise, conclusion) => [premise, conclusion].into_iter().for_each(|part| visit(part, 0)),
+            Self::Quantified(_, _, body) => visit(body, 1),
+            Self::Compare(_, Quantity::Of(..), Quantity::Of(..) | Quantity::Value(_) | Quantity::Number(_)) => {}
+            Self::Compare(..) => {
+                self.each_quantity(&mut |it, bound| it.body().into_iter().for_each(|body| visit(body, bound + 1)));
             }
-            Self::Compare(_, left, right) => left.body().into_iter().chain(right.body()).map(|b| (b, 1)).collect(),
-            Self::Matched(premise, body) => smallvec![(&**premise, 1), (&**body, 2)],
-            Self::Pairs(bodies) => bodies.iter().map(|body| (body, 2)).collect(),
-            Self::Card(cues, _) => cues.iter().map(|(_, cue)| (cue, 0)).collect(),
+            Self::Matched(premise, body) => [(premise, 1), (body, 2)].into_iter().for_each(|it| visit(it.0, it.1)),
+            Self::Pairs(bodies) => bodies.iter().for_each(|body| visit(body, 2)),
+            Self::Card(cues, _) => cues.iter().for_each(|(_, cue)| visit(cue, 0)),
         }
     }
 

@@ -10,7 +10,7 @@ use super::vector::{Bits, Vector, Word};
 /// One object's part in a reduction: `base`, with the bits of `change` flipped where the value that it reads is true.
 #[derive(Clone, Copy)]
 struct Input {
-    /// In the innermost layer a cell of the term; else a gate of the layer within.
+    /// In the innermost layer a word of the term's column; else a gate of the layer within.
     source: u32,
     base: Word,
     change: Word,
@@ -47,7 +47,7 @@ pub(super) struct Circuit {
 pub(super) struct Scratch([Vec<Vector>; 2]);
 
 impl Circuit {
-    pub fn new(table: &Table<'_>, context: &Context) -> Self {
+    pub fn new(table: &Table<'_>, context: &Context<'_>) -> Self {
         let (words, cells) = (Vec::with_capacity(table.words), Vec::new());
         let mut circuit = Self { words, cells, planes: table.planes(), depth: context.depth() };
         let (mut open, mut inner) = (Vec::new(), Vec::new());
@@ -69,8 +69,12 @@ impl Circuit {
     /// Has the terms in the gap read these variables.
     pub fn connect(&mut self, table: &Table<'_>, variables: &[Variable]) {
         let sources = table.sources(variables, self.depth);
-        let inputs = self.words.iter_mut().filter_map(|layers| layers.last_mut()).flat_map(|layer| &mut layer.inputs);
-        inputs.zip(&self.cells).for_each(|(input, &cell)| input.source = sources[cell as usize]);
+        let mut cells = self.cells.iter();
+        for (word, layer) in self.words.iter_mut().filter_map(|layers| layers.last_mut()).enumerate() {
+            for (input, &cell) in layer.inputs.iter_mut().zip(&mut cells) {
+                input.source = sources[cell as usize] * table.words as u32 + word as u32;
+            }
+        }
     }
 
     /// How many inputs the first words have.
@@ -78,14 +82,14 @@ impl Circuit {
         self.words[..words].iter().flatten().map(|layer| layer.inputs.len()).sum()
     }
 
-    /// One word of the rule's answers for each of the terms whose cells these are.
+    /// One word of the rule's answers for each of the terms whose columns these are.
     #[inline(always)]
     pub fn run(&self, word: usize, cells: &[Vector], scratch: &mut Scratch) -> Vector {
         let layers = &self.words[word];
         let root = &layers[0];
         let Some(input) = root.inputs.first() else { return Vector::splat(root.gates[0].fixed) };
         let inner = match layers.len() {
-            1 => cells[0],
+            1 => cells[input.source as usize],
             2 => layers[1].gate(0, 0, cells, self.planes),
             _ => {
                 let [values, next] = &mut scratch.0;
@@ -112,7 +116,7 @@ impl Layer {
     /// The gates for the `open` cells of the level outside; `inner` becomes the cells that their inputs read.
     fn new(
         table: &Table<'_>,
-        context: &Context,
+        context: &Context<'_>,
         depth: Variable,
         word: usize,
         open: &[(usize, Word)],

@@ -1,7 +1,5 @@
 //! What the rest of a rule makes of the term that fills its gap.
 
-use std::sync::Arc;
-
 use ostend_lang::relational::{Comparison, Formula, Quantifier, Quantity, Range, Variable};
 
 use super::pairs::Matcher;
@@ -20,24 +18,32 @@ pub(super) enum Reduction {
 
 /// The connectives between one binder and the next, as the two columns that they give if the inner value is false, and
 /// if it is true.
-pub(super) struct Level {
+pub(super) struct Level<'t> {
     /// How the binder that opens this level reduces it.
     pub reduction: Reduction,
-    pub if_false: Column,
-    pub if_true: Column,
+    pub if_false: Column<'t>,
+    pub if_true: Column<'t>,
+}
+
+impl Level<'_> {
+    /// Its column, if this is the inner one.
+    fn given(&self, inner: &[Word]) -> impl Iterator<Item = Word> {
+        let sides = self.if_false.iter().zip(&*self.if_true);
+        sides.zip(inner).map(|((if_false, if_true), inner)| (if_false & !inner) | (if_true & inner))
+    }
 }
 
 /// The way from the top of a template down to its gap: a level for the scene, and one for each binder on the way.
-pub(super) struct Context {
-    pub levels: Vec<Level>,
+pub(super) struct Context<'t> {
+    pub levels: Vec<Level<'t>>,
     pub scope: Scope,
 }
 
-impl Context {
+impl<'t> Context<'t> {
     /// `None` if the gap stands where no kernel reaches.
-    pub fn new(table: &Table<'_>, template: &Formula) -> Option<Self> {
+    pub fn new(table: &'t Table<'_>, template: &Formula) -> Option<Self> {
         let mut context = Self { levels: Vec::with_capacity(4), scope: Scope::Scene };
-        context.open(table, Reduction::Any, Arc::new(table.lanes(|_| true)));
+        context.open(table, Reduction::Any, (&table.everywhere).into());
         let mut node = template;
         while !is_gap(node) {
             node = context.enter(table, node)?;
@@ -50,8 +56,40 @@ impl Context {
         self.levels.len() as Variable - 1
     }
 
+    /// The scenes on which the rule must hold, and those on which it may, whatever fills the gap.
+    pub fn bounds(&self, table: &'t Table<'_>) -> [Column<'t>; 2] {
+        let mut inner: Option<[Column<'t>; 2]> = None;
+        for (depth, level) in self.levels.iter().enumerate().rev() {
+            let [low, high] = match &inner {
+                Some(bounds) => bounds.each_ref().map(|bound| level.given(bound).collect()),
+                None => [Column::from(&*level.if_false), Column::from(&*level.if_true)],
+            };
+            let must = combine((&*low).into(), &high, |a, b| a & b);
+            let bounds = [must, combine(low, &high, |a, b| a | b)];
+            let Some(outer) = (depth as Variable).checked_sub(1) else { return bounds };
+            // The level has masked them already.
+            let all = table.range(Range::All, outer);
+            inner = Some(match &level.reduction {
+                Reduction::Any => bounds.map(|bound| table.witnessed(all, &bound, 0, outer)),
+                Reduction::Count(comparison, rival) => {
+                    let [least, most] = bounds.map(|bound| table.counted(all, &bound, outer));
+                    let is = |count: &[Word], comparison| table.compared(comparison, count, rival);
+                    let must = combine(is(&least, *comparison), &is(&most, *comparison), |a, b| a & b);
+                    let may = match comparison {
+                        Comparison::Equal => {
+                            combine(is(&least, Comparison::AtMost), &is(&most, Comparison::AtLeast), |a, b| a & b)
+                        }
+                        _ => combine(is(&least, *comparison), &is(&most, *comparison), |a, b| a | b),
+                    };
+                    [must, may]
+                }
+            });
+        }
+        [false, true].map(|truth| table.filled(truth, 0))
+    }
+
     /// Goes one step towards the gap.
-    fn enter<'f>(&mut self, table: &Table<'_>, node: &'f Formula) -> Option<&'f Formula> {
+    fn enter<'f>(&mut self, table: &'t Table<'_>, node: &'f Formula) -> Option<&'f Formula> {
         let depth = self.depth();
         match node {
             Formula::Not(inner) => {
@@ -101,17 +139,17 @@ impl Context {
         }
     }
 
-    fn bind(&mut self, table: &Table<'_>, reduction: Reduction, range: Range) {
-        self.open(table, reduction, table.range(range, self.depth()).clone());
+    fn bind(&mut self, table: &'t Table<'_>, reduction: Reduction, range: Range) {
+        self.open(table, reduction, table.range(range, self.depth()).into());
         self.scope = Scope::Object;
     }
 
-    fn open(&mut self, table: &Table<'_>, reduction: Reduction, range: Column) {
+    fn open(&mut self, table: &'t Table<'_>, reduction: Reduction, range: Column<'t>) {
         let if_false = table.filled(false, self.levels.len() as Variable);
         self.levels.push(Level { reduction, if_false, if_true: range });
     }
 
-    fn innermost(&mut self) -> &mut Level {
+    fn innermost(&mut self) -> &mut Level<'t> {
         let last = self.levels.len() - 1;
         &mut self.levels[last]
     }
@@ -122,10 +160,9 @@ impl Context {
     }
 
     /// Puts the gap in a conjunction with `other` if `all`, else in a disjunction.
-    fn join(&mut self, all: bool, other: Column) {
+    fn join(&mut self, all: bool, other: Column<'_>) {
         let level = self.innermost();
-        let changes = combine(level.if_true.clone(), &level.if_false, |a, b| a ^ b);
-        let given_other = combine(combine(changes, &other, |a, b| a & b), &level.if_false, |a, b| a ^ b);
+        let given_other = level.given(&other).collect();
         *if all { &mut level.if_true } else { &mut level.if_false } = given_other;
     }
 }

@@ -1,8 +1,6 @@
 //! A formula's value on all the scenes of a table at once.
 
-use std::sync::Arc;
-
-use ostend_lang::relational::{Cue, Formula, Prepared, Quantifier, Quantity, Range, Variable, holds_of, matching};
+use ostend_lang::relational::{Comparison, Cue, Formula, Prepared, Quantifier, Quantity, Variable, holds_of, matching};
 
 use super::counter::{self, MAX_PLANES, planes_for};
 use super::pairs::Matcher;
@@ -14,7 +12,7 @@ const MAX_LENGTH: usize = 1 << 20;
 
 impl Table<'_> {
     /// A rule's answers, a bit for each scene. A scene on which it would take too long counts as false.
-    pub(super) fn answers(&self, rule: &Formula) -> Column {
+    pub(super) fn answers(&self, rule: &Formula) -> Column<'_> {
         if self.can_tabulate(rule, 0) {
             return self.column(rule, 0);
         }
@@ -36,9 +34,9 @@ impl Table<'_> {
             }
             _ => true,
         };
-        own && depth <= MAX_DEPTH
-            && self.length(depth) <= MAX_LENGTH
-            && formula.parts().into_iter().all(|(part, bound)| self.can_tabulate(part, depth + bound))
+        let mut can = own && depth <= MAX_DEPTH && self.length(depth) <= MAX_LENGTH;
+        formula.each_part(|part, bound| can = can && self.can_tabulate(part, depth + bound));
+        can
     }
 
     /// About how much work a formula's column takes, in the units of the budget.
@@ -47,12 +45,13 @@ impl Table<'_> {
             Formula::Pairs(bodies) => self.length(2 * bodies.len() as Variable) >> bodies.len(),
             _ => self.length(depth) / 2,
         };
-        let parts = formula.parts().into_iter().map(|(part, bound)| self.effort(part, depth + bound));
-        parts.fold(200 + own.min(MAX_LENGTH << 4) as u64, u64::saturating_add)
+        let mut effort = 100 + own.min(MAX_LENGTH << 4) as u64;
+        formula.each_part(|part, bound| effort = effort.saturating_add(self.effort(part, depth + bound)));
+        effort
     }
 
     /// The value of a formula that stands under `depth` binders.
-    pub(super) fn column(&self, formula: &Formula, depth: Variable) -> Column {
+    pub(super) fn column(&self, formula: &Formula, depth: Variable) -> Column<'_> {
         match formula {
             Formula::Constant(truth) => self.filled(*truth, depth),
             Formula::Not(inner) => complement(self.column(inner, depth)),
@@ -61,8 +60,12 @@ impl Table<'_> {
             Formula::Implies(premise, conclusion) => {
                 combine(self.column(premise, depth), &self.column(conclusion, depth), |a, b| !a | b)
             }
-            Formula::Quantified(Quantifier::Some, range, body) => self.witnessed(*range, body, 0, depth),
-            Formula::Quantified(Quantifier::Every, range, body) => complement(self.witnessed(*range, body, !0, depth)),
+            Formula::Quantified(Quantifier::Some, range, body) => {
+                self.witnessed(self.range(*range, depth), &self.column(body, depth + 1), 0, depth)
+            }
+            Formula::Quantified(Quantifier::Every, range, body) => {
+                complement(self.witnessed(self.range(*range, depth), &self.column(body, depth + 1), !0, depth))
+            }
             Formula::Pairs(bodies) if depth == 0 => Matcher::new(self, bodies.iter()).matched(),
             Formula::Matched(premise, body) if depth == 0 => self.matched(premise, body),
             Formula::Card(cues, least) => self.scored(cues, *least, depth),
@@ -77,25 +80,29 @@ impl Table<'_> {
     }
 
     /// The conjunction of some parts if `all`, else their disjunction.
-    pub(super) fn joined<'f>(&self, parts: impl Iterator<Item = &'f Formula>, all: bool, depth: Variable) -> Column {
-        let join = |a, b: Column| if all { combine(a, &b, |a, b| a & b) } else { combine(a, &b, |a, b| a | b) };
+    pub(super) fn joined<'f>(
+        &self,
+        parts: impl Iterator<Item = &'f Formula>,
+        all: bool,
+        depth: Variable,
+    ) -> Column<'_> {
+        let join = |a, b: Column<'_>| if all { combine(a, &b, |a, b| a & b) } else { combine(a, &b, |a, b| a | b) };
         parts.map(|part| self.column(part, depth)).reduce(join).unwrap_or_else(|| self.filled(all, depth))
     }
 
     /// Where the body, with the bits of `flip` flipped, holds of some object in the range.
-    fn witnessed(&self, range: Range, body: &Formula, flip: Word, depth: Variable) -> Column {
+    pub(super) fn witnessed(&self, range: &[Word], body: &[Word], flip: Word, depth: Variable) -> Column<'_> {
         let mut any = vec![0; self.length(depth)];
-        let (body, mask) = (self.column(body, depth + 1), self.range(range, depth));
-        for (block, mask) in body.chunks_exact(any.len()).zip(mask.chunks_exact(any.len())) {
+        for (block, mask) in body.chunks_exact(any.len()).zip(range.chunks_exact(any.len())) {
             any.iter_mut().zip(block.iter().zip(mask)).for_each(|(any, (word, mask))| *any |= (word ^ flip) & mask);
         }
-        Arc::new(any)
+        any.into()
     }
 
     /// The scenes where each object that satisfies the premise has another of its own for the body.
-    fn matched(&self, premise: &Formula, body: &Formula) -> Column {
+    fn matched(&self, premise: &Formula, body: &Formula) -> Column<'_> {
         let (premise, body) = (self.column(premise, 1), self.column(body, 2));
-        Arc::new(self.lanes(|lane| {
+        Column::from(self.lanes(|lane| {
             let has =
                 |column: &[Word], cell: usize| column[cell * self.words + lane / LANES] >> (lane % LANES) & 1 == 1;
             let objects = 0..self.scenes[lane].objects.len();
@@ -108,24 +115,40 @@ impl Table<'_> {
         }))
     }
 
-    fn scored(&self, cues: &[Cue], least: i32, depth: Variable) -> Column {
+    fn scored(&self, cues: &[Cue], least: i32, depth: Variable) -> Column<'_> {
         let mut totals = vec![[0; LANES]; self.length(depth)];
         for (points, cue) in cues {
             for (totals, word) in totals.iter_mut().zip(self.column(cue, depth).iter()) {
                 (0..LANES).for_each(|lane| totals[lane] += points * (word >> lane & 1) as i32);
             }
         }
-        Arc::new(totals.iter().map(|totals| pack(|lane| totals[lane] >= least)).collect())
+        totals.iter().map(|totals| pack(|lane| totals[lane] >= least)).collect()
     }
 
-    fn compared_counts(&self, formula: &Formula, depth: Variable) -> Option<Column> {
+    fn compared_counts(&self, formula: &Formula, depth: Variable) -> Option<Column<'_>> {
         let Formula::Compare(comparison, left, right) = formula else { return None };
         if !matches!((left, right), (Quantity::Count(..), _) | (_, Quantity::Count(..))) {
             return None;
         }
-        let (left, right) = (self.count(left, depth)?, self.count(right, depth)?);
+        Some(self.compared(*comparison, &self.count(left, depth)?, &self.count(right, depth)?))
+    }
+
+    /// Where one count stands in this comparison to another.
+    pub(super) fn compared(&self, comparison: Comparison, left: &[Word], right: &[Word]) -> Column<'_> {
         let counts = left.chunks_exact(self.planes()).zip(right.chunks_exact(self.planes()));
-        Some(Arc::new(counts.map(|(left, right)| counter::compare(*comparison, left, right)).collect()))
+        counts.map(|(left, right)| counter::compare(comparison, left, right)).collect()
+    }
+
+    /// The planes of the number of objects in the range of which the body holds.
+    pub(super) fn counted(&self, range: &[Word], body: &[Word], depth: Variable) -> Vec<Word> {
+        let (planes, length) = (self.planes(), self.length(depth));
+        let mut counts = vec![0; planes * length];
+        for (block, mask) in body.chunks_exact(length).zip(range.chunks_exact(length)) {
+            let words = block.iter().zip(mask).map(|(word, mask)| word & mask);
+            let adding = counts.chunks_exact_mut(planes).zip(words).filter(|(_, word)| *word != 0);
+            adding.for_each(|(count, word)| counter::increment(count, word));
+        }
+        counts
     }
 
     /// How many planes a count has here: enough for a constant that no count reaches.
@@ -144,13 +167,7 @@ impl Table<'_> {
                 Some(one.repeat(length))
             }
             Quantity::Count(range, body) => {
-                let counted = combine(self.column(body, depth + 1), self.range(*range, depth), |a, b| a & b);
-                let mut counts = vec![0; planes * length];
-                for block in counted.chunks_exact(length) {
-                    let adding = counts.chunks_exact_mut(planes).zip(block).filter(|(_, word)| **word != 0);
-                    adding.for_each(|(count, &word)| counter::increment(count, word));
-                }
-                Some(counts)
+                Some(self.counted(self.range(*range, depth), &self.column(body, depth + 1), depth))
             }
             _ => None,
         }

@@ -32,7 +32,7 @@ impl<'a> LastStep<'a> {
         let leaves = Leaves::new(examples, table.slots, &costs, &cuts, 4);
         let stock = Stock::new(&table, &leaves, breadth, &Meter::new(&limits, u64::MAX));
         let beside = stock.flat.terms.iter().take(conditions);
-        let templates = beside.map(|term| some(Formula::and([term.formula.clone(), GAP]))).collect();
+        let templates = beside.map(|term| some(Formula::and([term.formula(), GAP]))).collect();
         Self { judge: Judge::new(&table, examples.labels, &Allowance(0)), table, stock, templates }
     }
 
@@ -40,7 +40,7 @@ impl<'a> LastStep<'a> {
     pub fn candidates(&self) -> impl Iterator<Item = Formula> {
         self.templates
             .iter()
-            .flat_map(|template| self.stock.flat.terms.iter().map(|term| fill(template, &term.formula)))
+            .flat_map(|template| self.stock.flat.terms.iter().map(|term| fill(template, &term.formula())))
     }
 
     /// How many terms A have a term B with which they fit every label.
@@ -50,8 +50,10 @@ impl<'a> LastStep<'a> {
             let mut circuit = Circuit::new(&self.table, &context);
             circuit.connect(&self.table, &[0]);
             // Any rule that fits is above this floor, and any with a miss below it.
-            let lists = [Shortlist::new(32, -100.0), Shortlist::new(1, f32::INFINITY)];
-            let mut scan = Scan::new(&self.judge, self.table.words, 0.0, 0.0, lists);
+            let lists = [Shortlist::new(32, -100.0), Shortlist::closed(), Shortlist::closed()];
+            // As if any term might fit, so that all are tested.
+            let ceiling = self.judge.ceiling([&self.table.filled(false, 0), &self.table.everywhere]);
+            let mut scan = Scan::new(&self.judge, 0.0, ceiling, 0.0, lists);
             scan.run(&circuit, 0, &self.stock.flat, usize::MAX);
             scan.fits.ranked().next().is_some()
         };

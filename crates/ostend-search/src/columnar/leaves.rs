@@ -5,7 +5,6 @@ use ostend_scene::{Attribute, Schema};
 use rustc_hash::FxHashMap;
 
 use super::atoms::{Constants, atoms};
-use super::bank::Term;
 use super::cuts::Cuts;
 use super::in_use::{FEW_VALUES, InUse};
 use super::prior::Costs;
@@ -21,6 +20,14 @@ const FEW: usize = 9;
 pub(super) fn tallies(most: usize) -> impl Iterator<Item = usize> {
     let next = |&number: &usize| Some(number + if number < FEW { 1 } else { number / 4 });
     std::iter::successors(Some(1), next).take_while(move |&number| number <= most)
+}
+
+/// An atom or its negation.
+pub(super) struct Leaf {
+    pub formula: Formula,
+    pub cost: f32,
+    /// Its cost, less a head start for common values.
+    pub rank: f32,
 }
 
 /// What the leaves of a task are made from.
@@ -42,7 +49,7 @@ impl<'a> Leaves<'a> {
     }
 
     /// What can be said of the scene, of object 0, or of objects 0 and 1 together, where it stands in `scope`.
-    pub fn about(&self, objects: Variable, scope: Scope) -> Vec<Term> {
+    pub fn about(&self, objects: Variable, scope: Scope) -> Vec<Leaf> {
         let sizes = tallies(self.slots).filter(|_| objects == 0).flat_map(|number| {
             let comparisons = [Comparison::Equal, Comparison::AtLeast, Comparison::AtMost];
             comparisons.map(|each| tally(Range::All, Formula::Constant(true), each, number))
@@ -53,7 +60,7 @@ impl<'a> Leaves<'a> {
             let head_start = self.head_start(&atom, &mut commoner).unwrap_or(0.0);
             terms.extend([atom.clone(), atom.negated()].map(|formula| {
                 let cost = self.costs.within(&formula, scope);
-                Term { formula, cost, rank: cost - head_start }
+                Leaf { formula, cost, rank: cost - head_start }
             }));
         }
         terms

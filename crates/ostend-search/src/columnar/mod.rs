@@ -19,6 +19,7 @@ mod judge;
 mod last_step;
 mod leaves;
 mod lengths;
+mod memo;
 mod numbers;
 mod objective;
 mod pairs;
@@ -36,6 +37,7 @@ mod subset;
 mod symbol;
 mod table;
 mod template;
+mod term;
 mod vector;
 
 use ostend_lang::relational::Formula;
@@ -72,8 +74,7 @@ impl Columnar<'_> {
     pub fn search(&self, examples: &Examples<'_>, limits: &Limits) -> Outcome<Formula> {
         let meter = Meter::new(limits, DEFAULT_BUDGET);
         let costs = Costs::for_examples(self.prior, examples);
-        // From outside the pool, each of the many small parallel stages would wait for a thread to wake.
-        let (mut candidates, stop) = rayon::scope(|_| subset::search_all(examples, &costs, self.objective, &meter));
+        let (mut candidates, stop) = subset::search_all(examples, &costs, self.objective, &meter);
         candidates.iter_mut().for_each(|candidate| candidate.program = template::tidy(&candidate.program));
         Outcome { candidates, stop, work: meter.spent() }
     }

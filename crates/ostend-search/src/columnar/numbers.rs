@@ -24,7 +24,7 @@ impl Table<'_> {
         can
     }
 
-    pub(super) fn worked_out(&self, comparison: Comparison, sides: [&Quantity; 2], depth: Variable) -> Column {
+    pub(super) fn worked_out(&self, comparison: Comparison, sides: [&Quantity; 2], depth: Variable) -> Column<'static> {
         let [left, right] = sides.map(|side| self.numbers(side, depth));
         compared(comparison, left.iter().zip(&right))
     }

@@ -26,15 +26,6 @@ impl Objective for Allowance {
     }
 }
 
-/// An objective without its size principle.
-pub(super) struct Unsized<'a>(pub &'a dyn Objective);
-
-impl Objective for Unsized<'_> {
-    fn fit(&self, confusion: &Confusion) -> f32 {
-        self.0.fit(confusion)
-    }
-}
-
 /// The most nats that a rule gains by erring on one side only.
 const PURITY: f32 = 4.0;
 

@@ -1,7 +1,5 @@
 //! Disjoint pairs, found in all the scenes of a word at once.
 
-use std::sync::Arc;
-
 use ostend_lang::relational::{Formula, Range};
 
 use super::table::{Column, Table, combine};
@@ -14,7 +12,7 @@ type Slots = u64;
 pub(super) struct Matcher<'t> {
     table: &'t Table<'t>,
     /// Where each body holds of two different objects.
-    bodies: Vec<Column>,
+    bodies: Vec<Column<'static>>,
 }
 
 impl<'t> Matcher<'t> {
@@ -30,18 +28,18 @@ impl<'t> Matcher<'t> {
     }
 
     /// Where two slots hold two different objects.
-    fn distinct(table: &Table<'_>) -> Column {
-        combine(Arc::new(table.range(Range::All, 0).repeat(table.slots)), table.range(Range::Others, 1), |a, b| a & b)
+    fn distinct(table: &Table<'_>) -> Column<'static> {
+        combine(table.range(Range::All, 0).repeat(table.slots).into(), table.range(Range::Others, 1), |a, b| a & b)
     }
 
     /// The scenes in which every body has its pair.
-    pub fn matched(&self) -> Column {
-        Arc::new((0..self.table.words).map(|word| self.matching(&self.bodies, word, self.all(), !0)).collect())
+    pub fn matched(&self) -> Column<'static> {
+        (0..self.table.words).map(|word| self.matching(&self.bodies, word, self.all(), !0)).collect()
     }
 
     /// For each two objects, the scenes in which every body has its pair without them.
-    pub fn leaving_room(&self) -> Column {
-        let mut room = Arc::unwrap_or_clone(Self::distinct(self.table));
+    pub fn leaving_room(&self) -> Column<'static> {
+        let mut room = Self::distinct(self.table).into_owned();
         for (a, b) in pairs_in(self.all()) {
             for word in 0..self.table.words {
                 let free = self.all() & !(1 << a | 1 << b);
@@ -49,7 +47,7 @@ impl<'t> Matcher<'t> {
                 (room[self.index(a, b, word)], room[self.index(b, a, word)]) = (lanes, lanes);
             }
         }
-        Arc::new(room)
+        room.into()
     }
 
     fn all(&self) -> Slots {
@@ -61,7 +59,7 @@ impl<'t> Matcher<'t> {
     }
 
     /// Those of the wanted scenes in which the bodies find their pairs among the free slots.
-    fn matching(&self, bodies: &[Column], word: usize, free: Slots, wanted: Word) -> Word {
+    fn matching(&self, bodies: &[Column<'_>], word: usize, free: Slots, wanted: Word) -> Word {
         let Some((body, rest)) = bodies.split_first() else { return wanted };
         let mut missing = wanted;
         for (a, b) in pairs_in(free) {

@@ -5,7 +5,7 @@ use ostend_scene::{Scene, Schema};
 use rayon::prelude::*;
 
 use super::table::Table;
-use super::vector::{LANES, Word};
+use super::vector::{LANES, Word, set_bits, vectorised};
 use crate::Confusion;
 
 /// About how many words a column of two variables may have in one table, so that it stays in the processor's cache.
@@ -49,8 +49,13 @@ impl<'a> Panel<'a> {
 
     /// For each rule, the scenes on which it holds. A scene on which a rule would take too long is not among them.
     pub fn extensions(&self, rules: &[&Formula]) -> Vec<Extension> {
-        let answer = |table: &Table<'_>| rules.par_iter().map(|rule| table.answers(rule)).collect::<Vec<_>>();
-        let answers: Vec<_> = self.tables.par_iter().map(answer).collect();
+        let is_small = self.tables.iter().map(|table| table.length(2)).sum::<usize>() <= BLOCK_LENGTH;
+        let answers: Vec<Vec<_>> = match is_small {
+            true => self.tables.iter().map(|table| rules.iter().map(|rule| table.answers(rule)).collect()).collect(),
+            false => {
+                self.tables.par_iter().map(|table| rules.par_iter().map(|rule| table.answers(rule)).collect()).collect()
+            }
+        };
         let extension = |rule: usize| {
             let mut words = Vec::with_capacity(self.size().div_ceil(LANES));
             answers.iter().for_each(|block| words.extend_from_slice(&block[rule]));
@@ -70,22 +75,39 @@ impl<'a> Panel<'a> {
 
     /// The positions of an extension's scenes, those with the most objects first.
     pub fn members<'e>(&'e self, extension: &'e Extension) -> impl Iterator<Item = usize> + 'e {
-        extension.0.iter().zip(self.order.chunks(LANES)).flat_map(|(&word, positions)| {
-            let rests = std::iter::successors(Some(word), |rest| Some(rest & rest.wrapping_sub(1)));
-            rests.take_while(|&rest| rest != 0).map(|rest| positions[rest.trailing_zeros() as usize] as usize)
-        })
+        let words = extension.0.iter().zip(self.order.chunks(LANES));
+        words.flat_map(|(&word, positions)| set_bits(word).map(|lane| positions[lane] as usize))
     }
 }
 
 impl Extension {
     /// How many scenes it has.
     pub fn size(&self) -> u32 {
-        self.0.iter().map(|word| word.count_ones()).sum()
+        self.shared(self)
     }
 
     /// How many scenes it shares with another.
     pub fn shared(&self, other: &Self) -> u32 {
-        self.0.iter().zip(&other.0).map(|(a, b)| (a & b).count_ones()).sum()
+        vectorised(
+            #[inline(always)]
+            || {
+                let ((wide, rest), (other_wide, other_rest)) = (self.0.as_chunks::<16>(), other.0.as_chunks::<16>());
+                let mut shared = [0; 16];
+                for (a, b) in wide.iter().zip(other_wide) {
+                    for at in 0..16 {
+                        shared[at] += (a[at] & b[at]).count_ones();
+                    }
+                }
+                let mut total = 0;
+                for count in shared {
+                    total += count;
+                }
+                for (a, b) in rest.iter().zip(other_rest) {
+                    total += (a & b).count_ones();
+                }
+                total
+            },
+        )
     }
 
     /// The scenes that it shares with another.

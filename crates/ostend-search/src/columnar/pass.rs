@@ -3,23 +3,24 @@
 use std::sync::Arc;
 
 use ostend_lang::relational::Formula;
-use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::bank::{Bank, Term};
+use super::bank::Bank;
 use super::circuit::Circuit;
 use super::context::Context;
 use super::cuts::Cuts;
 use super::growth::{templates, variations};
-use super::judge::{Found, Judge, LEAD_COST};
+use super::judge::{Found, Judge};
 use super::leaves::Leaves;
 use super::prior::Costs;
-use super::scan::Scan;
+use super::scan::{Hit, Scan};
 use super::seeds::{couples, seeds};
 use super::shortlist::Shortlist;
 use super::stock::{Source, Stock, most_levels};
+use super::symbol::Scope;
 use super::table::Table;
-use super::template::{GAP, fill, nesting};
+use super::template::{GAP, nesting};
+use super::term::{Term, is_clause};
 use crate::{Examples, Meter};
 
 /// How wide a pass is.
@@ -50,11 +51,19 @@ pub(super) struct Task<'a> {
     pub meter: &'a Meter<'a>,
 }
 
+/// What a search returns.
+pub(super) struct Kept {
+    /// The best rules.
+    pub fits: Shortlist<Found>,
+    /// The cheapest good rules, since probes may hide how narrow they are.
+    pub cheapest: Shortlist<Found>,
+}
+
 enum Job {
     /// A template, how many terms of each bank to try in it, and the gain that a lead must beat.
-    Fill(Formula, usize, f32),
+    Fill(Arc<Formula>, usize, f32),
     /// A template in which to try only the terms that link two objects.
-    Link(Formula),
+    Link(Arc<Formula>),
     /// A whole rule.
     Judge(Formula),
 }
@@ -63,7 +72,7 @@ pub(super) struct Pass<'a> {
     task: &'a Task<'a>,
     width: Width,
     stock: Stock,
-    fits: &'a mut Shortlist<Found>,
+    kept: &'a mut Kept,
     /// The rules to grow in the next round.
     leads: Shortlist<Found>,
     /// The leads that are no conjunction or disjunction, from all rounds.
@@ -73,18 +82,18 @@ pub(super) struct Pass<'a> {
 }
 
 impl<'a> Pass<'a> {
-    /// Adds what a pass finds to `fits`. The `known` rules are judged first.
-    pub fn run(task: &'a Task<'a>, width: Width, known: Vec<Formula>, fits: &'a mut Shortlist<Found>) {
+    /// Adds what a pass finds to what is `kept`. The `known` rules are judged first.
+    pub fn run(task: &'a Task<'a>, width: Width, known: Vec<Formula>, kept: &'a mut Kept) {
         let list = |capacity| Shortlist::new(capacity, f32::NEG_INFINITY);
         let (leads, clauses, grown) = (list(width.beam), list(width.clauses), FxHashSet::default());
-        let mut pass = Self { task, width, stock: Stock::default(), fits, leads, clauses, grown };
+        let mut pass = Self { task, width, stock: Stock::default(), kept, leads, clauses, grown };
         known.into_iter().filter_map(|rule| task.judged(rule)).for_each(|found| pass.admit(&found, true));
         let parts = (width.breadth / 64).clamp(4, 16);
         let leaves = Leaves::new(task.examples, task.table.slots, task.costs, task.cuts, parts);
         pass.stock = Stock::new(task.table, &leaves, width.breadth, task.meter);
         let seeds = seeds(&pass.stock, task.table.slots, width.conditions);
-        pass.work(seeds.into_iter().map(|(template, terms)| Job::Fill(template, terms, 0.0)).collect());
-        pass.work(couples(&pass.stock, width.couples).into_iter().map(Job::Link).collect());
+        pass.work(seeds.into_iter().map(|(template, terms)| Job::Fill(template.into(), terms, 0.0)).collect());
+        pass.work(couples(&pass.stock, width.couples).into_iter().map(|template| Job::Link(template.into())).collect());
         for _ in 0..width.rounds {
             if task.meter.stop().is_some() || !pass.round() {
                 break;
@@ -95,27 +104,28 @@ impl<'a> Pass<'a> {
     /// Grows the leads and the best fits, and joins the clauses. False if nothing was left to grow.
     fn round(&mut self) -> bool {
         let leads = std::mem::replace(&mut self.leads, Shortlist::new(self.width.beam, f32::NEG_INFINITY));
-        let parents = self.fits.ranked().take(self.width.fits).chain(leads.ranked());
+        let parents = self.kept.fits.ranked().take(self.width.fits).chain(leads.ranked());
         let parents: Vec<&Found> = parents.filter(|parent| self.grown.insert(parent.verdict.fingerprint)).collect();
         if parents.is_empty() {
             return false;
         }
         let cuts = self.task.cuts;
         let offspring = |parent: &&Found| {
-            let fills =
-                templates(&parent.rule).into_iter().map(|each| Job::Fill(each, usize::MAX, parent.verdict.gain + 0.01));
-            variations(&parent.rule, cuts).into_iter().map(Job::Judge).chain(fills).collect::<Vec<_>>()
+            let (rule, least_gain) = (parent.rule.formula(), parent.verdict.worth.gain + 0.01);
+            let fills = templates(&rule).into_iter().map(|each| Job::Fill(each.into(), usize::MAX, least_gain));
+            variations(&rule, cuts).into_iter().map(Job::Judge).chain(fills).collect::<Vec<_>>()
         };
-        let mut jobs: Vec<Job> = parents.par_iter().with_min_len(8).flat_map_iter(offspring).collect();
+        let mut jobs: Vec<Job> = self.task.meter.map(&parents, offspring).into_iter().flatten().collect();
         let clauses: Vec<&Found> = self.clauses.ranked().collect();
         // A fingerprint's complement marks a clause as joined, apart from its being grown.
         for clause in
             clauses.iter().take(self.width.clauses / 2).filter(|each| self.grown.insert(!each.verdict.fingerprint))
         {
-            let joins = [Formula::and([clause.rule.clone(), GAP]), Formula::or([clause.rule.clone(), GAP])];
-            jobs.extend(joins.map(|template| Job::Fill(template, usize::MAX, clause.verdict.gain + 0.01)));
+            let (rule, least_gain) = (clause.rule.formula(), clause.verdict.worth.gain + 0.01);
+            let joins = [Formula::and([rule.clone(), GAP]), Formula::or([rule, GAP])];
+            jobs.extend(joins.map(|template| Job::Fill(template.into(), usize::MAX, least_gain)));
         }
-        let terms = clauses.iter().map(|clause| Term::new(clause.cost, clause.rule.clone())).collect();
+        let terms = clauses.iter().map(|clause| clause.rule.clone()).collect();
         self.stock.clauses = Bank::new(self.task.table, 0, terms, self.task.meter);
         self.work(jobs);
         true
@@ -127,21 +137,22 @@ impl<'a> Pass<'a> {
         while !rest.is_empty() && (size == 1 || self.task.meter.stop().is_none()) {
             let batch;
             (batch, rest) = rest.split_at(size.min(rest.len()));
-            let found: Vec<_> = batch.par_iter().map(|job| self.done(job)).collect();
+            let found = self.task.meter.map(batch, |job| self.done(job));
             found.iter().flatten().for_each(|(found, is_lead)| self.admit(found, *is_lead));
             size = (size + 1 + size / 2).min(256);
         }
     }
 
     fn admit(&mut self, found: &Found, is_lead: bool) {
-        let (fingerprint, promise) = (found.verdict.fingerprint, found.verdict.gain - LEAD_COST * found.cost);
-        self.fits.offer(fingerprint, found.verdict.merit - found.cost, || found.clone());
-        if is_lead && found.verdict.gain > 0.0 {
+        let (fingerprint, scores) = (found.verdict.fingerprint, found.verdict.worth.less(found.rule.cost));
+        self.kept.fits.offer(fingerprint, scores.merit, || found.clone());
+        self.kept.cheapest.offer(fingerprint, scores.fit, || found.clone());
+        if is_lead && found.verdict.worth.gain > 0.0 {
             if !self.grown.contains(&fingerprint) {
-                self.leads.offer(fingerprint, promise, || found.clone());
+                self.leads.offer(fingerprint, scores.gain, || found.clone());
             }
-            if is_clause(&found.rule) {
-                self.clauses.offer(fingerprint, promise, || found.clone());
+            if found.rule.is_clause() {
+                self.clauses.offer(fingerprint, scores.gain, || found.clone());
             }
         }
     }
@@ -157,44 +168,61 @@ impl<'a> Pass<'a> {
     }
 
     /// The best fillings of a template with terms about at least so many `objects`.
-    fn filled(&self, template: &Formula, objects: usize, terms: usize, least_gain: f32) -> Option<Vec<(Found, bool)>> {
+    fn filled(
+        &self,
+        template: &Arc<Formula>,
+        objects: usize,
+        terms: usize,
+        least_gain: f32,
+    ) -> Option<Vec<(Found, bool)>> {
         let Task { table, judge, costs, meter, .. } = self.task;
         let cost = costs.of(template);
         if !self.task.is_feasible(template, cost) {
             return None;
         }
         let context = Context::new(table, template)?;
-        let mut circuit = Circuit::new(table, &context);
         let promising = if is_clause(template) { &self.clauses } else { &self.leads };
         let per_template = 4 + self.width.beam / 16;
         let lists = [
-            Shortlist::new(32, self.fits.floor()),
+            Shortlist::new(32, self.kept.fits.floor()),
+            Shortlist::new(8, self.kept.cheapest.floor()),
             Shortlist::new(per_template, promising.floor().min(self.leads.floor())),
         ];
-        let mut scan = Scan::new(judge, table.words, cost, least_gain, lists);
+        let ceiling = judge.ceiling(context.bounds(table).each_ref().map(|it| &**it));
+        let (mut scan, mut circuit) = (Scan::new(judge, cost, ceiling, least_gain, lists), None);
         let sources = self.stock.sources(context.depth(), context.scope, table.slots);
-        let suits = |source: &Source<'_>| source.variables.len() >= objects && !source.bank.terms.is_empty();
-        for (position, source) in sources.iter().enumerate().filter(|(_, source)| suits(source)) {
-            circuit.connect(table, &source.variables);
-            scan.run(&circuit, position, source.bank, terms);
-        }
-        let hits = scan.fits.ranked().map(|hit| (hit, false)).chain(scan.leads.ranked().map(|hit| (hit, true)));
-        let found = hits.filter_map(|(&(source, term, verdict), is_lead)| {
-            let (source, fingerprint) = (&sources[source], verdict.fingerprint);
-            let term = &source.bank.terms[term];
-            let (score, promise) = (verdict.merit - cost - term.cost, verdict.gain - LEAD_COST * (cost + term.cost));
-            let wanted = match is_lead {
-                true => self.leads.wants(fingerprint, promise) || promising.wants(fingerprint, promise),
-                false => self.fits.wants(fingerprint, score),
-            };
-            let rule = wanted.then(|| fill(template, &term.formula.rebind(&source.variables, context.depth())))?;
-            // The bank's "others" leave out the term's own objects, and the rule's all that are bound at the gap.
-            if source.variables.len() < context.depth().into() && term.formula.ranges_over_others() {
-                return Some((self.task.judged(rule)?, is_lead));
+        for (position, Source { bank, variables }) in sources.iter().enumerate() {
+            if variables.len() >= objects && bank.terms.first().is_some_and(|term| scan.has_hope(term)) {
+                let circuit = circuit.get_or_insert_with(|| Circuit::new(table, &context));
+                circuit.connect(table, variables);
+                scan.run(circuit, position, bank, terms);
             }
-            Some((Found { cost: costs.of(&rule), rule, verdict }, is_lead))
-        });
-        let found: Vec<_> = found.collect();
+        }
+        let found = |(hit, is_lead): (&Hit, bool)| {
+            let (source, verdict) = (&sources[hit.source], hit.verdict);
+            let term = &source.bank.terms[hit.term];
+            let (fingerprint, scores) = (verdict.fingerprint, verdict.worth.less(cost + term.cost));
+            let wanted = match is_lead {
+                true => self.leads.wants(fingerprint, scores.gain) || promising.wants(fingerprint, scores.gain),
+                false => {
+                    self.kept.fits.wants(fingerprint, scores.merit) || self.kept.cheapest.wants(fingerprint, scores.fit)
+                }
+            };
+            let rule = wanted.then(|| term.moved(&source.variables, context.depth()).within(template, cost))?;
+            // The bank's "others" leave out the term's own objects, and the rule's all that are bound at the gap. And in a
+            // pair, a term about one object costs more than in its bank.
+            if source.variables.len() < context.depth().into()
+                && (context.scope == Scope::Pair || term.ranges_over_others())
+            {
+                return Some((self.task.judged(rule.formula())?, is_lead));
+            }
+            if is_lead {
+                rule.remember(hit.answers.to_vec());
+            }
+            Some((Found { rule, verdict }, is_lead))
+        };
+        let fits = scan.fits.ranked().chain(scan.cheapest.ranked()).map(|hit| (hit, false));
+        let found: Vec<_> = fits.chain(scan.leads.ranked().map(|hit| (hit, true))).filter_map(found).collect();
         meter.spend(2 * table.effort(template, 0) + 4 * scan.operations + 1000 * found.len() as u64);
         Some(found)
     }
@@ -211,11 +239,10 @@ impl Task<'_> {
             return None;
         }
         self.meter.spend(self.table.effort(&rule, 0));
-        let verdict = self.judge.verdict(&mut Arc::unwrap_or_clone(self.table.answers(&rule)));
-        Some(Found { rule, cost, verdict })
+        let mut answers = self.table.column(&rule, 0).into_owned();
+        let verdict = self.judge.verdict(&mut answers);
+        let rule = Term::written(rule, cost, cost);
+        rule.remember(answers);
+        Some(Found { rule, verdict })
     }
-}
-
-fn is_clause(rule: &Formula) -> bool {
-    !matches!(rule, Formula::And(_) | Formula::Or(_))
 }

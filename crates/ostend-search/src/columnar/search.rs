@@ -5,8 +5,8 @@ use rustc_hash::FxHashSet;
 
 use super::cuts::Cuts;
 use super::judge::{Found, Judge};
-use super::objective::{Objective, Unsized};
-use super::pass::{Pass, Task, Width};
+use super::objective::Objective;
+use super::pass::{Kept, Pass, Task, Width};
 use super::prior::Costs;
 use super::probes::probes;
 use super::shortlist::Shortlist;
@@ -18,7 +18,7 @@ use crate::{Candidate, Examples, Meter, StopReason};
 pub const DEFAULT_BUDGET: u64 = 5_000_000_000;
 /// How many rules a search keeps.
 const KEPT: usize = 256;
-/// How many of the cheapest good rules it keeps besides, since probes may hide how narrow they are.
+/// How many of the cheapest good rules it keeps besides, where narrowness counts.
 const CHEAPEST: usize = 32;
 /// The fewest probes that stand beside the examples.
 const PROBES: usize = 32;
@@ -63,13 +63,23 @@ pub(super) fn search(
     let task = Task { examples, table: &table, judge: &judge, costs, cuts: &cuts, meter };
     let perfect = judge.mark(judge.positives, 0);
     let flawless = perfect.fit;
-    let mut fits: Shortlist<Found> = Shortlist::new(KEPT, f32::NEG_INFINITY);
+    let list = |capacity| Shortlist::new(capacity, f32::NEG_INFINITY);
+    let mut kept = Kept {
+        fits: list(KEPT),
+        cheapest: if perfect.size_weight > 0.0 { list(CHEAPEST) } else { Shortlist::closed() },
+    };
     let (mut pass, mut shortest) = (0, f32::INFINITY);
     let (stop, is_sure) = loop {
         let known = [Formula::Constant(true), Formula::Constant(false)].into_iter().chain(known.iter().cloned());
-        Pass::run(&task, width(pass), known.collect(), &mut fits);
-        let lengths =
-            fits.ranked().map(|found| (found.cost + flawless - found.verdict.fit, found.verdict.fit >= flawless));
+        let run = || Pass::run(&task, width(pass), known.collect(), &mut kept);
+        // From outside the pool, each of the many small parallel stages would wait for a thread to wake.
+        if meter.is_long() {
+            rayon::scope(|_| run())
+        } else {
+            run()
+        }
+        let fits = kept.fits.ranked().map(|found| (found.rule.cost, found.verdict.worth.fit));
+        let lengths = fits.map(|(cost, fit)| (cost + flawless - fit, fit >= flawless));
         let (length, fits_all) = lengths.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default();
         if let Some(stop) = meter.stop() {
             break (stop, false);
@@ -82,14 +92,12 @@ pub(super) fn search(
         }
         (pass, shortest) = (pass + 1, length);
     };
-    let mut cheapest = Shortlist::new(CHEAPEST, f32::NEG_INFINITY);
-    if stop == StopReason::Settled && !is_sure && perfect.size_weight > 0.0 {
-        let judge = &Judge::new(&table, examples.labels, &Unsized(objective));
-        Pass::run(&Task { judge, ..task }, width(0), Vec::new(), &mut cheapest);
-    }
     let mut seen = FxHashSet::default();
-    let found = fits.ranked().chain(cheapest.ranked()).filter(|found| seen.insert(found.verdict.fingerprint));
-    let candidate =
-        |found: &Found| Candidate { program: found.rule.clone(), cost: found.cost, confusion: found.verdict.confusion };
+    let found = kept.fits.ranked().chain(kept.cheapest.ranked().filter(|_| !is_sure));
+    let found = found.filter(|found| seen.insert(found.verdict.fingerprint));
+    let candidate = |found: &Found| {
+        let program = found.rule.formula();
+        Candidate { cost: costs.of(&program), program, confusion: found.verdict.confusion }
+    };
     (found.map(candidate).collect(), stop)
 }

@@ -2,10 +2,10 @@
 
 use ostend_lang::relational::{Comparison, Formula, Quantity, Range};
 
-use super::bank::Term;
 use super::leaves::tallies;
 use super::stock::{Stock, first_pairs};
 use super::template::{GAP, every, no, some, tally};
+use super::term::Term;
 
 /// Templates, the plainest first, each with how many terms of a bank to try in it. The first `conditions` terms about
 /// one object stand beside the gap, and the later of them meet fewer terms.
@@ -17,7 +17,7 @@ pub(super) fn seeds(stock: &Stock, slots: usize, conditions: usize) -> Vec<(Form
         seeds.extend(comparisons.map(|each| (tally(Range::All, GAP, each, number), 16 * conditions)));
     }
     let share = |position: usize| (conditions * conditions * 16 / (position + 1)).max(256);
-    for (position, condition) in stock.flat.terms.iter().take(conditions).map(|term| &term.formula).enumerate() {
+    for (position, condition) in stock.flat.terms.iter().take(conditions).map(Term::formula).enumerate() {
         let (both, either) = (Formula::and([condition.clone(), GAP]), Formula::or([condition.clone(), GAP]));
         let implied = Formula::implies(condition.clone(), GAP);
         let bound =
@@ -25,13 +25,13 @@ pub(super) fn seeds(stock: &Stock, slots: usize, conditions: usize) -> Vec<(Form
         seeds.extend(bound.map(|template| (template, share(position))));
         let count = |body: &Formula| Quantity::Count(Range::All, body.clone().into());
         let comparisons = [Comparison::Equal, Comparison::Greater, Comparison::AtLeast];
-        seeds.extend(comparisons.map(|each| (Formula::Compare(each, count(condition), count(&GAP)), 2 * conditions)));
+        seeds.extend(comparisons.map(|each| (Formula::Compare(each, count(&condition), count(&GAP)), 2 * conditions)));
     }
-    let bodies = &stock.pair_links.terms[..stock.pair_links.terms.len().min(conditions / 4)];
+    let bodies = Vec::from_iter(stock.pair_links.terms.iter().take(conditions / 4).map(Term::formula));
     for (position, first) in bodies.iter().enumerate() {
-        seeds.push((Formula::Pairs(vec![first.formula.clone(), GAP]), conditions));
+        seeds.push((Formula::Pairs(vec![first.clone(), GAP]), conditions));
         let seconds = bodies[..=position].iter().filter(|_| position < conditions / 12);
-        let third = |second: &Term| Formula::Pairs(vec![second.formula.clone(), first.formula.clone(), GAP]);
+        let third = |second: &Formula| Formula::Pairs(vec![second.clone(), first.clone(), GAP]);
         seeds.extend(seconds.map(|second| (third(second), conditions)));
     }
     seeds
@@ -43,11 +43,12 @@ pub(super) fn couples(stock: &Stock, most: usize) -> Vec<Formula> {
     let conditions = &stock.flat.terms;
     let mut templates = Vec::new();
     for (first, second) in first_pairs(conditions, conditions, most, |a, b| a <= b) {
+        let (orders, first, second) =
+            (if std::ptr::eq(first, second) { 1 } else { 2 }, first.formula(), second.formula());
         let linked = |condition: &Formula| Formula::some(Range::Others, Formula::and([condition.rebind(&[1], 2), GAP]));
-        let body = Formula::and([first.formula.clone(), linked(&second.formula)]);
+        let body = Formula::and([first.clone(), linked(&second)]);
         templates.extend([some(body.clone()), no(body)]);
-        let orders = [(&first.formula, &second.formula), (&second.formula, &first.formula)];
-        for (outer, inner) in &orders[..if std::ptr::eq(first, second) { 1 } else { 2 }] {
+        for (outer, inner) in &[(&first, &second), (&second, &first)][..orders] {
             let all_linked = Formula::every(Range::Others, Formula::implies(inner.rebind(&[1], 2), GAP));
             templates.push(every(Formula::implies((*outer).clone(), linked(inner))));
             templates.push(some(Formula::and([(*outer).clone(), all_linked])));

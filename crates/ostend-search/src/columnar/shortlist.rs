@@ -13,7 +13,13 @@ impl<T> Shortlist<T> {
         Self { capacity, floor, items: FxHashMap::default() }
     }
 
+    /// One that takes nothing.
+    pub fn closed() -> Self {
+        Self::new(0, f32::INFINITY)
+    }
+
     /// The score that a newcomer must beat.
+    #[inline(always)]
     pub fn floor(&self) -> f32 {
         self.floor
     }
@@ -33,6 +39,9 @@ impl<T> Shortlist<T> {
     }
 
     fn insert(&mut self, fingerprint: u64, score: f32, item: T) {
+        if self.items.is_empty() {
+            self.items.reserve(self.capacity + self.capacity / 2 + 1);
+        }
         self.items.insert(fingerprint, (score, item));
         if self.items.len() > self.capacity + self.capacity / 2 {
             let mut scores: Vec<f32> = self.items.values().map(|(score, _)| *score).collect();

@@ -1,14 +1,14 @@
 //! The banks of one pass of the search, and which of them suit a gap.
 
-use ostend_lang::relational::{Comparison, Formula, Range, Variable};
+use ostend_lang::relational::{Comparison, Formula, Variable};
 use smallvec::{SmallVec, smallvec};
 
-use super::bank::{Bank, Term, keep_first};
-use super::leaves::Leaves;
+use super::bank::{Bank, keep_first};
+use super::leaves::{Leaf, Leaves};
 use super::prior::Costs;
 use super::symbol::{Scope, Symbol};
 use super::table::Table;
-use super::template::tally;
+use super::term::{Binder, Joint, Term};
 use crate::Meter;
 
 /// A bank, with the variables at a gap that its terms read.
@@ -49,18 +49,21 @@ impl Stock {
     pub fn new(table: &Table<'_>, leaves: &Leaves<'_>, breadth: usize, meter: &Meter<'_>) -> Self {
         let bank = |objects, terms| Bank::new(table, objects, terms, meter);
         let joiner = Joiner(leaves.costs);
-        let joined = |objects, literals: Vec<Term>, breadth| {
-            let mut terms = bank(objects, literals).terms;
-            let pairs = [joiner.within(&terms, Symbol::And, breadth), joiner.within(&terms, Symbol::Or, breadth / 2)];
+        let literals = |objects, scope| {
+            let term = |Leaf { formula, cost, rank }| Term::written(formula, cost, rank);
+            bank(objects, leaves.about(objects, scope).into_iter().map(term).collect())
+        };
+        let joined = |objects, scope, breadth| {
+            let mut terms = literals(objects, scope).terms;
+            let pairs = [joiner.within(&terms, Joint::And, breadth), joiner.within(&terms, Joint::Or, breadth / 2)];
             terms.extend(pairs.into_iter().flatten());
             bank(objects, terms)
         };
-        let (closed, flat) =
-            (bank(0, leaves.about(0, Scope::Scene)), joined(1, leaves.about(1, Scope::Object), breadth));
+        let (closed, flat) = (literals(0, Scope::Scene), joined(1, Scope::Object, breadth));
         let mut stock = Self { closed, flat, ..Self::default() };
         if most_levels(table.slots) >= 2 {
-            stock.links = joined(2, leaves.about(2, Scope::Object), breadth / 2);
-            stock.pair_links = joined(2, leaves.about(2, Scope::Pair), breadth / 4);
+            stock.links = joined(2, Scope::Object, breadth / 2);
+            stock.pair_links = joined(2, Scope::Pair, breadth / 4);
             stock.nested = bank(1, joiner.nested(&stock.flat.terms, &stock.links.terms, breadth));
         }
         if most_levels(table.slots) >= 3 && breadth > 256 {
@@ -94,22 +97,17 @@ struct Joiner<'a>(&'a Costs<'a>);
 
 impl Joiner<'_> {
     /// The first joins of two different terms of a list.
-    fn within(&self, terms: &[Term], joint: Symbol, most: usize) -> Vec<Term> {
-        self.join(first_pairs(terms, terms, most, |a, b| a < b), &joint)
+    fn within(&self, terms: &[Term], joint: Joint, most: usize) -> Vec<Term> {
+        self.join(&first_pairs(terms, terms, most, |a, b| a < b), joint)
     }
 
-    fn join(&self, pairs: Vec<(&Term, &Term)>, joint: &Symbol) -> Vec<Term> {
-        let extra = self.0.of_symbol(joint);
-        let join = |(a, b): (&Term, &Term)| {
-            let (first, second) = (a.formula.clone(), b.formula.clone());
-            let formula = match joint {
-                Symbol::And => Formula::and([first, second]),
-                Symbol::Or => Formula::or([first, second]),
-                _ => Formula::implies(first, second),
-            };
-            Term { formula, cost: a.cost + b.cost + extra, rank: a.rank + b.rank + extra }
-        };
-        pairs.into_iter().map(join).collect()
+    fn join(&self, pairs: &[(&Term, &Term)], joint: Joint) -> Vec<Term> {
+        let extra = self.0.of_symbol(&match joint {
+            Joint::And => Symbol::And,
+            Joint::Or => Symbol::Or,
+            Joint::Implies => Symbol::Implies,
+        });
+        pairs.iter().map(|(a, b)| a.joined(joint, b, extra)).collect()
     }
 
     /// Quantifiers and counts over the other objects, by what they are and how they stand to object 0.
@@ -118,43 +116,40 @@ impl Joiner<'_> {
         let mut plain = [&others, links].concat();
         keep_first(&mut plain, breadth / 2);
         let pairs = first_pairs(&others, links, breadth, |_, _| true);
-        let (both, implied) = (self.join(pairs.clone(), &Symbol::And), self.join(pairs, &Symbol::Implies));
+        let (both, implied) = (self.join(&pairs, Joint::And), self.join(&pairs, Joint::Implies));
         let mut terms = Vec::new();
-        let mut bind = |bodies: &[Term], binder: &dyn Fn(Formula) -> Formula| terms.extend(self.bound(bodies, binder));
+        let mut bind = |bodies: &[Term], binder| terms.extend(self.bound(bodies, binder));
         for bodies in [&plain, &both] {
-            bind(bodies, &|body| Formula::some(Range::Others, body));
-            bind(bodies, &|body| Formula::some(Range::Others, body).negated());
+            bind(bodies, Binder::Some);
+            bind(bodies, Binder::No);
         }
         for bodies in [&plain, &implied] {
-            bind(bodies, &|body| Formula::every(Range::Others, body));
+            bind(bodies, Binder::Every);
         }
         let counted =
             [&plain[..plain.len().min(breadth / 8)], &both[..both.len().min(breadth.saturating_sub(128) / 3)]];
         for (bodies, number) in counted.into_iter().flat_map(|bodies| (1..=3).map(move |number| (bodies, number))) {
-            bind(bodies, &|body| tally(Range::Others, body, Comparison::Equal, number));
+            bind(bodies, Binder::Count(Comparison::Equal, number));
         }
-        bind(counted[0], &|body| tally(Range::Others, body, Comparison::AtLeast, 2));
-        bind(counted[0], &|body| tally(Range::Others, body, Comparison::AtMost, 1));
+        bind(counted[0], Binder::Count(Comparison::AtLeast, 2));
+        bind(counted[0], Binder::Count(Comparison::AtMost, 1));
         terms
     }
 
     fn bridges(&self, links: &[Term], most: usize) -> Vec<Term> {
         let links = &links[..links.len().min(most)];
         let (from, back) = (moved(links, &[1, 2], 3), moved(links, &[0, 2], 3));
-        let bodies = self.join(first_pairs(&from, &back, most, |_, _| true), &Symbol::And);
-        self.bound(&bodies, &|body| Formula::some(Range::Others, body))
+        self.bound(&self.join(&first_pairs(&from, &back, most, |_, _| true), Joint::And), Binder::Some)
     }
 
-    fn bound(&self, bodies: &[Term], binder: &dyn Fn(Formula) -> Formula) -> Vec<Term> {
-        let extra = self.0.within(&binder(Formula::Constant(true)), Scope::Object);
-        let bind =
-            |Term { formula, cost, rank }| Term { formula: binder(formula), cost: cost + extra, rank: rank + extra };
-        bodies.iter().cloned().map(bind).collect()
+    fn bound(&self, bodies: &[Term], binder: Binder) -> Vec<Term> {
+        let extra = self.0.within(&binder.over(Formula::Constant(true)), Scope::Object);
+        bodies.iter().map(|body| body.bound(binder, extra)).collect()
     }
 }
 
 fn moved(terms: &[Term], variables: &[Variable], depth: Variable) -> Vec<Term> {
-    terms.iter().map(|term| Term { formula: term.formula.rebind(variables, depth), ..*term }).collect()
+    terms.iter().map(|term| term.moved(variables, depth)).collect()
 }
 
 /// Of the pairs of positions that are wanted, the `most` whose terms rank first.

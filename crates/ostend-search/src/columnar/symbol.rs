@@ -156,7 +156,9 @@ pub fn symbols(rule: &Formula) -> Vec<Symbol> {
 }
 
 pub(super) fn visit(formula: &Formula, scope: Scope, emit: &mut impl FnMut(Symbol)) {
-    if let Some(attribute) = shared_attribute(formula).filter(|_| scope == Scope::Scene) {
+    if scope == Scope::Scene
+        && let Some(attribute) = shared_attribute(formula)
+    {
         return emit(Symbol::AllSame(attribute.clone()));
     }
     match formula {

@@ -4,34 +4,21 @@
 //! a cell is a few words with a bit for each scene. The innermost variable changes slowest, so a quantifier is an OR of
 //! whole blocks. Bits for slots that a scene does not fill mean nothing, and binders mask them.
 
-use std::sync::{Arc, OnceLock, RwLock};
+use std::borrow::Cow;
+use std::sync::OnceLock;
+use std::sync::atomic::AtomicUsize;
 
-use ostend_lang::relational::{Comparison, Feature, Range, Variable, Variables};
+use ostend_lang::relational::{Feature, Formula, Range, Variable};
 use ostend_scene::{Scene, Schema};
-use rustc_hash::FxHashMap;
 
+use super::memo::Memo;
 use super::vector::{LANES, Word, pack};
 
 /// A formula's value everywhere in a table. It is copied only when changed.
-pub(super) type Column = Arc<Vec<Word>>;
+pub(super) type Column<'t> = Cow<'t, [Word]>;
 
 /// The most variables that a column has.
 pub(super) const MAX_DEPTH: Variable = 5;
-
-/// An atom apart from the variables that it reads.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub(super) enum Atom {
-    /// A feature against the bits of a constant.
-    Bound(Comparison, Feature, u32),
-    /// Two features of one object.
-    Within(Comparison, Feature, Feature),
-    /// A feature of each of two objects.
-    Between(Comparison, Feature, Feature),
-    Holds(Feature),
-}
-
-/// An atom, the variables that it reads, and its depth.
-pub(super) type Key = (Atom, Variables, Variable);
 
 /// Scenes laid side by side.
 pub(super) struct Table<'a> {
@@ -41,19 +28,24 @@ pub(super) struct Table<'a> {
     pub slots: usize,
     /// How many words a cell has.
     pub words: usize,
-    /// The atoms' columns computed so far, and how many words they hold.
-    pub columns: RwLock<(FxHashMap<Key, Column>, usize)>,
+    /// The atoms' columns computed so far, by atom and depth.
+    pub columns: Memo<(Formula, Variable), Vec<Word>>,
+    /// How many words those hold.
+    pub held: AtomicUsize,
     /// The features' values computed so far.
-    pub features: RwLock<FxHashMap<Feature, Arc<Vec<[f32; LANES]>>>>,
-    ranges: [[OnceLock<Column>; 2]; MAX_DEPTH as usize],
+    pub features: Memo<Feature, OnceLock<Vec<[f32; LANES]>>>,
+    ranges: [[OnceLock<Vec<Word>>; 2]; MAX_DEPTH as usize],
+    /// A bit for each scene.
+    pub everywhere: Vec<Word>,
 }
 
 impl<'a> Table<'a> {
     pub fn new(schema: &'a Schema, scenes: Vec<&'a Scene>) -> Self {
         let slots = scenes.iter().map(|scene| scene.objects.len()).fold(1, usize::max);
         let words = scenes.len().div_ceil(LANES).max(1);
-        let (columns, features, ranges) = Default::default();
-        Self { schema, scenes, slots, words, columns, features, ranges }
+        let (columns, held, features, ranges, everywhere) = Default::default();
+        let table = Self { schema, scenes, slots, words, columns, held, features, ranges, everywhere };
+        Self { everywhere: table.lanes(|_| true), ..table }
     }
 
     /// How many cells a column under `depth` binders has.
@@ -66,8 +58,8 @@ impl<'a> Table<'a> {
         self.cells(depth).saturating_mul(self.words)
     }
 
-    pub fn filled(&self, truth: bool, depth: Variable) -> Column {
-        Arc::new(vec![if truth { !0 } else { 0 }; self.length(depth)])
+    pub fn filled(&self, truth: bool, depth: Variable) -> Column<'static> {
+        vec![if truth { !0 } else { 0 }; self.length(depth)].into()
     }
 
     /// The cell that has a bit for each scene that passes.
@@ -77,7 +69,7 @@ impl<'a> Table<'a> {
     }
 
     /// Where the object that a binder under `depth` others takes is one that it ranges over.
-    pub fn range(&self, range: Range, depth: Variable) -> &Column {
+    pub fn range(&self, range: Range, depth: Variable) -> &[Word] {
         self.ranges[usize::from(depth)][usize::from(range == Range::Others)].get_or_init(|| {
             let mut mask = Vec::with_capacity(self.length(depth + 1));
             for slot in 0..self.slots {
@@ -87,7 +79,7 @@ impl<'a> Table<'a> {
                     mask.extend(present.iter().map(|&word| if taken { 0 } else { word }));
                 }
             }
-            Arc::new(mask)
+            mask
         })
     }
 
@@ -113,16 +105,16 @@ impl<'a> Table<'a> {
     }
 
     /// A term's column, moved under `depth` binders where it reads these variables.
-    pub fn spread(&self, column: &[Word], variables: &[Variable], depth: Variable) -> Column {
+    pub fn spread(&self, column: &[Word], variables: &[Variable], depth: Variable) -> Column<'static> {
         let mut spread = Vec::with_capacity(self.length(depth));
         for source in self.sources(variables, depth) {
             spread.extend_from_slice(&column[source as usize * self.words..][..self.words]);
         }
-        Arc::new(spread)
+        spread.into()
     }
 
     /// The column of a test that is run on each scene with each choice of `depth` of its objects.
-    pub fn tabulate(&self, depth: Variable, holds: impl Fn(&Scene, &[usize]) -> bool) -> Column {
+    pub fn tabulate(&self, depth: Variable, holds: impl Fn(&Scene, &[usize]) -> bool) -> Column<'static> {
         let mut column = vec![0; self.length(depth)];
         for (cell, words) in column.chunks_exact_mut(self.words).enumerate() {
             let objects: Vec<usize> = self.objects_of(cell, depth).collect();
@@ -133,18 +125,24 @@ impl<'a> Table<'a> {
                 }
             }
         }
-        Arc::new(column)
+        column.into()
     }
 }
 
 /// Two columns of one depth, joined word by word.
 #[inline]
-pub(super) fn combine(mut column: Column, other: &[Word], join: impl Fn(Word, Word) -> Word) -> Column {
-    Arc::make_mut(&mut column).iter_mut().zip(other).for_each(|(word, &other)| *word = join(*word, other));
-    column
+pub(super) fn combine(column: Column<'_>, other: &[Word], join: impl Fn(Word, Word) -> Word) -> Column<'static> {
+    match column {
+        Cow::Borrowed(words) => words.iter().zip(other).map(|(&word, &other)| join(word, other)).collect(),
+        Cow::Owned(mut words) => {
+            words.iter_mut().zip(other).for_each(|(word, &other)| *word = join(*word, other));
+            words.into()
+        }
+    }
 }
 
-pub(super) fn complement(mut column: Column) -> Column {
-    Arc::make_mut(&mut column).iter_mut().for_each(|word| *word = !*word);
-    column
+pub(super) fn complement(column: Column<'_>) -> Column<'static> {
+    let mut words = column.into_owned();
+    words.iter_mut().for_each(|word| *word = !*word);
+    words.into()
 }

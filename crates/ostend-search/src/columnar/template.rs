@@ -12,7 +12,9 @@ pub(super) fn is_gap(formula: &Formula) -> bool {
 }
 
 pub(super) fn has_gap(formula: &Formula) -> bool {
-    is_gap(formula) || formula.parts().into_iter().any(|(part, _)| has_gap(part))
+    let mut has = is_gap(formula);
+    formula.each_part(|part, _| has = has || has_gap(part));
+    has
 }
 
 /// The template with a term in its gap.
@@ -39,7 +41,9 @@ pub(super) fn tidy(formula: &Formula) -> Formula {
 
 /// The most variables that the formula binds at once.
 pub(super) fn nesting(formula: &Formula) -> Variable {
-    formula.parts().into_iter().map(|(part, bound)| bound + nesting(part)).max().unwrap_or(0)
+    let mut most = 0;
+    formula.each_part(|part, bound| most = most.max(bound + nesting(part)));
+    most
 }
 
 /// `some x: body`.
