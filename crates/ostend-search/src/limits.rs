@@ -76,12 +76,22 @@ impl<'a> Meter<'a> {
 
     /// Whether the search has gone on for so long that more threads save more than it takes to wake them.
     pub(crate) fn is_long(&self) -> bool {
-        self.spent() > 30_000_000
+        self.spent() > 40_000_000
     }
 
     /// Maps some items, in parallel once the search is long.
-    pub(crate) fn map<T: Sync, R: Send>(&self, items: &[T], each: impl Fn(&T) -> R + Sync) -> Vec<R> {
-        if self.is_long() { items.par_iter().map(&each).collect() } else { items.iter().map(&each).collect() }
+    pub(crate) fn map<T: Send, R: Send>(
+        &self,
+        items: impl IntoIterator<Item = T>,
+        each: impl Fn(T) -> R + Sync,
+    ) -> Vec<R> {
+        if !self.is_long() {
+            return items.into_iter().map(each).collect();
+        }
+        // Some items take far longer than others, and no thread can help with a piece that another has begun.
+        let items = Vec::from_iter(items);
+        let piece = items.len().div_ceil(128);
+        items.into_par_iter().with_max_len(piece).map(&each).collect()
     }
 
     /// Whether the clock or a cancellation asks for a stop; safe to ask inside a parallel stage.

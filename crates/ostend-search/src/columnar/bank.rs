@@ -42,7 +42,7 @@ impl Bank {
         seen.extend(trivial);
         terms.retain(|_| fingerprints.next().is_some_and(|it| seen.insert(it)));
         let cells = table.cells(objects);
-        let laid_out = |terms: &&[Term]| {
+        let laid_out = |terms: &[Term]| {
             let mut vectors = vec![Vector::default(); cells * table.words];
             for (place, term) in terms.iter().enumerate() {
                 let column = term.column(table, objects);
@@ -50,7 +50,7 @@ impl Bank {
             }
             vectors
         };
-        Self { chunks: meter.map(&Vec::from_iter(terms.chunks(CHUNK)), laid_out), terms }
+        Self { chunks: meter.map(terms.chunks(CHUNK), laid_out), terms }
     }
 
     /// The columns of the terms of a chunk.

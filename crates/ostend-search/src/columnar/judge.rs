@@ -56,6 +56,13 @@ pub(super) struct Found {
     pub verdict: Verdict,
 }
 
+impl Found {
+    /// The gain that a rule which is grown from it needs, to be grown in turn.
+    pub fn gain_to_beat(&self) -> f32 {
+        self.verdict.worth.gain + 0.01
+    }
+}
+
 /// What one confusion is worth.
 #[derive(Clone, Copy)]
 pub(super) struct Mark {

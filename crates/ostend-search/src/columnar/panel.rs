@@ -49,7 +49,9 @@ impl<'a> Panel<'a> {
 
     /// For each rule, the scenes on which it holds. A scene on which a rule would take too long is not among them.
     pub fn extensions(&self, rules: &[&Formula]) -> Vec<Extension> {
-        let is_small = self.tables.iter().map(|table| table.length(2)).sum::<usize>() <= BLOCK_LENGTH;
+        let words = self.tables.iter().map(|table| table.length(2)).sum::<usize>();
+        // Waking threads would take about as long.
+        let is_small = self.size() <= 2048 && words <= 4 * BLOCK_LENGTH;
         let answers: Vec<Vec<_>> = match is_small {
             true => self.tables.iter().map(|table| rules.iter().map(|rule| table.answers(rule)).collect()).collect(),
             false => {

@@ -16,7 +16,7 @@ use super::prior::Costs;
 use super::scan::{Hit, Scan};
 use super::seeds::{couples, seeds};
 use super::shortlist::Shortlist;
-use super::stock::{Source, Stock, most_levels};
+use super::stock::{Source, Stock, first_pairs, most_levels};
 use super::symbol::Scope;
 use super::table::Table;
 use super::template::{GAP, nesting};
@@ -61,9 +61,11 @@ pub(super) struct Kept {
 
 enum Job {
     /// A template, how many terms of each bank to try in it, and the gain that a lead must beat.
-    Fill(Arc<Formula>, usize, f32),
-    /// A template in which to try only the terms that link two objects.
-    Link(Arc<Formula>),
+    Fill(Formula, usize, f32),
+    /// A clause to join to another, by `and` and by `or`.
+    Join(Found),
+    /// Conditions on two objects, to be linked.
+    Link(Term, Term),
     /// A whole rule.
     Judge(Formula),
 }
@@ -92,8 +94,10 @@ impl<'a> Pass<'a> {
         let leaves = Leaves::new(task.examples, task.table.slots, task.costs, task.cuts, parts);
         pass.stock = Stock::new(task.table, &leaves, width.breadth, task.meter);
         let seeds = seeds(&pass.stock, task.table.slots, width.conditions);
-        pass.work(seeds.into_iter().map(|(template, terms)| Job::Fill(template.into(), terms, 0.0)).collect());
-        pass.work(couples(&pass.stock, width.couples).into_iter().map(|template| Job::Link(template.into())).collect());
+        pass.work(seeds.into_iter().map(|(template, terms)| Job::Fill(template, terms, 0.0)).collect());
+        let conditions = &pass.stock.flat.terms;
+        let linked = first_pairs(conditions, conditions, width.couples, |a, b| a <= b);
+        pass.work(linked.into_iter().map(|(first, second)| Job::Link(first.clone(), second.clone())).collect());
         for _ in 0..width.rounds {
             if task.meter.stop().is_some() || !pass.round() {
                 break;
@@ -110,21 +114,17 @@ impl<'a> Pass<'a> {
             return false;
         }
         let cuts = self.task.cuts;
-        let offspring = |parent: &&Found| {
-            let (rule, least_gain) = (parent.rule.formula(), parent.verdict.worth.gain + 0.01);
-            let fills = templates(&rule).into_iter().map(|each| Job::Fill(each.into(), usize::MAX, least_gain));
+        let offspring = |parent: &Found| {
+            let (rule, least_gain) = (parent.rule.formula(), parent.gain_to_beat());
+            let fills = templates(&rule).into_iter().map(|each| Job::Fill(each, usize::MAX, least_gain));
             variations(&rule, cuts).into_iter().map(Job::Judge).chain(fills).collect::<Vec<_>>()
         };
-        let mut jobs: Vec<Job> = self.task.meter.map(&parents, offspring).into_iter().flatten().collect();
+        let mut jobs: Vec<Job> = self.task.meter.map(parents, offspring).into_iter().flatten().collect();
         let clauses: Vec<&Found> = self.clauses.ranked().collect();
         // A fingerprint's complement marks a clause as joined, apart from its being grown.
-        for clause in
-            clauses.iter().take(self.width.clauses / 2).filter(|each| self.grown.insert(!each.verdict.fingerprint))
-        {
-            let (rule, least_gain) = (clause.rule.formula(), clause.verdict.worth.gain + 0.01);
-            let joins = [Formula::and([rule.clone(), GAP]), Formula::or([rule, GAP])];
-            jobs.extend(joins.map(|template| Job::Fill(template.into(), usize::MAX, least_gain)));
-        }
+        let fresh =
+            clauses.iter().take(self.width.clauses / 2).filter(|each| self.grown.insert(!each.verdict.fingerprint));
+        jobs.extend(fresh.map(|&clause| Job::Join(clause.clone())));
         let terms = clauses.iter().map(|clause| clause.rule.clone()).collect();
         self.stock.clauses = Bank::new(self.task.table, 0, terms, self.task.meter);
         self.work(jobs);
@@ -133,13 +133,11 @@ impl<'a> Pass<'a> {
 
     /// Does jobs in batches. A batch sees the lists as they stood before it, so threads cannot change the outcome.
     fn work(&mut self, jobs: Vec<Job>) {
-        let (mut rest, mut size) = (&jobs[..], 1);
-        while !rest.is_empty() && (size == 1 || self.task.meter.stop().is_none()) {
-            let batch;
-            (batch, rest) = rest.split_at(size.min(rest.len()));
-            let found = self.task.meter.map(batch, |job| self.done(job));
+        let (mut rest, mut size) = (jobs.into_iter(), 1);
+        while rest.len() > 0 && (size == 1 || self.task.meter.stop().is_none()) {
+            let found = self.task.meter.map(rest.by_ref().take(size), |job| self.done(job));
             found.iter().flatten().for_each(|(found, is_lead)| self.admit(found, *is_lead));
-            size = (size + 1 + size / 2).min(256);
+            size = (size + 1 + size / 2).min(512);
         }
     }
 
@@ -158,12 +156,23 @@ impl<'a> Pass<'a> {
     }
 
     /// The rules that a job finds, each with whether it may be a lead.
-    fn done(&self, job: &Job) -> Vec<(Found, bool)> {
+    fn done(&self, job: Job) -> Vec<(Found, bool)> {
+        let filled = |template, objects, terms, least_gain| {
+            self.filled(&Arc::new(template), objects, terms, least_gain).unwrap_or_default()
+        };
         match job {
             _ if self.task.meter.interrupted() => Vec::new(),
-            Job::Judge(rule) => self.task.judged(rule.clone()).map(|found| (found, true)).into_iter().collect(),
-            Job::Fill(template, terms, least_gain) => self.filled(template, 0, *terms, *least_gain).unwrap_or_default(),
-            Job::Link(template) => self.filled(template, 2, usize::MAX, 0.0).unwrap_or_default(),
+            Job::Judge(rule) => self.task.judged(rule).map(|found| (found, true)).into_iter().collect(),
+            Job::Fill(template, terms, least_gain) => filled(template, 0, terms, least_gain),
+            Job::Join(clause) => {
+                let rule = clause.rule.formula();
+                let joins = [Formula::and([rule.clone(), GAP]), Formula::or([rule, GAP])];
+                joins.into_iter().flat_map(|template| filled(template, 0, usize::MAX, clause.gain_to_beat())).collect()
+            }
+            Job::Link(first, second) => {
+                let templates = couples(&first.formula(), &second.formula());
+                templates.into_iter().flat_map(|template| filled(template, 2, usize::MAX, 0.0)).collect()
+            }
         }
     }
 

@@ -74,11 +74,15 @@ impl<'j> Scan<'j> {
                     }
                     let needed = margins.needed(&bars);
                     self.operations += on_labels as u64;
-                    let counts = self.on_labels(circuit, bank, chunk);
-                    let hopeful = self.hopeful(bank, chunk, &counts, needed);
+                    let counts @ [hits, false_alarms] = &self.on_labels(circuit, bank, chunk);
+                    let hopeful = pack(
+                        #[inline(always)]
+                        |at| self.judge.clears(hits[at], false_alarms[at], needed),
+                    );
+                    let hopeful = hopeful & Word::MAX >> ((chunk + 1) * CHUNK).saturating_sub(bank.terms.len());
                     if hopeful != 0 {
                         self.operations += (on_all - on_labels.min(on_all)) as u64;
-                        self.keep(circuit, source, bank, chunk, &counts, hopeful);
+                        self.keep(circuit, source, bank, chunk, counts, hopeful);
                     }
                 }
             },
@@ -111,22 +115,6 @@ impl<'j> Scan<'j> {
         [hits, false_alarms]
     }
 
-    /// A bit for each term of a chunk whose answers on the examples could earn it a place.
-    #[inline(always)]
-    fn hopeful(&self, bank: &Bank, chunk: usize, [hits, false_alarms]: &Counts, needed: [u32; 3]) -> Word {
-        let (judge, terms) = (self.judge, &bank.terms[chunk * CHUNK..]);
-        let near = pack(
-            #[inline(always)]
-            |at| judge.clears(hits[at], false_alarms[at], needed),
-        );
-        let mut hopeful = 0;
-        for at in set_bits(near & Word::MAX >> CHUNK.saturating_sub(terms.len())) {
-            let most = judge.worth(hits[at], false_alarms[at], 0);
-            hopeful |= Word::from(most.beats(&self.bars(terms[at].cost))) << at;
-        }
-        hopeful
-    }
-
     /// Runs the hopeful terms on the probes too, and offers them.
     #[inline(always)]
     fn keep(&mut self, circuit: &Circuit, source: usize, bank: &Bank, chunk: usize, counts: &Counts, hopeful: Word) {
@@ -140,12 +128,15 @@ impl<'j> Scan<'j> {
                 passing[at] += (answers[at] & probes).count_ones();
             }
         }
-        let (terms, mut worthy) = (&bank.terms[chunk * CHUNK..], 0);
+        let terms = &bank.terms[chunk * CHUNK..];
+        let (bars, mut worthy) = (self.bars(terms[0].rank), 0);
         for at in set_bits(hopeful) {
-            let worth = judge.worth(hits[at], false_alarms[at], passing[at]);
-            worthy |= Word::from(worth.beats(&self.bars(terms[at].cost))) << at;
+            worthy |= Word::from(judge.worth(hits[at], false_alarms[at], passing[at]).beats(&bars)) << at;
         }
         for at in set_bits(worthy) {
+            if !judge.worth(hits[at], false_alarms[at], passing[at]).beats(&self.bars(terms[at].cost)) {
+                continue;
+            }
             self.own.iter_mut().zip(&self.answers).for_each(|(own, all)| *own = all.0[at]);
             let verdict = judge.verdict(&mut self.own);
             self.offer(source, chunk * CHUNK + at, verdict, self.cost + terms[at].cost);

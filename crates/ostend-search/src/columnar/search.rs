@@ -45,7 +45,7 @@ fn reach(pass: u32) -> f32 {
 
 /// By how many nats a rule that fits must be shorter than the labels' gain, for its fit to be no accident.
 fn margin(pass: u32) -> f32 {
-    if pass == 0 { 30.0 } else { 14.0 }
+    if pass == 0 { 18.0 } else { 12.0 }
 }
 
 /// The best rules for examples that fit in a few words, and why the search ended. It starts from the `known` rules.

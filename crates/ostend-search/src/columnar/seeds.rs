@@ -3,7 +3,7 @@
 use ostend_lang::relational::{Comparison, Formula, Quantity, Range};
 
 use super::leaves::tallies;
-use super::stock::{Stock, first_pairs};
+use super::stock::Stock;
 use super::template::{GAP, every, no, some, tally};
 use super::term::Term;
 
@@ -39,20 +39,14 @@ pub(super) fn seeds(stock: &Stock, slots: usize, conditions: usize) -> Vec<(Form
 
 /// Templates with a condition on each of two objects, whose gap is for how the two stand to each other. A clause of
 /// this form is often too dear for any bank, while each of its parts alone tells nothing about the labels.
-pub(super) fn couples(stock: &Stock, most: usize) -> Vec<Formula> {
-    let conditions = &stock.flat.terms;
-    let mut templates = Vec::new();
-    for (first, second) in first_pairs(conditions, conditions, most, |a, b| a <= b) {
-        let (orders, first, second) =
-            (if std::ptr::eq(first, second) { 1 } else { 2 }, first.formula(), second.formula());
-        let linked = |condition: &Formula| Formula::some(Range::Others, Formula::and([condition.rebind(&[1], 2), GAP]));
-        let body = Formula::and([first.clone(), linked(&second)]);
-        templates.extend([some(body.clone()), no(body)]);
-        for (outer, inner) in &[(&first, &second), (&second, &first)][..orders] {
-            let all_linked = Formula::every(Range::Others, Formula::implies(inner.rebind(&[1], 2), GAP));
-            templates.push(every(Formula::implies((*outer).clone(), linked(inner))));
-            templates.push(some(Formula::and([(*outer).clone(), all_linked])));
-        }
+pub(super) fn couples(first: &Formula, second: &Formula) -> Vec<Formula> {
+    let linked = |condition: &Formula| Formula::some(Range::Others, Formula::and([condition.rebind(&[1], 2), GAP]));
+    let body = Formula::and([first.clone(), linked(second)]);
+    let mut templates = vec![some(body.clone()), no(body)];
+    for (outer, inner) in &[(first, second), (second, first)][..if first == second { 1 } else { 2 }] {
+        let all_linked = Formula::every(Range::Others, Formula::implies(inner.rebind(&[1], 2), GAP));
+        templates.push(every(Formula::implies((*outer).clone(), linked(inner))));
+        templates.push(some(Formula::and([(*outer).clone(), all_linked])));
     }
     templates
 }

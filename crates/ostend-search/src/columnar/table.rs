@@ -142,7 +142,11 @@ pub(super) fn combine(column: Column<'_>, other: &[Word], join: impl Fn(Word, Wo
 }
 
 pub(super) fn complement(column: Column<'_>) -> Column<'static> {
-    let mut words = column.into_owned();
-    words.iter_mut().for_each(|word| *word = !*word);
-    words.into()
+    match column {
+        Cow::Borrowed(words) => words.iter().map(|word| !word).collect(),
+        Cow::Owned(mut words) => {
+            words.iter_mut().for_each(|word| *word = !*word);
+            words.into()
+        }
+    }
 }
