@@ -133,18 +133,20 @@ impl Knowledge {
         if kept < callers.iter().map(|caller| caller.probability).sum::<f64>() / 2.0 {
             return None;
         }
-        let mut frontiers = base.frontiers.clone();
+        let (mut frontiers, mut is_narrower) = (base.frontiers.clone(), false);
         for group in fitting.chunk_by(|(a, _), (b, _)| a.task == b.task) {
             let task = group[0].0.task;
             let programs = group.iter().flat_map(|(caller, (program, _))| [&caller.solution.program, program]);
             let scenes = experience.sample(&experience.tasks[task].scenes, SAMPLE);
             let answers = grammar.run(&programs.collect::<Vec<_>>(), &scenes);
             for ((caller, (program, confusion)), both) in group.iter().zip(answers.chunks(2)) {
+                is_narrower |= both[0] != both[1];
                 let size = resized(caller.solution.size, both[0].as_ref()?, both[1].as_ref()?);
                 frontiers[task].push(Solution { program: program.clone(), confusion: *confusion, size });
             }
         }
-        Some(Proposal { library, frontiers })
+        // A condition that changes nothing would still gain, by counting each caller twice.
+        is_narrower.then_some(Proposal { library, frontiers })
     }
 }
 

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use ostend_lang::relational::{Argument, Definition, Formula, Name, Parameter, Quantity, Variable};
 
 use super::normal::{exchanges, key, sorted};
+use super::productions::Slot;
 
 /// The most parts of a connective among which every choice is tried.
 const MAX_PARTS: usize = 6;
@@ -33,11 +34,11 @@ impl Fragment {
     }
 }
 
-/// Each fragment of a formula that stands under `depth` binders.
-pub(super) fn fragments(formula: &Formula, depth: Variable, found: &mut Vec<Fragment>) {
+/// Each fragment of a formula that stands in a slot under `depth` binders, with the slot where it stands itself.
+pub(super) fn fragments(formula: &Formula, slot: Slot, depth: Variable, found: &mut Vec<(Slot, Fragment)>) {
     for form in forms(formula, depth) {
-        found.extend(selections(&form).iter().flat_map(|(chosen, _)| abstractions(chosen, depth)));
-        form.parts().into_iter().for_each(|(part, bound)| fragments(part, depth + bound, found));
+        found.extend(selections(&form).iter().flat_map(|(chosen, _)| abstractions(chosen, depth)).map(|it| (slot, it)));
+        form.parts().into_iter().for_each(|(part, bound)| fragments(part, slot.under(bound), depth + bound, found));
     }
 }
 

@@ -171,7 +171,7 @@ impl Grammar for Relational {
     }
 
     fn conjectures(&self) -> Vec<(Term, Vec<String>)> {
-        self.definitions.iter().filter_map(|definition| proposals::only_one(definition)).collect()
+        self.definitions.iter().flat_map(|definition| proposals::contrasts(definition)).collect()
     }
 
     fn describe(&self, entry: &Term) -> Vec<String> {

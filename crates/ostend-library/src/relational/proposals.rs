@@ -25,8 +25,8 @@ const MAX_LEAVES: usize = 100;
 /// Where a fragment occurs, and about what an entry for it would save.
 struct Tally<'a> {
     fragment: &'a Fragment,
-    /// Positions of tasks and solutions.
-    places: Vec<(usize, usize)>,
+    /// Positions of tasks and solutions, and the slot there.
+    places: Vec<(usize, usize, Slot)>,
     saving: f32,
 }
 
@@ -37,25 +37,29 @@ impl Relational {
         });
         let parts = |(task, at): (usize, usize)| {
             let mut found = Vec::new();
-            fragments(frontiers[task][at].program.formula(), 0, &mut found);
+            fragments(frontiers[task][at].program.formula(), Slot::Scene, 0, &mut found);
             ((task, at), found)
         };
         let found: Vec<_> = places.collect::<Vec<_>>().into_par_iter().map(parts).collect();
         let mut tallies: BTreeMap<&str, Tally<'_>> = BTreeMap::new();
-        for (place, found) in &found {
-            for fragment in found {
+        for ((task, at), found) in &found {
+            for (slot, fragment) in found {
                 let tally = tallies.entry(&fragment.key).or_insert(Tally { fragment, places: vec![], saving: 0.0 });
-                tally.places.push(*place);
+                tally.places.push((*task, *at, *slot));
             }
         }
         let mut tallies: Vec<_> = tallies.into_values().collect();
-        tallies.retain(|tally| tally.places.iter().any(|(task, _)| *task != tally.places[0].0));
+        tallies.retain(|tally| tally.places.iter().any(|(task, ..)| *task != tally.places[0].0));
         for tally in &mut tallies {
-            let uses: f64 = tally.places.iter().map(|&(task, at)| posteriors[task][at]).sum();
-            let own = self.body_cost(&tally.fragment.definition(""));
+            let shares = || tally.places.iter().map(|&(task, at, slot)| (posteriors[task][at] as f32, slot));
             // A guess at what a call will cost: the more often it is made, the less.
-            let call = (frontiers.len() as f32 / uses as f32).ln_1p();
-            tally.saving = uses as f32 * (own - call).max(0.0) - own;
+            let call = (frontiers.len() as f32 / shares().map(|(share, _)| share).sum::<f32>()).ln_1p();
+            // What is dear in one slot may be cheap where it is used, as a likeness is in a pair.
+            let saved = Slot::ALL.map(|slot| {
+                let uses: f32 = shares().filter(|it| it.1 == slot).map(|(share, _)| share).sum();
+                if uses > 0.0 { uses * (self.cost_in(slot, &tally.fragment.body) - call).max(0.0) } else { 0.0 }
+            });
+            tally.saving = saved.iter().sum::<f32>() - self.body_cost(&tally.fragment.definition(""));
         }
         tallies.retain(|tally| tally.saving > 0.0);
         ostend_base::sort_by(&mut tallies, |a, b| b.saving.total_cmp(&a.saving));
@@ -82,8 +86,12 @@ impl Relational {
 
     /// The cost of a definition's body, less the arguments, which each call pays for.
     pub(super) fn body_cost(&self, definition: &Definition) -> f32 {
-        let (slot, costs) = (if definition.objects == 0 { Slot::Scene } else { Slot::Object }, self.costs());
-        let chosen = definition.body().map(|body| slot.symbols(body)).unwrap_or_default();
+        let slot = if definition.objects == 0 { Slot::Scene } else { Slot::Object };
+        definition.body().map_or(0.0, |body| self.cost_in(slot, body))
+    }
+
+    fn cost_in(&self, slot: Slot, body: &Formula) -> f32 {
+        let (chosen, costs) = (slot.symbols(body), self.costs());
         let is_open = |symbol: &Symbol| matches!(symbol, Symbol::Value(..) | Symbol::Is(_)) && is_placeholder(symbol);
         chosen.iter().filter(|symbol| !is_open(symbol)).map(|symbol| costs.of_symbol(symbol)).sum()
     }
@@ -111,17 +119,27 @@ impl Relational {
     }
 }
 
-/// For a definition of a kind of object: that one is of this kind, and no other has any of its traits.
-pub(super) fn only_one(definition: &Definition) -> Option<(Term, Vec<String>)> {
-    let kind = definition.body().filter(|_| definition.parameters().len() == 1)?;
-    let kind = match (definition.objects, kind) {
-        (1, Formula::And(traits)) if traits.iter().all(|each| each.parts().is_empty()) => traits,
-        _ => return None,
+/// For a definition of a kind of object, or that there is one: that one is of this kind,
+/// and that all others, or a second, have none of its traits.
+pub(super) fn contrasts(definition: &Definition) -> Vec<(Term, Vec<String>)> {
+    let about_one = match (definition.parameters(), definition.body()) {
+        ([], Some(Formula::Quantified(Quantifier::Some, _, body))) => Some(&**body),
+        ([Parameter::Object], body) => body,
+        _ => None,
     };
-    let lacks = Formula::and(kind.iter().map(|each| each.rebind(&[1], 2).negated()));
-    let body = Formula::and(kind.iter().cloned().chain([Formula::every(Range::Others, lacks)]));
-    let term = Definition::template("", vec![Parameter::Object], sorted(&body)).to_term();
-    Some((term, vec!["only".to_owned(), definition.name.to_string()]))
+    let kind = match about_one {
+        Some(Formula::And(traits)) if traits.iter().all(|each| each.parts().is_empty()) => traits,
+        _ => return Vec::new(),
+    };
+    let (lacks, name) = (Formula::and(kind.iter().map(|each| each.rebind(&[1], 2).negated())), &*definition.name);
+    let contrast = |objects, condition, words: [&str; 2]| {
+        let body = sorted(&Formula::and(kind.iter().cloned().chain([condition])));
+        (Definition::template("", vec![Parameter::Object; objects], body).to_term(), words.map(str::to_owned).into())
+    };
+    vec![
+        contrast(1, Formula::every(Range::Others, lacks.clone()), ["only", name]),
+        contrast(2, lacks, [name, "unlike"]),
+    ]
 }
 
 fn is_placeholder(symbol: &Symbol) -> bool {
