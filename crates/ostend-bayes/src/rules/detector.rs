@@ -9,13 +9,18 @@ use super::{Likelihood, Program};
 
 /// The thresholds that a scene may be read at, besides the one in force.
 pub(super) const THRESHOLDS: [f32; 5] = [0.1, 0.3, 0.5, 0.7, 0.9];
-/// Over what distance in score a threshold becomes e times less likely to be the true one for a scene.
+/// Over what distance in score a threshold becomes e times less likely to be the true one, for a scene or a task.
 const DRIFT: f64 = 0.15;
+
+/// By how many nats a threshold is less likely than the usual one.
+pub(super) fn toll(threshold: f32, usual: f32) -> f64 {
+    f64::from(threshold - usual).abs() / DRIFT
+}
 
 /// The thresholds at which a scene may truly read, each with its probability, if `threshold` is the usual one.
 pub(super) fn readings(threshold: f32) -> Vec<(f32, f64)> {
     let all = [threshold].into_iter().chain(THRESHOLDS.into_iter().filter(|&it| it != threshold));
-    let weights: Vec<_> = all.map(|it| (it, (-f64::from(it - threshold).abs() / DRIFT).exp())).collect();
+    let weights: Vec<_> = all.map(|it| (it, (-toll(it, threshold)).exp())).collect();
     let total: f64 = weights.iter().map(|(_, weight)| weight).sum();
     weights.into_iter().map(|(it, weight)| (it, weight / total)).collect()
 }

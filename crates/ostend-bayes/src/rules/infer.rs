@@ -111,7 +111,7 @@ impl Study<'_> {
         found: &mut Vec<Weighed<P>>,
     ) -> Vec<Weighed<P>> {
         loop {
-            let rules = scale.rank(found.clone(), self.settings.cheapest);
+            let rules = scale.rank(found.clone(), self.settings);
             match P::refuted(examples, &Vec::from_iter(rules.iter().take(CONFIRMED).map(|each| &each.rule))) {
                 Some(refuted) if found.iter().any(|it| it.rule != *refuted) => found.retain(|it| it.rule != *refuted),
                 _ => return rules,

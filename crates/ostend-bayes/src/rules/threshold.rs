@@ -7,11 +7,8 @@ use ostend_scene::{Scene, believed};
 use ostend_search::columnar::DEFAULT_BUDGET;
 use ostend_search::{Examples, Limits, StopReason};
 
-use super::detector::{Detections, THRESHOLDS};
+use super::detector::{Detections, THRESHOLDS, toll};
 use super::{Inference, Noise, Settings, Study};
-
-/// By how many nats another threshold must explain the labels better than the usual one.
-const PREFERENCE: f64 = 1.5;
 
 /// As [`infer`](super::infer), for a detector's scenes: also infers the score under which a box does not count, preferring `usual`.
 /// Drop the objects that score less than the returned threshold before predicting.
@@ -44,7 +41,7 @@ pub fn infer_with_threshold(
         inference
     };
     let first = attempt(usual, if others.is_empty() { 1 } else { 2 });
-    let (mut work, mut needed) = (first.work, first.plain_evidence + PREFERENCE);
+    let (mut work, mut needed) = (first.work, first.plain_evidence);
     let mut best = (first, usual);
     for (tried, &threshold) in others.iter().enumerate() {
         if limits.interruption().is_some() {
@@ -52,8 +49,9 @@ pub fn infer_with_threshold(
         }
         let inference = attempt(threshold, (others.len() - tried) as u32);
         work += inference.work;
-        if inference.plain_evidence > needed {
-            (needed, best) = (inference.plain_evidence, (inference, threshold));
+        let evidence = inference.plain_evidence - toll(threshold, usual);
+        if evidence > needed {
+            (needed, best) = (evidence, (inference, threshold));
         }
     }
     let stop: StopReason = limits.interruption().unwrap_or(best.0.stop);

@@ -8,7 +8,7 @@ use ostend_search::{Candidate, Confusion, Examples};
 use rustc_hash::FxHashMap;
 
 use super::background::Background;
-use super::{Answers, Likelihood, Program, Separating, share};
+use super::{Answers, Likelihood, Noise, Program, Separating, Settings, share};
 use crate::weights::{log_sum_exp, normalise};
 
 /// How many positives join the background, so that a narrow rule's size is not left to the smoothing alone.
@@ -102,15 +102,15 @@ impl<'a> Scale<'a> {
     }
 
     /// The rule to show, then its rivals from the most probable down.
-    pub fn rank<P>(&self, rules: Vec<Weighed<P>>, cheapest: bool) -> Vec<Weighed<P>> {
+    pub fn rank<P>(&self, rules: Vec<Weighed<P>>, settings: &Settings<'_>) -> Vec<Weighed<P>> {
         let mut rules = ranked(merge(ranked(rules)));
 
         set_probabilities(&mut rules);
         let probable = rules.iter().take_while(|rule| rule.probability >= NEGLIGIBLE).count();
         rules.truncate(probable.clamp(FEWEST_RIVALS + 1, MOST_RIVALS + 1));
         set_probabilities(&mut rules);
-        if !cheapest {
-            let shown = self.safest(&rules);
+        if !settings.cheapest {
+            let shown = self.safest(&rules, settings.noise);
             rules[..=shown].rotate_right(1);
         }
         rules
@@ -123,15 +123,17 @@ impl<'a> Scale<'a> {
     }
 
     /// The position of the rule with the least expected balanced error, were each rule the truth with its probability.
-    fn safest<P>(&self, rules: &[Weighed<P>]) -> usize {
+    fn safest<P>(&self, rules: &[Weighed<P>], noise: Noise) -> usize {
         let risk = |shown: usize| {
             let errors = rules.iter().map(|truth| truth.probability * (1.0 - self.agreement(&rules[shown], truth)));
             errors.sum::<f64>() + BREVITY * f64::from(rules[shown].cost)
         };
-        // A rule that the posterior has all but ruled out is no answer, however near the middle it lies.
+        // A rule that the posterior has all but ruled out is no answer, however near the middle it lies. Nor is a less
+        // probable one that patches what a detector has missed.
+        let errors = rules[0].confusion.errors();
+        let allowed = if noise == Noise::Detected { errors } else { 0 }..=errors;
         let credible = (0..rules.len()).filter(|&at| {
-            rules[at].probability >= CREDIBLE * rules[0].probability
-                && rules[at].confusion.errors() <= rules[0].confusion.errors()
+            rules[at].probability >= CREDIBLE * rules[0].probability && allowed.contains(&rules[at].confusion.errors())
         });
         credible.map(|at| (at, risk(at))).min_by(|a: &(usize, f64), b| a.1.total_cmp(&b.1)).map_or(0, |(at, _)| at)
     }

@@ -82,6 +82,18 @@ fn negatives_that_share_a_rare_trait_with_the_positives_are_near_misses() {
 }
 
 #[test]
+fn a_high_k_gives_way_where_the_negatives_are_plainly_near_misses() {
+    const TWO: &str = "count(x: class(x) = dog) = 2";
+    let task = Task::between(TWO, "count(x: class(x) = dog) > 2", 5, 20);
+    let shown = |negatives| {
+        let found = infer(&task.examples(), &Settings { negatives, ..Settings::default() }, &Limits::default());
+        agreement(&found.shown().rule, &rule(TWO))
+    };
+    assert!(shown(Negatives::Worth(32.0)) < 0.5);
+    assert_eq!(shown(Negatives::Usually(32.0)), 1.0);
+}
+
+#[test]
 fn each_rival_comes_with_a_scene_that_separates_it() {
     let task = Task::new(DARK_DOG, 3, 4);
     let inference = task.infer();

@@ -1,7 +1,7 @@
 use std::sync::atomic::Ordering;
 
 use ostend_lang::VocabularyName::{Pix2Code, Relational};
-use ostend_library::{Model, Observer, Training};
+use ostend_library::{Experience, Model, Observer, Revision, Training};
 use ostend_scene::{Attribute, Schema};
 use ostend_search::Limits;
 use ostend_search::columnar::{Costs, Prior, Symbol};
@@ -16,6 +16,23 @@ fn the_part_that_tasks_share_becomes_an_entry() {
     assert!(entry.is_some_and(|entry| entry.tasks.len() >= 2), "{:#?}", summary.entries);
     let plain = trained(Relational, &SHINY_CUBES, &Training { no_library: true, no_network: true, ..training(1) });
     assert!(RELATIONAL.rounds()[0].description_length < plain.rounds()[0].description_length);
+}
+
+#[test]
+fn a_kind_of_object_is_contrasted_with_a_second_and_no_entry_repeats_a_condition() {
+    let pair = "shape(x) = cube and color(x) = red and shape(y) != cube and color(y) != red";
+    let rest = ["true", "finish(x) = finish(y)", "finish(x) != finish(y)", "finish(y) = shiny", "finish(y) = matte"];
+    let rules = rest.map(|rest| format!("some x: some other y: {pair} and {rest}"));
+    let tasks = Vec::from_iter(rules.iter().zip(0..).map(|(rule, seed)| task(rule, 24, seed)));
+    let mut model = Model::new(Relational, SCHEMA.clone());
+    model.revise(&Revision::Add("red_cube(x) = color(x) = red and shape(x) = cube".into(), None)).unwrap();
+    model.train(&Experience { tasks, pool: Vec::new() }, &Training { no_network: true, ..training(1) }, &()).unwrap();
+    let entries = model.summary().unwrap().entries;
+    assert!(entries.iter().any(|it| it.name == "red_cube_unlike" && it.tasks.len() >= 3), "{entries:#?}");
+    for entry in entries.into_iter().chain(RELATIONAL.summary().unwrap().entries) {
+        let conditions = Vec::from_iter(entry.definition.split(" and "));
+        assert!(conditions.windows(2).all(|two| !two[0].ends_with(two[1])), "{}", entry.definition);
+    }
 }
 
 #[test]
