@@ -51,12 +51,8 @@ pub(super) fn settle<P>(
         }
         return likelihood;
     }
-    let picked = match likelihood.negatives {
-        Negatives::Usually(worth) => likelihood.given(Negatives::Worth(worth)),
-        _ => random,
-    };
-    rules.iter_mut().for_each(|rule| rule.score = picked.score(&rule.confusion, rule.size, rule.cost));
-    picked
+    rules.iter_mut().for_each(|rule| rule.score = random.score(&rule.confusion, rule.size, rule.cost));
+    random
 }
 
 /// Whether a rule for the positives and another for the negatives explain the scenes better than one rule does, with

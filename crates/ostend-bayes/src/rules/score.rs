@@ -84,7 +84,7 @@ impl Likelihood {
         let (positives, negatives) = (f64::from(confusion.positives()), f64::from(confusion.negatives()));
         let tempered = |count: f64| count.min(TRUSTED_POSITIVES + 2.0 * (count / TRUSTED_POSITIVES).max(1.0).ln());
         let worth = match self.negatives {
-            Negatives::Estimated | Negatives::NearMisses | Negatives::Usually(_) => negatives.min(NEAR_MISSES),
+            Negatives::Estimated | Negatives::NearMisses => negatives.min(NEAR_MISSES),
             Negatives::Worth(worth) => negatives.min(worth),
             Negatives::Random => negatives,
         };

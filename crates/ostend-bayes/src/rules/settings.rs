@@ -18,8 +18,6 @@ pub enum Negatives {
     Random,
     /// They count as this many random ones: the `k` that training fits.
     Worth(f64),
-    /// The same, unless these are plainly near misses.
-    Usually(f64),
 }
 
 impl Negatives {

@@ -82,7 +82,7 @@ fn negatives_that_share_a_rare_trait_with_the_positives_are_near_misses() {
 }
 
 #[test]
-fn a_high_k_gives_way_where_the_negatives_are_plainly_near_misses() {
+fn near_misses_that_are_taken_for_random_ones_make_a_wide_rule_win() {
     const TWO: &str = "count(x: class(x) = dog) = 2";
     let task = Task::between(TWO, "count(x: class(x) = dog) > 2", 5, 20);
     let shown = |negatives| {
@@ -90,7 +90,7 @@ fn a_high_k_gives_way_where_the_negatives_are_plainly_near_misses() {
         agreement(&found.shown().rule, &rule(TWO))
     };
     assert!(shown(Negatives::Worth(32.0)) < 0.5);
-    assert_eq!(shown(Negatives::Usually(32.0)), 1.0);
+    assert_eq!(shown(Negatives::Estimated), 1.0);
 }
 
 #[test]

@@ -72,7 +72,12 @@ impl Laboratory {
 fn add_counts(model: &mut Model) -> Result<()> {
     for attribute in model.schema().attributes.clone() {
         let name = attribute.name;
-        let entry = format!("how_many_of_{name} = (λ (s v) (count (map (λ (o) (index {name} o)) s) v))");
+        let entry = match model.vocabulary() {
+            Vocabulary::Pix2Code => {
+                format!("how_many_of_{name} = (λ (s v) (count (map (λ (o) (index {name} o)) s) v))")
+            }
+            _ => format!("how_many_of_{name}(value v, number n) = count(x: {name}(x) = v) = n"),
+        };
         model.revise(&Revision::Add(entry, Some(COUNT_WEIGHT)))?;
     }
     Ok(())

@@ -49,12 +49,7 @@ impl<'a> Pix2Code<'a> {
         }
         let grammar = Grammar::new(productions).map_err(|error| Error::new(ErrorKind::Setting, error))?;
         let model = options.model.as_ref().map(|model| model.forbidding(&options.forbid)).transpose()?;
-        let mut settings = task.settings(options);
-        // These programs are often only roughly right, which makes a high `k` seem best even for near misses.
-        if let rules::Negatives::Worth(k) = settings.negatives {
-            settings.negatives = rules::Negatives::Usually(k);
-        }
-        Ok(Self { task, settings, grammar, model, scenes, blanked })
+        Ok(Self { task, settings: task.settings(options), grammar, model, scenes, blanked })
     }
 
     fn search(&self, examples: &Examples<'_>, limits: &Limits) -> Result<Outcome<Term>> {

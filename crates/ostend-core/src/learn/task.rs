@@ -97,8 +97,11 @@ impl<'a> Task<'a> {
             negatives: match (options.negatives, &options.model) {
                 (Some(Negatives::Random), _) => rules::Negatives::Random,
                 (Some(Negatives::NearMisses), _) => rules::Negatives::NearMisses,
-                (None, Some(model)) => rules::Negatives::fitted(model.0.k().into()),
-                (None, None) => rules::Negatives::Estimated,
+                // `pix2code` programs are often only roughly right, so a `k` that was fitted with them is no guide.
+                (None, Some(model)) if model.vocabulary() != Vocabulary::Pix2Code => {
+                    rules::Negatives::fitted(model.0.k().into())
+                }
+                (None, _) => rules::Negatives::Estimated,
             },
             noise: options.noise.map_or(Noise::Estimated, Noise::Rate),
             perceived: self.is_extracted,

@@ -166,3 +166,75 @@ pub(super) fn first_pairs<'t>(
     pairs.truncate(most);
     pairs
 }
+
+#[cfg(test)]
+mod tests {
+    use ostend_scene::{Attribute, BoundingBox, Object, Scene, Schema, Value};
+    use rand::{Rng, SeedableRng};
+    use rand_pcg::Pcg64Mcg;
+
+    use super::*;
+    use crate::columnar::context::Context;
+    use crate::columnar::cuts::Cuts;
+    use crate::columnar::seeds::{couples, seeds};
+    use crate::columnar::template::fill;
+    use crate::columnar::{Prior, growth};
+    use crate::{Examples, Limits};
+
+    fn with_stock(check: impl FnOnce(&Table<'_>, &Stock)) {
+        let schema = Schema::new(["a", "b"].map(|name| Attribute::categorical(name, ["p", "q", "r"])).into());
+        let mut random = Pcg64Mcg::seed_from_u64(0);
+        let mut object = || {
+            let bounds =
+                BoundingBox::centred((random.random_range(9.0..90.0), random.random_range(9.0..90.0)), 9.0, 9.0);
+            Object::new(bounds, [(); 2].map(|()| Value::named(random.random_range(0..3))))
+        };
+        let scenes =
+            Vec::from_iter((0..40).map(|at| Scene::new("", 99.0, 99.0, (0..at % 5).map(|_| object()).collect())));
+        let examples = Examples { schema: &schema, scenes: &scenes, labels: &[true; 40] };
+        let (table, prior, cuts) =
+            (Table::new(&schema, scenes.iter().collect()), Prior::default(), Cuts::new(&examples));
+        let costs = Costs::for_examples(&prior, &examples);
+        let leaves = Leaves::new(&examples, table.slots, &costs, &cuts, 4);
+        check(&table, &Stock::new(&table, &leaves, 300, &Meter::new(&Limits::default(), u64::MAX)));
+    }
+
+    #[test]
+    fn a_recipe_has_the_column_of_its_formula() {
+        with_stock(|table, stock| {
+            for (objects, bank) in [(1, &stock.flat), (1, &stock.nested), (2, &stock.links), (2, &stock.bridges)] {
+                let remade = bank.terms.iter().map(|term| Term::written(term.formula(), term.cost, term.rank));
+                let remade = Bank::new(table, objects, remade.collect(), &Meter::new(&Limits::default(), u64::MAX));
+                assert!(bank.terms.len() > 20 && remade.terms.len() == bank.terms.len());
+                for (term, again) in bank.terms.iter().zip(&remade.terms) {
+                    assert_eq!(term.column(table, objects), again.column(table, objects), "{:?}", term.formula());
+                }
+            }
+        });
+    }
+
+    #[test]
+    fn no_filling_takes_a_template_past_its_bounds() {
+        with_stock(|table, stock| {
+            let [first, second] = [0, 9].map(|at| stock.flat.terms[at].formula());
+            let mut templates = Vec::from_iter(seeds(stock, table.slots, 12).into_iter().map(|(template, _)| template));
+            templates.extend(couples(&first, &second));
+            let counted = Binder::Count(Comparison::Equal, 1).over(first.rebind(&[1], 2));
+            templates.extend(growth::templates(&Binder::Every.over(Formula::implies(second, counted))));
+            let mut bounded = 0;
+            for template in templates {
+                let context = Context::new(table, &template).expect("a context");
+                let [must, may] = context.bounds(table);
+                bounded += usize::from(must[0] != 0 || may[0] != !0);
+                for Source { bank, variables } in stock.sources(context.depth(), context.scope, table.slots) {
+                    for term in bank.terms.iter().step_by(40) {
+                        let rule = fill(&template, &term.moved(&variables, context.depth()).formula());
+                        let answers = table.answers(&rule)[0];
+                        assert_eq!((must[0] & !answers, answers & !may[0]), (0, 0), "{rule}");
+                    }
+                }
+            }
+            assert!(bounded > 50, "{bounded}");
+        });
+    }
+}

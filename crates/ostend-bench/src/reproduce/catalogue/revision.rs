@@ -62,10 +62,13 @@ pub(super) fn counting(plan: &Plan) -> Design {
         Row::new("one more round", BOTH.map(|words| cell(words, Some(Change::Round)))),
         Row::new(
             "counts added, one more round",
-            [Cell::default(), cell(Vocabulary::Pix2Code, Some(Change::AddCounts)).beside(90.0)],
+            [
+                cell(Vocabulary::Relational, Some(Change::AddCounts)),
+                cell(Vocabulary::Pix2Code, Some(Change::AddCounts)).beside(90.0),
+            ],
         ),
     ];
     let note = "The revision adds \"how many objects have this value\" for each attribute, at log weight -0.3. \
-                `relational` has counts from the start. The paper's figures are approximate.";
+                `relational` can count from the start. The paper's figures are approximate.";
     Design::new(&BOTH, rows, &[note, SCORES, OTHER_SCENES])
 }
