@@ -112,6 +112,8 @@ impl Laboratory {
             let mut settings = Settings::default();
             (settings.head, settings.seed, settings.earlier) = (head, seed, Earlier::Resume);
             (settings.epochs, settings.size) = (self.plan.extractor_sizes().2, self.plan.quick.then_some(QUICK_SIZE));
+            // Size is an attribute in both worlds, and zooming would blur it.
+            settings.zoom = 0.0;
             if head == Head::Pix2Seq && !self.plan.quick {
                 settings.backbone = Backbone::ResNet18;
             }

@@ -28,7 +28,7 @@ ostend_base::options! {
         pub words: Vec<String> = text("PHRASES").with_commas(),
         /// An attribute, value, definition or word that no rule or rival may use; for photos, a phrase, shows, likeness, odd or objects.
         pub forbid: Vec<String> = text("NAME"),
-        /// How the negatives were picked: near the positives, or at random [default: the model's, or estimated].
+        /// How the negatives were picked: near the positives, or at random [default: a relational model's, or estimated].
         pub negatives: Option<Negatives> = one_of("HOW", NEGATIVES),
         /// The share of wrong labels, from 0 to under 0.5 [default: estimated].
         pub noise: Option<f64> = number::<f64>("RATE").within(0.0..0.5, "a share from 0 to under 0.5"),
