@@ -171,7 +171,7 @@ impl<'a> Reader<'a> {
 /// Whether a name reads back as one word.
 pub(crate) fn is_plain(name: &str) -> bool {
     !name.is_empty()
-        && !name.contains(|c| ends_word(c) || text::is_quote(c))
+        && !name.contains(|c| ends_word(c) || text::is_quote(c) || c == '\0')
         && !name.starts_with(['$', '#', ':', '@'])
         && !is_lambda(name)
         && text::number(name).is_none()

@@ -45,3 +45,9 @@ fn reduction_avoids_capture_and_gives_up_on_a_loop() {
     assert_eq!(term.reduced().unwrap(), term);
     assert_eq!("((lambda ($0 $0)) (lambda ($0 $0)))".parse::<Term>().unwrap().reduced(), None);
 }
+
+#[test]
+fn a_name_with_a_nul_is_printed_with_its_escape() {
+    let text = r#"(@"a\0" :"b\0" "c\0")"#;
+    assert_eq!(text.parse::<Term>().unwrap().to_string(), text);
+}
