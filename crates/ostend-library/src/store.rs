@@ -12,7 +12,9 @@ use std::sync::Arc;
 use ostend_base::{Error, Result};
 use ostend_lang::VocabularyName;
 use ostend_neural::recognition::Recognition;
-use ostend_scene::{Error as FileError, Label, SceneReader, SceneSet, SceneWriter, Schema, read_text, write_atomic};
+use ostend_scene::{
+    Error as FileError, Label, SceneReader, SceneSet, SceneWriter, Schema, check_magnitudes, read_text, write_atomic,
+};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
@@ -99,9 +101,11 @@ impl Snapshot {
         if let Some((name, weight)) = weights.find(|(_, weight)| !(-100.0..=most).contains(*weight)) {
             return refuse(format!("the weight of `{name}` is {weight}, outside -100 to {most}"));
         }
-        let is_sound = |task: &StoredTask| task.solutions.iter().all(|each| 0.0 < each.size && each.size < 1.0);
+        let is_sound = |task: &StoredTask| {
+            task.solutions.iter().all(|each| 0.0 < each.size && each.size < 1.0 && each.confusion.is_in_range())
+        };
         if !(0.0..=1e6).contains(&stored.k) || !stored.tasks.iter().all(is_sound) {
-            return refuse("`k` or the size of a solution is out of range");
+            return refuse("`k`, or the size or a count of a solution, is out of range");
         } else if stored.tasks.len() != model.experience.tasks.len() {
             return refuse("the tasks are not those of the model's scenes");
         }
@@ -139,7 +143,9 @@ impl Model {
         let text = read_manifest(&path)?;
         let manifest: Manifest =
             serde_json::from_str(&text).map_err(|error| FileError::json(&path, &error).cure(CURE))?;
+        check_magnitudes(&path, text.as_bytes(), &[]).map_err(|error| error.cure(CURE))?;
         let at_fault = |cause: String| FileError::new(&path, cause).cure(CURE);
+        manifest.schema.check().map_err(at_fault)?;
         let vocabulary = manifest.vocabulary.parse().map_err(|error: Error| at_fault(error.to_string()))?;
         let mut model = Self::new(vocabulary, manifest.schema);
         model.experience = Arc::new(read_scenes(folder, &manifest.scenes, model.schema(), &manifest.state.tasks)?);

@@ -8,6 +8,7 @@ use std::path::Path;
 use serde::de::{
     self, Deserialize, DeserializeOwned, DeserializeSeed, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor,
 };
+use serde_json::Value;
 use smallvec::SmallVec;
 
 use crate::error::Error;
@@ -97,16 +98,16 @@ impl<'de> Visitor<'de> for ScalarVisitor {
 
 /// Reads a field of numbers, any of which may be written as text.
 pub(crate) fn spelt<'de, D: Deserializer<'de>, T: DeserializeOwned>(deserializer: D) -> Result<T, D::Error> {
-    fn unquote(value: &mut serde_json::Value) {
+    fn unquote(value: &mut Value) {
         match value {
-            serde_json::Value::Array(values) => values.iter_mut().for_each(unquote),
-            serde_json::Value::String(text) => {
+            Value::Array(values) => values.iter_mut().for_each(unquote),
+            Value::String(text) => {
                 text.trim().parse().into_iter().for_each(|it: serde_json::Number| *value = it.into())
             }
             _ => {}
         }
     }
-    let mut value = serde_json::Value::deserialize(deserializer)?;
+    let mut value = Value::deserialize(deserializer)?;
     unquote(&mut value);
     T::deserialize(value).map_err(de::Error::custom)
 }
@@ -132,6 +133,21 @@ pub fn parse_versioned<T: DeserializeOwned>(
         }
         _ => serde_json::from_slice(json).map_err(invalid),
     }
+}
+
+/// Refuses a number that `f32` cannot hold, which would be read as infinity and written back as `null`.
+/// The fields of `exempt`, as JSON pointers, hold users' own JSON.
+pub fn check_magnitudes(path: &Path, json: &[u8], exempt: &[&str]) -> Result<(), Error> {
+    fn place(value: &Value) -> Option<String> {
+        match value {
+            Value::Array(list) => list.iter().enumerate().find_map(|(at, it)| Some(format!("/{at}{}", place(it)?))),
+            Value::Object(fields) => fields.iter().find_map(|(key, it)| Some(format!("/{key}{}", place(it)?))),
+            _ => value.as_f64().filter(|&number| (number as f32).is_infinite()).map(|_| String::new()),
+        }
+    }
+    let mut value: Value = serde_json::from_slice(json).map_err(|error| Error::json(path, &error))?;
+    exempt.iter().for_each(|field| _ = value.pointer_mut(field).map(Value::take));
+    place(&value).map_or(Ok(()), |place| Err(Error::new(path, "the number is too large").at(place)))
 }
 
 /// An object's key, borrowed unless it has escapes.

@@ -37,7 +37,7 @@ pub use conform::Conformer;
 pub use error::{Error, Result};
 pub use files::{write_atomic, write_atomic_with};
 pub use image_file::{ImageFile, is_foreign, is_image};
-pub use json::parse_versioned;
+pub use json::{check_magnitudes, parse_versioned};
 pub use label_csv::{FORMULA_STARTS, read_label_csv, write_label_csv};
 pub use labels::settle as settle_labels;
 pub use reader::{Content, Input, Opened, ReadOptions, Reader};

@@ -176,6 +176,11 @@ pub struct Scene {
     pub values: Vec<Value>,
 }
 
+/// Whether an image can have this width and height.
+pub(crate) fn is_size(width: f32, height: f32) -> bool {
+    width > 0.0 && height > 0.0 && (width * height).is_finite()
+}
+
 impl Scene {
     /// A scene with no values of its own.
     pub fn new(id: impl Into<String>, width: f32, height: f32, objects: Vec<Object>) -> Self {
@@ -196,7 +201,7 @@ impl Scene {
 
     /// Says what is wrong with it, if it breaks an invariant.
     pub fn check(&self, schema: &Schema) -> Result<(), String> {
-        if !(self.width > 0.0 && self.height > 0.0 && (self.width * self.height).is_finite()) {
+        if !is_size(self.width, self.height) {
             return Err(format!("the image is {} by {}; give its size in pixels", self.width, self.height));
         }
         for (index, object) in self.objects.iter().enumerate() {

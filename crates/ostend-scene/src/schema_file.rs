@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::files::folder_of;
 use crate::json::parse_versioned;
+use crate::scene::is_size;
 use crate::schema::repeated;
 use crate::{Attribute, Error, Kind, Result, Schema, read_text, write_atomic};
 
@@ -72,8 +73,8 @@ impl SchemaFile {
         }
         let size = match (stored.width, stored.height) {
             (None, None) => None,
-            (Some(width), Some(height)) if width > 0.0 && height > 0.0 => Some((width, height)),
-            _ => return Err(Error::new(path, "`width` and `height` must both be above 0").cure(SHAPE)),
+            (Some(width), Some(height)) if is_size(width, height) => Some((width, height)),
+            _ => return Err(Error::new(path, "`width` and `height` must both be above 0, and in pixels").cure(SHAPE)),
         };
         let attributes: Result<_, _> = stored.attributes.into_iter().map(StoredAttribute::into_attribute).collect();
         Ok(Self { schema: Schema::new(attributes.map_err(|cause| Error::new(path, cause))?), size })

@@ -5,6 +5,7 @@ use std::path::Path;
 use serde::Deserialize;
 use smallvec::SmallVec;
 
+use crate::scene::is_size;
 use crate::{
     Attribute, BoundingBox, Error, Kind, Label, Object, Result, Scene, SceneSet, Schema, SchemaFile, Value, read_text,
     write_atomic_with,
@@ -54,6 +55,11 @@ pub(crate) fn parse_task(path: &Path, text: &str, names: TaskNames<'_>) -> Resul
     };
     let extent = |edge| rows().flat_map(|row| row.get(edge)).fold(1.0f32, |most, &at| most.max(at));
     let (width, height) = named.and_then(|file| file.size).unwrap_or_else(|| (extent(2), extent(3)));
+    if !is_size(width, height) {
+        return Err(
+            Error::new(path, format_args!("its boxes reach to {width:e} by {height:e}")).cure("give them in pixels")
+        );
+    }
 
     let mut set = SceneSet { schema, ..SceneSet::default() };
     for (index, example) in examples.iter().enumerate() {

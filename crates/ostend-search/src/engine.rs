@@ -56,6 +56,13 @@ impl Confusion {
         counts
     }
 
+    /// Whether its counts are small enough to add up, as those of a damaged file may not be.
+    pub fn is_in_range(&self) -> bool {
+        [self.true_positives, self.false_positives, self.false_negatives, self.true_negatives]
+            .iter()
+            .all(|&it| it < 1 << 30)
+    }
+
     /// How many examples are labelled true.
     pub fn positives(&self) -> u32 {
         self.true_positives + self.false_negatives

@@ -8,6 +8,7 @@ use ostend::{Error, NamedObject, OperatingPoint, Result};
 use serde::{Deserialize, Serialize};
 
 const VERSION: u64 = 2;
+const CURE: &str = "mend it, or delete it to keep only the labels";
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -79,7 +80,7 @@ impl Notes {
     /// `None` if there is no file.
     pub fn read(path: &Path) -> Result<Option<Self>> {
         let refuse = |cause: String| Error::input(format!("{}: {cause}", path.display()));
-        let damaged = |error| refuse(format!("{error}; mend it, or delete it to keep only the labels"));
+        let damaged = |error| refuse(format!("{error}; {CURE}"));
         let bytes = match fs::read(path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
             other => other.map_err(|error| refuse(format!("cannot read it: {error}")))?,
@@ -90,6 +91,7 @@ impl Notes {
                 "has version {version}, and this Ostend reads up to {VERSION}; upgrade Ostend"
             )));
         }
+        ostend_scene::check_magnitudes(path, &bytes, &[]).map_err(|error| error.cure(CURE))?;
         serde_json::from_value(notes).map(Some).map_err(damaged)
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use ostend_lang::Program;
 use ostend_lang::relational::{Definition, Environment};
-use ostend_scene::{Error as FileError, Schema, read_text, write_atomic};
+use ostend_scene::{Error as FileError, Schema, check_magnitudes, read_text, write_atomic};
 use ostend_vision::Identity;
 use ostend_vision::sight::{Checkpoints, Sight};
 use serde::{Deserialize, Serialize};
@@ -17,6 +17,7 @@ use crate::{Cache, Definitions, Error, ErrorKind, Result, Vocabulary};
 
 const FORMAT: &str = "ostend-rule";
 const VERSION: u64 = 2;
+const CURE: &str = "mend it, or learn the rule again";
 /// Over the largest file that `learn` writes, and far under what would fill the memory.
 const MOST_BYTES: u64 = 256 << 20;
 
@@ -140,7 +141,7 @@ fn not_a_rule(path: &Path) -> FileError {
 }
 
 fn parse(path: &Path, text: &str, definitions: &Definitions) -> Result<Rule> {
-    let damaged = |error| FileError::json(path, &error).cure("mend it, or learn the rule again");
+    let damaged = |error| FileError::json(path, &error).cure(CURE);
     let header = match serde_json::from_str::<Header>(text) {
         Ok(header) if header.format == FORMAT => header,
         Err(error) if text.contains(FORMAT) => return Err(damaged(error).into()),
@@ -150,7 +151,8 @@ fn parse(path: &Path, text: &str, definitions: &Definitions) -> Result<Rule> {
         return Err(FileError::newer_version(path, header.version, VERSION).into());
     }
     let file: File = serde_json::from_str(text).map_err(damaged)?;
-    file.check().map_err(|cause| FileError::new(path, cause).cure("mend it, or learn the rule again"))?;
+    check_magnitudes(path, text.as_bytes(), &["/extractor/stages"]).map_err(|error| error.cure(CURE))?;
+    file.check().map_err(|cause| FileError::new(path, cause).cure(CURE))?;
 
     let computed = file.predicates.iter().map(|signature| signature.find(path, definitions));
     let computed = computed.collect::<Result<Vec<_>>>()?;
@@ -194,7 +196,7 @@ fn parse(path: &Path, text: &str, definitions: &Definitions) -> Result<Rule> {
     };
     rule.set_operating_point(operating_point.unwrap_or_default()).map_err(|cause| FileError::new(path, cause))?;
     let lacking = rule.percepts().iter().try_for_each(|(percept, _)| rule.photos.memory.check_for(percept));
-    lacking.map_err(|cause| FileError::new(path, cause).cure("mend it, or learn the rule again"))?;
+    lacking.map_err(|cause| FileError::new(path, cause).cure(CURE))?;
     Ok(rule)
 }
 
@@ -227,10 +229,8 @@ impl File {
             ensure(!hypotheses.is_empty(), "a concept has no `rules`")?;
             ensure(hypotheses.iter().all(|rule| is_share(rule.probability)), "a probability is not from 0 to 1")?;
             ensure(hypotheses.iter().any(|rule| rule.probability > 0.0) || hedge.is_some(), "every probability is 0")?;
-            let counts = hypotheses.iter().filter_map(|rule| rule.confusion);
-            let mut counts =
-                counts.flat_map(|it| [it.true_positives, it.false_positives, it.false_negatives, it.true_negatives]);
-            ensure(counts.all(|count| count < 1 << 30), "a count of examples is too large")?;
+            let mut counts = hypotheses.iter().filter_map(|rule| rule.confusion);
+            ensure(counts.all(|it| it.is_in_range()), "a count of examples is too large")?;
             let mut scores = score_threshold.iter().chain(&self.score_threshold);
             ensure(scores.all(|&score| is_share(score.into())), "`score_threshold` is not from 0 to 1")?;
         }

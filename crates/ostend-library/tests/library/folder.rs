@@ -93,3 +93,19 @@ fn the_golden_folder_of_version_1_still_reads_and_is_written_the_same() {
     assert_eq!(advice.prior.entries.len(), 1);
     assert_eq!(model.undo().unwrap(), "add twins(x, y) = color(x) = color(y) and shape(x) = shape(y)");
 }
+
+#[test]
+fn a_model_that_could_not_be_saved_whole_is_refused() {
+    let golden = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/golden/model-v1");
+    let (text, copy) = (fs::read_to_string(golden.join("model.json")).unwrap(), tempfile::tempdir().unwrap());
+    Model::load(&golden).unwrap().save(copy.path()).unwrap();
+    for (from, to, cause) in [
+        ("\"false_positives\": 0", "\"false_positives\": 4294967295", "out of range"),
+        ("5.557541", "1e39", "/rounds/0/description_length"),
+        ("\"finish\"", "\"shape\"", "two attributes named"),
+    ] {
+        fs::write(copy.path().join("model.json"), text.replace(from, to)).unwrap();
+        let error = Model::load(copy.path()).unwrap_err().to_string();
+        assert!(error.contains("model.json") && error.contains(cause), "{error}");
+    }
+}

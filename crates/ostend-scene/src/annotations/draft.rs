@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use crate::growing::GrowingSchema;
 use crate::json::{Fields, Key};
+use crate::scene::is_size;
 use crate::{Attribute, BoundingBox, Conformer, Kind, Label, Object, Scene, Schema, Value, Warnings};
 
 /// The attribute that every format's category becomes.
@@ -69,7 +70,7 @@ impl Draft {
     /// Adds the image that `file` calls `name`, and gives its position in the entries.
     pub fn add_image(&mut self, file: &Path, name: &str, width: Option<f32>, height: Option<f32>) -> usize {
         let location = file.with_file_name("").join(name.replace('\\', "/"));
-        let known = width.zip(height).filter(|&(width, height)| width > 0.0 && height > 0.0);
+        let known = width.zip(height).filter(|&(width, height)| is_size(width, height));
         let (width, height) = known.unwrap_or((1.0, 1.0));
         let scene = Scene::new(name, width, height, Vec::new());
         let size = if known.is_some() { Size::Given } else { Size::Unknown };

@@ -97,7 +97,9 @@ fn move_outline(object: &mut Object, to: &dyn Fn((f32, f32)) -> (f32, f32)) {
 /// The least size that holds the boxes of every image whose size is unknown.
 pub(super) fn extent(entries: &[Entry]) -> (f32, f32) {
     let objects = entries.iter().filter(|entry| entry.size == Size::Unknown).flat_map(|entry| &entry.scene.objects);
-    objects.map(|object| object.bounds).filter(|bounds| bounds.area().is_finite()).fold((1.0, 1.0), |size, bounds| {
+    // Any two of these edges make a finite area.
+    let is_near = |bounds: &BoundingBox| bounds.edges().iter().all(|edge| edge.abs() < f32::MAX.sqrt() / 2.0);
+    objects.map(|object| object.bounds).filter(is_near).fold((1.0, 1.0), |size, bounds| {
         (size.0.max(bounds.x0).max(bounds.x1).ceil(), size.1.max(bounds.y0).max(bounds.y1).ceil())
     })
 }

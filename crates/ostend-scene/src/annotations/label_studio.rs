@@ -12,6 +12,7 @@ use super::draft::{Draft, Size, checked_score};
 use super::format::{Format, Mark, Source};
 use super::shapes::{around_ellipse, thin, united};
 use crate::json::{Scalar, for_each_element, spelt};
+use crate::scene::is_size;
 use crate::table::{Table, column};
 use crate::{BoundingBox, Error, Label, Object, Outline, Result, is_image};
 
@@ -236,8 +237,7 @@ fn image_of(data: &Record) -> Result<(String, String), String> {
 }
 
 fn add_image(draft: &mut Draft, path: &Path, name: &str, mut regions: Vec<Region>) -> Result<(), String> {
-    let size =
-        regions.iter().find_map(|it| it.original_width.zip(it.original_height)).filter(|it| it.0 > 0.0 && it.1 > 0.0);
+    let size = regions.iter().find_map(|it| it.original_width.zip(it.original_height)).filter(|it| is_size(it.0, it.1));
     let image = draft.add_image(path, name, size.map(|it| it.0), size.map(|it| it.1));
     if size.is_none() {
         draft.entries[image].size = Size::Fractions;

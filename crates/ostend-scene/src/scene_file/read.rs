@@ -12,6 +12,7 @@ use smallvec::SmallVec;
 use super::VERSION;
 use crate::growing::GrowingSchema;
 use crate::json::{Fields, Key, Scalar, Versioned};
+use crate::scene::is_size;
 use crate::schema::repeated;
 use crate::text::open_text;
 use crate::{
@@ -220,7 +221,7 @@ impl Parser {
             .at(place)
             .cure(SHAPE)
         })?;
-        if !(line.width > 0.0 && line.height > 0.0 && (line.width * line.height).is_finite()) {
+        if !is_size(line.width, line.height) {
             let error = Error::new(&self.path, format_args!("the image is {} by {}", line.width, line.height));
             return Err(error.at_line(number).cure("give its `width` and `height` in pixels"));
         }

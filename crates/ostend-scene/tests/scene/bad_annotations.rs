@@ -123,3 +123,13 @@ fn damaged_files_give_sound_scenes_or_an_error_that_names_them() {
         }
     }
 }
+
+#[test]
+fn a_size_that_no_image_has_is_not_believed() {
+    let rows = "a,3e38,100,dog,10,20,50,60\nb,,,dog,0,0,3e38,0.5\n";
+    let input = read_file("a.csv", format!("image,width,height,class,xmin,ymin,xmax,ymax\n{rows}")).unwrap();
+    assert_eq!(boxes(&input), ["dog 10 20 50 60", "dog 0 0 50 0.5"]);
+    assert_eq!((set(&input).scenes[0].width, warned(&input, "neither given nor on disk")), (50.0, 2));
+    let task = r#"[{"input": [[0, 0, 3e38, 9, 1]], "output": true}]"#;
+    assert_refused(read_file("task.json", task), &["task.json", "3e38", "in pixels"]);
+}

@@ -35,6 +35,15 @@ pub(crate) struct Manifest {
 }
 
 impl Manifest {
+    fn check(&self) -> Result<(), String> {
+        if !SIZES.contains(&self.size) {
+            return Err(format!("`size` must be from {} to {}", SIZES.start(), SIZES.end()));
+        } else if !(0.0..=1.0).contains(&self.threshold) {
+            return Err("`threshold` must be from 0 to 1".to_owned());
+        }
+        self.schema.check().map_err(|cause| format!("{cause}; correct it, or train the extractor again"))
+    }
+
     /// Writes an extractor's folder.
     pub(crate) fn save(&self, detector: &Detector, folder: &Path) -> Result<()> {
         let path = folder.join(MANIFEST);
@@ -72,10 +81,7 @@ fn from_parts(
         let cause = format!("its attributes do not suit {WEIGHTS}; restore both files from the same training run");
         return Err(unfit(&name.join(MANIFEST))(cause));
     }
-    if !SIZES.contains(&manifest.size) {
-        let cause = format!("`size` must be from {} to {}", SIZES.start(), SIZES.end());
-        return Err(unfit(&name.join(MANIFEST))(cause));
-    }
+    manifest.check().map_err(unfit(&name.join(MANIFEST)))?;
     let meaning = serde_json::to_vec(&(manifest.size, &manifest.schema)).map_err(unfit(name))?;
     let Manifest { size, threshold, schema, .. } = manifest;
     Ok(Extractor::of(identity(digest(&[&meaning, weights]))?, schema, threshold, Box::new(Trained { size, detector })))

@@ -59,6 +59,8 @@ fn a_trained_extractor_reads_new_images() {
         ("\"size\": 64", "\"size\": 96", "has changed"),
         ("\"version\": 1", "\"version\": 2", "version 2"),
         ("\"red\", ", "", "do not suit"),
+        ("\"red\"", "\"blue\"", "extractor.json: the schema lists `blue` twice"),
+        ("0.4", "1e39", "`threshold` must be"),
     ] {
         fs::write(out.join("extractor.json"), manifest.replace(from, to)).unwrap();
         assert_fails(crate::reopen(extractor.identity()), &[message]);

@@ -116,3 +116,20 @@ fn a_damaged_file_is_refused_or_can_be_shown() {
     }
     assert!(refused > 1000);
 }
+
+#[test]
+fn no_number_is_read_that_could_not_be_written_again() {
+    for (text, place) in [
+        (VERSION_1, "/concepts/0/rules/1/separating/scene/height"),
+        (VERSION_1, "/concepts/0/rules/1/separating/scene/objects/0/box/2"),
+        (VERSION_2, "/concepts/0/hedge/cues/slope"),
+        (include_str!("../golden/rule-with-photos.json"), "/photos/likenesses/true/offset"),
+    ] {
+        let mut damaged = parsed(text);
+        *damaged.pointer_mut(place).unwrap() = json!(-1e39);
+        let error = Rule::from_json(&damaged.to_string(), &Definitions::default()).unwrap_err().to_string();
+        assert!(error.contains(place) && error.contains("too large"), "{error}");
+    }
+    let own_setting = include_str!("../golden/rule-with-stages.json").replace("220", "1e300");
+    assert!(Rule::from_json(&own_setting, &Definitions::default()).unwrap().to_json().unwrap().contains("300"));
+}
