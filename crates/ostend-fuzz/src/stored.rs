@@ -39,10 +39,13 @@ pub(crate) fn studio_notes(data: &[u8]) -> Option<()> {
     std::fs::write(&path, data).unwrap();
     let notes = accepted(Notes::read(&path))??;
     notes.write(&path).unwrap();
-    let again = Notes::read(&path).unwrap().unwrap();
-    // `serde_json` may read a number's last bit wrong.
-    let shown = |notes: &Notes| format!("{:.9?}", (notes, notes.point()));
-    assert_eq!(shown(&again), shown(&notes));
+    let mut again = Notes::read(&path).unwrap().unwrap();
+    // `serde_json` may read the last bits of an `f64` wrong.
+    let close =
+        |a: Option<f64>, b: Option<f64>| a.zip(b).map_or(a == b, |(a, b)| (a - b).abs() <= 1e-12 * a.abs().max(1.0));
+    assert!(close(again.point.threshold, notes.point.threshold) && close(again.point.unsure, notes.point.unsure));
+    again.point = notes.point;
+    assert_eq!(format!("{again:?}"), format!("{notes:?}"));
     Some(())
 }
 

@@ -141,9 +141,9 @@ impl Model {
         // A writer's tidying would delete the files that this has yet to read. A folder that cannot be locked has no writer.
         let _lock = File::open(folder.join(LOCK)).and_then(|lock| lock.lock_shared().map(|()| lock));
         let text = read_manifest(&path)?;
-        let manifest: Manifest =
-            serde_json::from_str(&text).map_err(|error| FileError::json(&path, &error).cure(CURE))?;
-        check_magnitudes(&path, text.as_bytes(), &[]).map_err(|error| error.cure(CURE))?;
+        let damaged = |error| FileError::json(&path, &error).cure(CURE);
+        let manifest: Manifest = serde_json::from_str(&text).map_err(damaged)?;
+        check_magnitudes(&path, &serde_json::from_str(&text).map_err(damaged)?).map_err(|error| error.cure(CURE))?;
         let at_fault = |cause: String| FileError::new(&path, cause).cure(CURE);
         manifest.schema.check().map_err(at_fault)?;
         let vocabulary = manifest.vocabulary.parse().map_err(|error: Error| at_fault(error.to_string()))?;

@@ -136,8 +136,7 @@ pub fn parse_versioned<T: DeserializeOwned>(
 }
 
 /// Refuses a number that `f32` cannot hold, which would be read as infinity and written back as `null`.
-/// The fields of `exempt`, as JSON pointers, hold users' own JSON.
-pub fn check_magnitudes(path: &Path, json: &[u8], exempt: &[&str]) -> Result<(), Error> {
+pub fn check_magnitudes(path: &Path, json: &Value) -> Result<(), Error> {
     fn place(value: &Value) -> Option<String> {
         match value {
             Value::Array(list) => list.iter().enumerate().find_map(|(at, it)| Some(format!("/{at}{}", place(it)?))),
@@ -145,9 +144,7 @@ pub fn check_magnitudes(path: &Path, json: &[u8], exempt: &[&str]) -> Result<(),
             _ => value.as_f64().filter(|&number| (number as f32).is_infinite()).map(|_| String::new()),
         }
     }
-    let mut value: Value = serde_json::from_slice(json).map_err(|error| Error::json(path, &error))?;
-    exempt.iter().for_each(|field| _ = value.pointer_mut(field).map(Value::take));
-    place(&value).map_or(Ok(()), |place| Err(Error::new(path, "the number is too large").at(place)))
+    place(json).map_or(Ok(()), |place| Err(Error::new(path, "the number is too large").at(place)))
 }
 
 /// An object's key, borrowed unless it has escapes.

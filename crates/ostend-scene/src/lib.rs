@@ -41,7 +41,7 @@ pub use json::{check_magnitudes, parse_versioned};
 pub use label_csv::{FORMULA_STARTS, read_label_csv, write_label_csv};
 pub use labels::settle as settle_labels;
 pub use reader::{Content, Input, Opened, ReadOptions, Reader};
-pub use scene::{Object, Outline, Scene, point_names};
+pub use scene::{Object, Outline, Scene, is_size, point_names};
 pub use scene_file::{SceneReader, SceneWriter, write_scene_file};
 pub use schema::{Attribute, Attributes, Kind, MAX_ATTRIBUTES, Schema};
 pub use schema_file::SchemaFile;

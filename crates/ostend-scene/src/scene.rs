@@ -177,7 +177,7 @@ pub struct Scene {
 }
 
 /// Whether an image can have this width and height.
-pub(crate) fn is_size(width: f32, height: f32) -> bool {
+pub fn is_size(width: f32, height: f32) -> bool {
     width > 0.0 && height > 0.0 && (width * height).is_finite()
 }
 

@@ -91,7 +91,7 @@ impl Notes {
                 "has version {version}, and this Ostend reads up to {VERSION}; upgrade Ostend"
             )));
         }
-        ostend_scene::check_magnitudes(path, &bytes, &[]).map_err(|error| error.cure(CURE))?;
+        ostend_scene::check_magnitudes(path, &notes).map_err(|error| error.cure(CURE))?;
         serde_json::from_value(notes).map(Some).map_err(damaged)
     }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use ostend_lang::Program;
 use ostend_lang::relational::{Definition, Environment};
-use ostend_scene::{Error as FileError, Schema, check_magnitudes, read_text, write_atomic};
+use ostend_scene::{Error as FileError, Schema, check_magnitudes, is_size, read_text, write_atomic};
 use ostend_vision::Identity;
 use ostend_vision::sight::{Checkpoints, Sight};
 use serde::{Deserialize, Serialize};
@@ -151,7 +151,10 @@ fn parse(path: &Path, text: &str, definitions: &Definitions) -> Result<Rule> {
         return Err(FileError::newer_version(path, header.version, VERSION).into());
     }
     let file: File = serde_json::from_str(text).map_err(damaged)?;
-    check_magnitudes(path, text.as_bytes(), &["/extractor/stages"]).map_err(|error| error.cure(CURE))?;
+    let mut json: serde_json::Value = serde_json::from_str(text).map_err(damaged)?;
+    // The stages hold users' own JSON.
+    json.pointer_mut("/extractor/stages").map(serde_json::Value::take);
+    check_magnitudes(path, &json).map_err(|error| error.cure(CURE))?;
     file.check().map_err(|cause| FileError::new(path, cause).cure(CURE))?;
 
     let computed = file.predicates.iter().map(|signature| signature.find(path, definitions));
@@ -237,8 +240,8 @@ impl File {
         ensure(self.sharpness.is_none_or(|it| (0.01..=100.0).contains(&it)), "`sharpness` is not from 0.01 to 100")?;
         let is_checklist = self.vocabulary == Vocabulary::Relational && self.concepts.len() == 1;
         ensure(self.inspection.is_none() || is_checklist, "only a lone relational rule has `inspection`")?;
-        let is_size = |(width, height): (f32, f32)| width > 0.0 && height > 0.0 && (width * height).is_finite();
-        ensure(self.image_size.is_none_or(is_size), "`image_size` is not a width and a height in pixels")?;
+        let has_size = self.image_size.is_none_or(|(width, height)| is_size(width, height));
+        ensure(has_size, "`image_size` is not a width and a height in pixels")?;
         if let Some(memory) = &self.photos {
             memory.check()?;
             ensure(
