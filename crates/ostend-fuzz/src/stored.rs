@@ -43,7 +43,9 @@ pub(crate) fn studio_notes(data: &[u8]) -> Option<()> {
     // `serde_json` may read the last bits of an `f64` wrong.
     let close =
         |a: Option<f64>, b: Option<f64>| a.zip(b).map_or(a == b, |(a, b)| (a - b).abs() <= 1e-12 * a.abs().max(1.0));
-    assert!(close(again.point.threshold, notes.point.threshold) && close(again.point.unsure, notes.point.unsure));
+    for (read, written) in [(again.point, notes.point), (again.point(), notes.point())] {
+        assert!(close(read.threshold, written.threshold) && close(read.unsure, written.unsure));
+    }
     again.point = notes.point;
     assert_eq!(format!("{again:?}"), format!("{notes:?}"));
     Some(())
