@@ -18,7 +18,7 @@ ostend_base::options! {
     pub struct TrainOptions {
         /// The folder to save the model in after each round.
         pub out: Option<PathBuf> = path("DIR"),
-        /// The time for all rounds; pix2code spends it all, unless there is a budget.
+        /// The most time for all rounds; pix2code may spend it all, unless there is a budget.
         pub total_time: Option<Duration> = seconds(),
         /// How many rounds the model will have had in all [default: 4, or 10 for pix2code, or else one more].
         pub rounds: Option<usize> = number::<usize>("N").within(1.., "at least one round"),
