@@ -42,8 +42,13 @@ impl AnnotatedImages {
 
     /// Scores an extractor: a built-in name, an ONNX file or a trained extractor's folder.
     pub fn evaluate(&self, extractor: &str, control: &Control) -> Result<Evaluation> {
+        self.evaluate_with(&Extractor::open(extractor)?, control)
+    }
+
+    /// Like [`Self::evaluate`], for one that is open already or is made of your own stages.
+    pub fn evaluate_with(&self, extractor: &Extractor, control: &Control) -> Result<Evaluation> {
         let cache = Cache::open().ok();
         let batch = Batch { cache: cache.as_ref(), control: control.clone(), ..Batch::default() };
-        evaluation::evaluate(&Extractor::open(extractor)?, &self.0, &batch)
+        evaluation::evaluate(extractor, &self.0, &batch)
     }
 }

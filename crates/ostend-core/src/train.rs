@@ -79,6 +79,9 @@ pub fn train(
     }
     let start = saved.or_else(|| learn.model.clone());
     let schema = common_schema(tasks, learn.pool.as_ref(), start.as_ref())?;
+    for scenes in tasks.iter().map(|(_, examples)| examples).chain(&learn.pool) {
+        scenes.warn_of_losses(&schema, "the model's", control);
+    }
     let mut model = start.unwrap_or_else(|| Model::new(learn.vocabulary, &schema));
     learn.vocabulary_with(Some(&model))?;
     model.0.widen(schema);

@@ -1,6 +1,7 @@
 //! Restating scenes in another schema, by the names of attributes and values.
 
 use ostend_base::sort_by;
+use ostend_base::words::some_of;
 
 use crate::growing::GrowingSchema;
 use crate::{Attribute, Attributes, Kind, Label, Scene, SceneSet, Schema, Value};
@@ -26,6 +27,23 @@ enum Translation {
     ByPosition(Vec<Value>),
     /// From numbers to the values that are named by them, sorted by number.
     ByNumber(Vec<(f32, Value)>),
+}
+
+/// The named values of one attribute that a [`Conformer`] makes missing.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Loss {
+    /// The attribute's name.
+    pub attribute: String,
+    /// The values, as a message lists them.
+    pub values: String,
+}
+
+impl Loss {
+    /// What to tell the user. `whose` is the target's owner, as in "the model's".
+    pub fn warning(&self, whose: &str) -> String {
+        let Self { attribute, values } = self;
+        format!("{whose} `{attribute}` has no place for {values}, read as missing; give a value one name on both sides")
+    }
 }
 
 impl Conformer {
@@ -71,6 +89,19 @@ impl Conformer {
     pub fn missing_attributes(&self) -> impl Iterator<Item = &str> {
         let attributes = self.schema.attributes.iter().zip(&self.objects);
         attributes.filter(|(_, source)| source.is_none()).map(|(attribute, _)| attribute.name.as_str())
+    }
+
+    /// What restating scenes of `from` in `to` would lose of the attributes that both have.
+    pub fn losses(from: &Schema, to: &Schema) -> Vec<Loss> {
+        let loss = |from: &Attributes, (at, translation): &(usize, Translation)| {
+            let (source, Translation::ByPosition(restated)) = (&from.attributes[*at], translation) else { return None };
+            let lost = source.values.iter().zip(restated).filter(|(_, value)| value.is_missing());
+            let values = some_of(lost.map(|(name, _)| format!("`{name}`")), 8);
+            (!values.is_empty()).then(|| Loss { attribute: source.name.clone(), values })
+        };
+        let Self { objects, scene, .. } = Self::new(from, to);
+        let of_objects = objects.iter().flatten().filter_map(|source| loss(from, source));
+        of_objects.chain(scene.iter().flatten().filter_map(|source| loss(&from.scene, source))).collect()
     }
 
     /// Restates one scene.

@@ -33,7 +33,7 @@ pub use annotations::columns::{Column, read_columns};
 pub use annotations::scene_values::SceneValues;
 pub use archive::Archives;
 pub use bounds::BoundingBox;
-pub use conform::Conformer;
+pub use conform::{Conformer, Loss};
 pub use error::{Error, Result};
 pub use files::{write_atomic, write_atomic_with};
 pub use image_file::{ImageFile, is_foreign, is_image};

@@ -13,8 +13,8 @@ use crate::label_csv::{Listed, Wanted};
 use crate::task::parse_task;
 use crate::text::{open_text, read_rest};
 use crate::{
-    Archives, Conformer, Error, ImageFile, Result, SceneReader, SceneSet, SceneValues, Schema, SchemaFile, TaskNames,
-    Warnings, label_csv, labels,
+    Archives, Conformer, Error, ImageFile, Loss, Result, SceneReader, SceneSet, SceneValues, Schema, SchemaFile,
+    TaskNames, Warnings, label_csv, labels,
 };
 
 /// How much of a file decides whether it is a scene file, which is never held whole.
@@ -338,6 +338,10 @@ impl Reader {
             }
             // A schema file speaks only of objects.
             let schema = Schema { scene: set.schema.scene.clone(), ..schema.clone() };
+            for Loss { attribute, values } in Conformer::losses(&set.schema, &schema) {
+                let place = format_args!("{values} of `{attribute}`");
+                warnings.note("attributes with values that the schema has no place for, read as missing", place);
+            }
             set = set.conform(&schema);
         }
         Ok(Input { format, content: Content::Scenes { set, images }, values: Box::default(), warnings })

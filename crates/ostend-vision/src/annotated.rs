@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use ostend_base::Control;
-use ostend_scene::{Content, ReadOptions, Reader, Scene, SceneSet, Schema, read_text};
+use ostend_scene::{Conformer, Content, ReadOptions, Reader, Scene, SceneSet, Schema, read_text};
 
 use crate::Result;
 
@@ -40,6 +40,9 @@ impl AnnotatedImages {
                 return Err(error.cure("name their annotation file or folder with --annotations").into());
             };
             all.schema.widen(&set.schema);
+            for loss in Conformer::losses(&set.schema, &all.schema) {
+                control.warn(format_args!("{}: {}", path.display(), loss.warning("the earlier inputs'")));
+            }
             let SceneSet { schema, mut scenes, .. } = set.conform(&all.schema);
             scenes.iter_mut().for_each(|scene| scene.objects.retain(|object| !object.bounds.is_none()));
             all.schema = schema;

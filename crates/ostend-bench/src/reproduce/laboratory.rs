@@ -9,6 +9,7 @@ use ostend_core::{
     Control, Evaluation, Event, Extractor, LearnOptions, LoadOptions, Loader, Model, Result, Vocabulary, evaluate,
 };
 
+use super::renamed::renamed;
 use super::{Detector, Figures, Plan, Store, Suite, Training, Trial, measure};
 use crate::baseline::{self, Pooling, Suites};
 use crate::generate::World;
@@ -64,7 +65,7 @@ impl Laboratory {
         let (model, seconds) = model.map(|training| self.model(training, seed)).transpose()?.unzip();
         let mut from = LoadOptions::default();
         if let Some(detector) = detector {
-            from.extractor = Some(Extractor::open(&self.extractor(detector, seed)?.0)?);
+            from.extractor = Some(self.extractor(detector, seed)?.0);
             from.schema = Some(self.store.schema(detector.world())?);
         }
         let options = learning(words, model, self.plan.test_budget, seed);
@@ -100,10 +101,10 @@ impl Laboratory {
         AnnotatedImages::read(&[scenes], None, None, &self.control)
     }
 
-    /// An extractor's name or folder, and the CPU time of its training.
-    fn extractor(&self, detector: Detector, seed: u64) -> Result<(String, Option<f64>)> {
+    /// An extractor, and the CPU time of its training.
+    fn extractor(&self, detector: Detector, seed: u64) -> Result<(Extractor, Option<f64>)> {
         let head = match detector {
-            Detector::Bundled(_) => return Ok((detector.to_string(), None)),
+            Detector::Bundled(world) => return Ok((renamed(Extractor::open(&detector.to_string())?, world), None)),
             Detector::Dense(_) => Head::Dense,
             Detector::Pix2Seq(_) => Head::Pix2Seq,
         };
@@ -119,12 +120,12 @@ impl Laboratory {
             }
             Ok(timed(|| images.train(&settings, folder, &self.control))?.1)
         })?;
-        Ok((folder.display().to_string(), seconds))
+        Ok((Extractor::open(&folder.display().to_string())?, seconds))
     }
 
     fn average_precision(&self, detector: Detector, seed: u64) -> Result<Figures> {
         let (extractor, seconds) = self.extractor(detector, seed)?;
-        let scores = self.images(detector.world(), false)?.evaluate(&extractor, &self.control)?;
+        let scores = self.images(detector.world(), false)?.evaluate_with(&extractor, &self.control)?;
         let precisions = [scores.ap, scores.ap50, scores.ap75, scores.ap_small, scores.ap_medium, scores.ap_large];
         let overall = measure::AP.into_iter().zip(precisions).chain([(measure::TRAINING_SECONDS, seconds)]);
         Ok(with_tasks(overall, Vec::new()))

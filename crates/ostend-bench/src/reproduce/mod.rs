@@ -7,6 +7,7 @@ mod laboratory;
 mod models;
 mod plan;
 mod plot;
+mod renamed;
 mod run;
 mod table;
 mod trial;

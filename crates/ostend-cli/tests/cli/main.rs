@@ -17,6 +17,7 @@ mod lost_work;
 mod manual;
 mod model;
 mod operating_point;
+mod orders;
 mod papers;
 mod paraphrase;
 #[cfg(unix)]

@@ -48,6 +48,16 @@ fn reproduce_measures_a_users_suite_as_evaluate_does_and_resumes() {
 }
 
 #[test]
+fn reproduce_reads_the_sizes_of_shapes_by_relkps_names() {
+    let sandbox = Sandbox::new();
+    let ran = sandbox.succeeds("reproduce extractors --only shapes --quick --json");
+    let ap50 = ran.json()["rows"][0]["cells"][1]["mean"].as_f64().unwrap();
+    assert!(ap50 > 97.0, "with one of eight values never found, it is at most 87.5: {ap50}");
+    let ran = sandbox.succeeds("reproduce pipeline --only shapes,relational --quick");
+    assert!(!ran.err.contains("no place"), "{}", ran.err);
+}
+
+#[test]
 fn reproduce_refuses_what_it_cannot_do() {
     let sandbox = Sandbox::new();
     sandbox.write("photos/notes.txt", "");

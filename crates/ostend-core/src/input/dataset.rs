@@ -6,12 +6,12 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use ostend_scene::{Label, Object, Scene, SceneSet, SceneWriter, Schema};
+use ostend_scene::{Conformer, Label, Object, Scene, SceneSet, SceneWriter, Schema};
 
 use ostend_vision::sight::Sight;
 
 use super::pictures::Picture;
-use crate::{Error, Extractor, Result, scene};
+use crate::{Control, Error, Extractor, Result, scene};
 
 /// The score from which to believe a box, where neither an extractor nor examples say better.
 const USUAL_THRESHOLD: f32 = 0.5;
@@ -84,6 +84,11 @@ impl Dataset {
     pub(crate) fn set_mut(&mut self) -> &mut SceneSet {
         self.plain.take();
         &mut self.set
+    }
+
+    /// Warns of the values that would go missing in `schema`. `whose` is its owner, as in "the model's".
+    pub(crate) fn warn_of_losses(&self, schema: &Schema, whose: &str, control: &Control) {
+        Conformer::losses(&self.set.schema, schema).iter().for_each(|loss| control.warn(loss.warning(whose)));
     }
 
     pub(crate) fn conform(&mut self, schema: &Schema) {

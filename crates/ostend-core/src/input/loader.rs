@@ -251,6 +251,9 @@ impl Loader {
         }
         let mut schema = schema.clone();
         schema.scene.clone_from(&set.schema.scene);
+        for loss in Conformer::losses(&set.schema, &schema) {
+            self.control.warn(loss.warning("the schema's"));
+        }
         Ok(set.conform(&schema))
     }
 

@@ -18,6 +18,7 @@ pub(super) fn search(
 ) -> Result<Learnt> {
     let deadline = options.time_limit.and_then(|limit| Instant::now().checked_add(limit));
     let restated = options.model.as_ref().map(|model| model.restate(examples)).transpose()?;
+    restated.iter().for_each(|it| examples.warn_of_losses(it.detailed_schema(), "the model's", control));
     let examples = restated.as_ref().unwrap_or(examples);
     let vocabulary = options.vocabulary_with(options.model.as_ref())?;
     let task = Task::new(examples, vocabulary, options, is_levelled, control)?;

@@ -228,6 +228,7 @@ fn restated_pool<'a>(examples: &Dataset, pool: &'a Dataset, control: &Control) -
             warn(format!("has none of the examples' values of `{}`; is it the right pool?", attribute.name));
         }
     }
+    pool.warn_of_losses(examples.detailed_schema(), "the examples'", control);
     let conformer = Conformer::new(pool.detailed_schema(), examples.detailed_schema());
     let mut scenes = pool.detailed_scenes().to_vec();
     scenes.iter_mut().for_each(|scene| conformer.apply(scene));

@@ -187,6 +187,13 @@ impl Rule {
             }
             control.warn(lacks(name));
         }
+        // A `pix2code` program has no names, and may read any attribute.
+        let is_used = |name: &str| {
+            let mut used = names.iter().flat_map(|it| it.attributes.iter().chain(&it.scene_attributes));
+            names.is_empty() || used.any(|it| **it == *name)
+        };
+        let losses = self.schema.iter().flat_map(|own| Conformer::losses(dataset.detailed_schema(), own));
+        losses.filter(|loss| is_used(&loss.attribute)).for_each(|loss| control.warn(loss.warning("the rule's")));
         for (name, value) in names.iter().flat_map(|names| &names.values) {
             let attribute = dataset.detailed_schema().attribute(name).filter(|attribute| !attribute.values.is_empty());
             // Scenes in memory list only the values that they have, so a gap matters only beside a strange value.

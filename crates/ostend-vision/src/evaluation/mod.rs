@@ -5,7 +5,7 @@ mod precision;
 use std::collections::BTreeMap;
 
 use ostend_base::sort_by;
-use ostend_scene::{Attributes, Kind, Object, Scene, SceneSet, Schema};
+use ostend_scene::{Attributes, Conformer, Kind, Object, Scene, SceneSet, Schema};
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -67,6 +67,9 @@ pub fn evaluate(extractor: &Extractor, truth: &AnnotatedImages, batch: &Batch) -
     }
     let files: Vec<_> = truth.images.iter().map(|(path, _)| Input::File(path)).collect();
     let found = batch.extract(extractor, &files)?.set;
+    for loss in Conformer::losses(&found.schema, &truth.schema) {
+        batch.control.warn(loss.warning("the annotations'"));
+    }
     Ok(score(&truth.schema, truth.images.iter().map(|(_, scene)| scene), found, extractor.decoder().threshold()))
 }
 
