@@ -21,9 +21,14 @@ pub enum Negatives {
 }
 
 impl Negatives {
-    /// What a model's `k` says. Negatives that are worth so few random ones are near misses.
+    /// What a model's `k` says. Negatives that are worth few random ones are near misses. The fit is noisy, and either
+    /// kind can land in the middle, so there each task's own are judged.
     pub fn fitted(k: f64) -> Self {
-        if k < 8.0 { Self::NearMisses } else { Self::Worth(k) }
+        match k {
+            ..8.0 => Self::NearMisses,
+            ..16.0 => Self::Estimated,
+            _ => Self::Worth(k),
+        }
     }
 }
 

@@ -91,6 +91,10 @@ fn near_misses_that_are_taken_for_random_ones_make_a_wide_rule_win() {
     };
     assert!(shown(Negatives::Worth(32.0)) < 0.5);
     assert_eq!(shown(Negatives::Estimated), 1.0);
+    for k in [0.0, 2.0, 8.0, 15.0] {
+        assert_eq!(shown(Negatives::fitted(k)), 1.0, "a model's k of {k}");
+    }
+    assert_eq!(Negatives::fitted(16.0), Negatives::Worth(16.0));
 }
 
 #[test]
