@@ -3,6 +3,10 @@
 use ostend_neural::hub::Hub;
 use ostend_neural::{Detr, Image};
 
+/// The command's own.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let runs: usize = std::env::args().nth(1).ok_or("usage: neural_speed RUNS")?.parse()?;
     let detr = Detr::load(&Hub::from_env().model(Detr::MODEL, &mut |_| Ok(()))?)?;
