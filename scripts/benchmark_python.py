@@ -4,24 +4,29 @@ Usage: benchmark_python.py learn OSTEND EXAMPLES...   against the command line's
        benchmark_python.py table                      a million objects into scenes
        benchmark_python.py predicates EXAMPLES        learning with functions as predicates
        benchmark_python.py rates IMAGES EXTRACTOR     images a second on one core
-       benchmark_python.py ray IMAGES EXTRACTOR COUNT COUNT images, on one worker and on two
+       benchmark_python.py ray OSTEND IMAGES EXTRACTOR COUNT
+                                                      COUNT images, on one and two workers and processes
 """
 
 import importlib
 import itertools
 import os
 import resource
+import shutil
+import statistics
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
 import ostend
 
 REPEATS = 3
+CLUSTER_REPEATS = 5
 
 
 def cpu() -> float:
@@ -104,28 +109,45 @@ def rates(folder: str, extractor: str) -> None:
     print(f"a core and second: {len(paths) / extracting:.1f} images, {len(dicts) / classifying:.0f} dicts")
 
 
-def cluster(folder: str, extractor: str, count: str) -> None:
+def copies(images: list[Path], count: int, folder: Path) -> Path:
+    folder.mkdir()
+    for number, image in enumerate(itertools.islice(itertools.cycle(images), count)):
+        shutil.copyfile(image, folder / f"{number}{image.suffix}")
+    return folder
+
+
+def cluster(binary: str, folder: str, extractor: str, count: str) -> None:
     sys.path.append(os.fspath(Path(__file__).parents[1] / "python/tests"))
     home = tempfile.TemporaryDirectory()
     importlib.import_module("local_ray").isolate(Path(home.name))
     import ray
 
-    paths = [os.fspath(path) for path in sorted(Path(folder).rglob("*")) if path.suffix in (".png", ".jpg")]
-    images = [{"path": os.path.abspath(path)} for path in itertools.islice(itertools.cycle(paths), int(count))]
-    rates = []
-    for workers in (1, 2):
+    images = [path for path in sorted(Path(folder).rglob("*")) if path.suffix in (".png", ".jpg")]
+    many, few = (copies(images, size, Path(home.name, str(size))) for size in (int(count), int(count) // 5))
+
+    def on_ray(workers: int) -> float:
+        def extract(source: Path) -> None:
+            ostend.ray.extract(source, extractor=extractor, cache=False).materialize()
+
         ray.init(address="local", num_cpus=workers, include_dashboard=False, logging_level="ERROR")
-
-        def extract(rows: list[dict[str, str]]) -> None:
-            blocks = ray.data.from_items(rows, override_num_blocks=min(len(rows), 16))
-            ostend.ray.extract(blocks, extractor=extractor, cache=False).materialize()
-
-        # Starts the workers.
-        extract(images[:4])
-        rates.append(len(images) / timed(partial(extract, images))[1])
-        print(f"{workers} workers: {rates[-1]:.1f} images a second; load average {os.getloadavg()[0]:.1f}")
+        # A job this long makes every worker start and import its modules.
+        extract(few)
+        seconds = timed(partial(extract, many))[1]
         ray.shutdown()
-    print(f"ratio {rates[1] / rates[0]:.2f}")
+        return int(count) / seconds
+
+    def on_processes(processes: int) -> float:
+        command = [binary, "extract", os.fspath(many), "--extractor", extractor, "--no-cache", "--threads", "1", "-q"]
+        extract = partial(subprocess.run, check=True, stdout=subprocess.DEVNULL)
+        with ThreadPoolExecutor(processes) as pool:
+            return processes * int(count) / timed(lambda: list(pool.map(extract, [command] * processes)))[1]
+
+    shares = []
+    for _ in range(CLUSTER_REPEATS):
+        rates = [on_ray(1), on_ray(2), on_processes(2), on_processes(1)]
+        shares.append(rates[1] / rates[0] / (rates[2] / rates[3]))
+        print("images a second: one worker {:.0f}, two {:.0f}; two processes {:.0f}, one {:.0f}".format(*rates))
+    print(f"share of the processes' gain: {statistics.median(shares):.0%}, from {min(shares):.0%} to {max(shares):.0%}")
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ import math
 import os
 import pickle
 import uuid
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -39,7 +39,7 @@ __all__ = ["classify", "evaluate", "extract", "read_images", "train"]
 
 _EXTENSIONS = ["png", "jpg", "jpeg", "webp", "bmp", "gif", "tif", "tiff"]
 # The most images that one task takes from a folder, and so the most work that a lost worker wastes.
-_BLOCK = 256
+_BLOCK = 4096
 # Seconds between looks for Ctrl-C.
 _PATIENCE = 0.1
 
@@ -57,10 +57,7 @@ def read_images(source: PathLike) -> Any:
     names, paths, labels = zip(*listing, strict=True)
     columns = {"id": names, "path": [os.path.abspath(path) for path in paths]}
     table = pa.table(columns | ({"label": labels} if any(label is not None for label in labels) else {}))
-    step = min(_BLOCK, math.ceil(len(table) / (4 * _cores())))
-    return ray.data.from_arrow(
-        [table.take(list(range(at, min(at + step, len(table))))) for at in range(0, len(table), step)]
-    )
+    return ray.data.from_arrow([table.take(list(rows)) for rows in _blocks(len(table), _cores())])
 
 
 def extract(images: Any, *, cores: int = 1, **options: "Unpack[ReadOptions]") -> Any:
@@ -133,6 +130,19 @@ def train(suite: PathLike | Mapping[str, Any], *, cores: int = 1, **options: "Un
         return count, lambda order, is_cancelled: job.map(_search, [order], is_cancelled)[0]
 
     return train_with(suite, options, hire)
+
+
+def _blocks(count: int, cores: int) -> Iterator[range]:
+    """The rows of each task, by guided self-scheduling.
+
+    Ray Data leaves a worker idle for a tenth of a second or two between tasks, so the first are long. The last are
+    short, so that the workers end together.
+    """
+    start = 0
+    while start < count:
+        size = min(_BLOCK, math.ceil(max(count - start, count / 8) / (2 * cores)))
+        yield range(start, min(start + size, count))
+        start += size
 
 
 def _search(order: str, searcher: _ostend.Searcher) -> str:

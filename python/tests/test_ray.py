@@ -62,6 +62,15 @@ def test_a_folder_gives_the_scenes_and_labels_of_one_machine(
     assert by_id(ostend.ray.classify(demo_rule, stored)) == expected
 
 
+@pytest.mark.parametrize(("count", "cores"), [(1, 2), (7, 64), (100, 2), (20_000, 2), (300_000, 16)])
+def test_tasks_take_every_image_once_and_end_short(count: int, cores: int) -> None:
+    blocks = list(ostend.ray._blocks(count, cores))
+    assert list(itertools.chain(*blocks)) == list(range(count))
+    assert min(count, cores) <= len(blocks) <= 7 * cores + count / 4096
+    assert max(map(len, blocks)) <= 4096
+    assert max(map(len, blocks[-cores:])) <= 1 + count / cores / 16
+
+
 def test_images_may_be_bytes_in_parquet_or_arrays(demo: ostend.Demo, demo_rule: ostend.Rule, tmp_path: Path) -> None:
     paths, expected = ostend.read(demo.query).ids, by_id(demo_rule.classify(demo.query))
     cells = [{"bytes": Path(path).read_bytes(), "path": path} for path in paths]
