@@ -71,6 +71,11 @@ impl Conv {
         self.run(p, x, None, true)
     }
 
+    /// As `relu`, for a layer of many channels.
+    pub fn wide_relu<B: Compute>(&self, p: &Parameters<B>, x: Tensor4<B>) -> Tensor4<B> {
+        B::convolve_wide(x, p.get(self.kernel), p.get(self.bias), Window { stride: self.stride, relu: true })
+    }
+
     pub fn add<B: Compute>(&self, p: &Parameters<B>, x: Tensor4<B>, skip: Tensor4<B>) -> Tensor4<B> {
         self.run(p, x, Some(skip), false)
     }

@@ -1,7 +1,7 @@
 //! Residual networks: the pretrained ones with their batch norms folded away, and a small one to train from nothing.
 
 use crate::backend::{Compute, Tensor4};
-use crate::layers::{Conv, Role, chain};
+use crate::layers::{Conv, Role};
 use crate::parameters::{Parameters, Plan, Update};
 
 /// How a weights file names a ResNet's layers.
@@ -42,7 +42,7 @@ impl Naming {
 enum Block {
     Plain(Conv),
     MaxPool,
-    Residual { branch: Vec<Conv>, last: Conv, shortcut: Option<Conv> },
+    Residual { first: Conv, middle: Option<Conv>, last: Conv, shortcut: Option<Conv> },
 }
 
 /// Stages that end at strides 4, 8, 16 and perhaps 32.
@@ -78,15 +78,15 @@ impl ResNet {
             for block in 0..depth {
                 let stride = if block == 0 && stage > 0 { 2 } else { 1 };
                 let at = |index| Some((stage, block, Some(index)));
-                let (branch, last) = if bottleneck {
-                    let branch = vec![conv(at(0), [inputs, inner], 1, 1), conv(at(1), [inner, inner], 3, stride)];
-                    (branch, conv(at(2), [inner, outputs], 1, 1))
+                let (first, middle, last) = if bottleneck {
+                    let first = conv(at(0), [inputs, inner], 1, 1);
+                    (first, Some(conv(at(1), [inner, inner], 3, stride)), conv(at(2), [inner, outputs], 1, 1))
                 } else {
-                    (vec![conv(at(0), [inputs, inner], 3, stride)], conv(at(1), [inner, outputs], 3, 1))
+                    (conv(at(0), [inputs, inner], 3, stride), None, conv(at(1), [inner, outputs], 3, 1))
                 };
                 let shortcut =
                     (inputs != outputs).then(|| conv(Some((stage, block, None)), [inputs, outputs], 1, stride));
-                blocks.push(Block::Residual { branch, last, shortcut });
+                blocks.push(Block::Residual { first, middle, last, shortcut });
                 inputs = outputs;
             }
             network.stages.push(std::mem::take(&mut blocks));
@@ -106,8 +106,8 @@ impl ResNet {
             for block in 0..depth {
                 let mut conv =
                     |part, role| Conv::new(plan, &format!("stage{stage}.{block}.{part}"), [width; 2], 3, 1, role);
-                let (branch, last) = (vec![conv("conv1", Role::Hidden)], conv("conv2", Role::Branch));
-                blocks.push(Block::Residual { branch, last, shortcut: None });
+                let (first, last) = (conv("conv1", Role::Hidden), conv("conv2", Role::Branch));
+                blocks.push(Block::Residual { first, middle: None, last, shortcut: None });
             }
             stages.push(std::mem::take(&mut blocks));
         }
@@ -120,9 +120,10 @@ impl ResNet {
             x = blocks.iter().fold(x.clone(), |x, block| match block {
                 Block::Plain(conv) => conv.relu(p, x),
                 Block::MaxPool => B::max_pool(x),
-                Block::Residual { branch, last, shortcut } => {
+                Block::Residual { first, middle, last, shortcut } => {
                     let skip = shortcut.iter().fold(x.clone(), |x, conv| conv.apply(p, x));
-                    last.add_relu(p, chain(branch, p, x), skip)
+                    let x = middle.iter().fold(first.relu(p, x), |x, conv| conv.wide_relu(p, x));
+                    last.add_relu(p, x, skip)
                 }
             });
             x.clone()

@@ -43,6 +43,16 @@ pub(crate) trait Compute: Backend {
         window: Window,
     ) -> Tensor4<Self>;
 
+    /// The same but for rounding, by any method that pays only with many channels.
+    fn convolve_wide(
+        input: Tensor4<Self>,
+        kernel: Tensor4<Self>,
+        bias: Tensor4<Self>,
+        window: Window,
+    ) -> Tensor4<Self> {
+        Self::convolve(input, kernel, bias, None, window)
+    }
+
     /// ResNet's 3 x 3 maximum with stride 2. Only frozen layers may come before it.
     fn max_pool(input: Tensor4<Self>) -> Tensor4<Self>;
 

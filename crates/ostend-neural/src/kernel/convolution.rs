@@ -102,7 +102,6 @@ impl Geometry {
         let steps: Steps = self.patch_offsets().collect();
         let panels = pack(kernel, self.outputs);
         let block = self.share(self.pixels(), PIXEL_BLOCK).next_multiple_of(ROWS);
-        let floor = if relu { 0.0 } else { f32::NEG_INFINITY };
         let mut output = skip.map_or_else(|| vec![0.0; self.pixels() * self.outputs], <[f32]>::to_vec);
         output.par_chunks_mut(block * self.outputs).enumerate().for_each(|(task, output)| {
             let pixels = (task * block..).take(output.len() / self.outputs);
@@ -112,9 +111,7 @@ impl Geometry {
                     let tile = multiply(&input, starts, &steps, panel);
                     for (sums, pixel) in tile.iter().zip(output.chunks_mut(self.outputs)) {
                         for ((value, sum), bias) in pixel[index * COLUMNS..].iter_mut().zip(&sums.0).zip(bias) {
-                            let total = *value + sum + bias;
-                            // Unlike `max`, this lets a NaN through to the loss, where it is reported.
-                            *value = if total < floor { floor } else { total };
+                            *value = rectify(*value + sum + bias, relu);
                         }
                     }
                 }
@@ -189,12 +186,18 @@ impl Geometry {
     }
 }
 
+/// The ReLU, if there is one. Unlike `max`, this lets a NaN through to the loss, where it is reported.
+pub(super) fn rectify(value: f32, relu: bool) -> f32 {
+    let floor = if relu { 0.0 } else { f32::NEG_INFINITY };
+    if value < floor { floor } else { value }
+}
+
 pub(super) fn accumulate(totals: &mut [f32], values: &[f32]) {
     totals.iter_mut().zip(values).for_each(|(total, value)| *total += value);
 }
 
 /// Cuts a row-major matrix into panels of 32 columns, each contiguous, the last filled out with zeros.
-fn pack(matrix: &[f32], width: usize) -> Vec<Lanes> {
+pub(super) fn pack(matrix: &[f32], width: usize) -> Vec<Lanes> {
     let mut panels = Vec::with_capacity(matrix.len() / width * width.div_ceil(COLUMNS));
     for first in (0..width).step_by(COLUMNS) {
         panels.extend(matrix.chunks(width).map(|row| match row[first..].first_chunk() {

@@ -4,6 +4,7 @@
 
 mod convolution;
 mod tile;
+mod winograd;
 
 use burn_autodiff::checkpoint::base::Checkpointer;
 use burn_autodiff::checkpoint::strategy::NoCheckpointing;
@@ -13,6 +14,7 @@ use burn_flex::FlexTensor;
 use burn_tensor::{Tensor, TensorData, TensorPrimitive};
 
 use self::convolution::{Geometry, accumulate};
+use self::winograd::Winograd;
 use crate::backend::{Compute, Infer, Tensor4, Train, Window, finish, tensor};
 
 fn contiguous(tensor: Tensor4<Infer>) -> FlexTensor {
@@ -34,6 +36,21 @@ impl Compute for Infer {
         let skip = skip.map(contiguous);
         let skip = skip.as_ref().map(FlexTensor::storage);
         tensor(geometry.forward(input.storage(), kernel.storage(), bias.storage(), skip, relu), shape)
+    }
+
+    fn convolve_wide(
+        input: Tensor4<Self>,
+        kernel: Tensor4<Self>,
+        bias: Tensor4<Self>,
+        window: Window,
+    ) -> Tensor4<Self> {
+        let transform = || Winograd::new(contiguous(kernel.clone()).storage(), kernel.dims());
+        let Some(winograd) = (window.stride == 1).then(transform).flatten() else {
+            return Self::convolve(input, kernel, bias, None, window);
+        };
+        let shape @ [images, height, width, _] = input.dims();
+        let output = winograd.forward(contiguous(input).storage(), shape, contiguous(bias).storage(), window.relu);
+        tensor(output, [images, height, width, kernel.dims()[3]])
     }
 
     fn max_pool(input: Tensor4<Self>) -> Tensor4<Self> {
@@ -138,12 +155,33 @@ impl Backward<Infer, 3> for Convolution {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::backend::plain_max_pool;
     use crate::backend::reference::{assert_close, assert_convolves, random};
+    use crate::backend::{plain_max_pool, values};
 
     #[test]
     fn convolution_and_its_gradients_match_burns() {
         assert_convolves(&Train::convolve);
+    }
+
+    #[test]
+    fn a_wide_convolution_matches_the_plain_one_on_any_threads() {
+        for (size, stride, shape @ [.., inputs], outputs, relu) in [
+            (3, 1, [2, 15, 21, 64], 96, true),
+            (3, 1, [1, 40, 30, 32], 32, false),
+            (3, 1, [1, 1, 1, 32], 64, false),
+            (3, 2, [1, 6, 5, 32], 32, true),
+            (3, 1, [1, 6, 5, 20], 32, true),
+            (1, 1, [1, 6, 5, 32], 32, true),
+        ] {
+            let (input, kernel) = (random(shape, 1), random([size, size, inputs, outputs], 2));
+            let (bias, window) = (random([1, 1, 1, outputs], 3), Window { stride, relu });
+            let [one, three] = [1, 3].map(|threads| {
+                let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+                pool.install(|| Infer::convolve_wide(input.clone(), kernel.clone(), bias.clone(), window))
+            });
+            assert_eq!(values(one.clone()), values(three));
+            assert_close(one, Infer::convolve(input, kernel, bias, None, window));
+        }
     }
 
     #[test]
