@@ -26,11 +26,14 @@ pub(crate) struct Conv {
     pub kernel: Id,
     pub bias: Id,
     stride: usize,
+    /// Whether it is one of a pretrained ResNet's, which have many channels.
+    wide: bool,
 }
 
 impl Conv {
     pub fn new(plan: &mut Plan, name: &str, channels: [usize; 2], size: usize, stride: usize, role: Role) -> Self {
         let [inputs, outputs] = channels;
+        let wide = matches!(role, Role::Folded(..));
         let (gain, update, norm) = match role {
             Role::Hidden => (2f32.sqrt(), Update::Muon, None),
             Role::Projection => (1.0, Update::Muon, None),
@@ -52,7 +55,7 @@ impl Conv {
             update: if update == Update::Muon { Update::Adam } else { update },
             origin: norm.map_or(Origin::Plain, Origin::Shift),
         });
-        Self { kernel, bias, stride }
+        Self { kernel, bias, stride, wide }
     }
 
     pub fn linear(plan: &mut Plan, name: &str, inputs: usize, outputs: usize, role: Role) -> Self {
@@ -60,7 +63,8 @@ impl Conv {
     }
 
     fn run<B: Compute>(&self, p: &Parameters<B>, x: Tensor4<B>, skip: Option<Tensor4<B>>, relu: bool) -> Tensor4<B> {
-        B::convolve(x, p.get(self.kernel), p.get(self.bias), skip, Window { stride: self.stride, relu })
+        let convolve = if self.wide { B::convolve_wide } else { B::convolve };
+        convolve(x, p.get(self.kernel), p.get(self.bias), skip, Window { stride: self.stride, relu })
     }
 
     pub fn apply<B: Compute>(&self, p: &Parameters<B>, x: Tensor4<B>) -> Tensor4<B> {
@@ -69,11 +73,6 @@ impl Conv {
 
     pub fn relu<B: Compute>(&self, p: &Parameters<B>, x: Tensor4<B>) -> Tensor4<B> {
         self.run(p, x, None, true)
-    }
-
-    /// As `relu`, for a layer of many channels.
-    pub fn wide_relu<B: Compute>(&self, p: &Parameters<B>, x: Tensor4<B>) -> Tensor4<B> {
-        B::convolve_wide(x, p.get(self.kernel), p.get(self.bias), Window { stride: self.stride, relu: true })
     }
 
     pub fn add<B: Compute>(&self, p: &Parameters<B>, x: Tensor4<B>, skip: Tensor4<B>) -> Tensor4<B> {

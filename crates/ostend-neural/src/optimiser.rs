@@ -3,6 +3,7 @@
 //! Muon bounds each layer's change whatever the gradient's size, so the networks here need no batch norm.
 
 use burn_tensor::{ElementConversion, Tensor};
+use rayon::prelude::{IndexedParallelIterator, IntoParallelIterator, ParallelIterator};
 
 use crate::backend::{Infer, Tensor4, Train};
 use crate::error::{Result, failure};
@@ -17,6 +18,8 @@ const ADAM_MOMENTA: [f32; 2] = [0.9, 0.99];
 const WARM_UP_STEPS: f32 = 20.0;
 /// The share of a run, at its end, over which the rate falls.
 const COOL_DOWN: f32 = 0.7;
+/// The fewest parameters that a thread updates. A GPU gains nothing from a second thread.
+const TASK_TENSORS: usize = if cfg!(feature = "cuda") { usize::MAX } else { 1 };
 
 /// What training remembers between steps.
 #[derive(Debug, Clone)]
@@ -55,43 +58,44 @@ impl Optimiser {
         }
         self.steps += 1;
         let pace = (self.steps as f32 / WARM_UP_STEPS).min(1.0) * ((1.0 - progress) / COOL_DOWN).clamp(0.01, 1.0);
-        for (index, (spec, gradient)) in plan.specs.iter().zip(gradients).enumerate() {
-            let Some(gradient) = gradient else { continue };
-            let value = parameters.0[index].clone();
-            parameters.0[index] = match spec.update {
+        let (steps, [means, squares]) = (self.steps, &mut self.moments);
+        let all = (&plan.specs, &mut parameters.0, gradients, &mut means.0, &mut squares.0).into_par_iter();
+        all.with_min_len(TASK_TENSORS).with_max_len(TASK_TENSORS).for_each(|(spec, value, gradient, mean, square)| {
+            let Some(gradient) = gradient else { return };
+            let old = value.clone();
+            *value = match spec.update {
                 Update::Muon => {
                     let rate = pace * MUON_RATE;
-                    value * (1.0 - rate * WEIGHT_DECAY) - self.muon(index, gradient) * rate
+                    old * (1.0 - rate * WEIGHT_DECAY) - muon(mean, gradient) * rate
                 }
-                Update::Adam => value - self.adam(index, gradient) * (pace * ADAM_RATE),
-                Update::FineTune => value - self.adam(index, gradient) * (pace * FINE_TUNE_RATE),
-                Update::Frozen => value,
+                Update::Adam => old - adam([mean, square], gradient, steps) * (pace * ADAM_RATE),
+                Update::FineTune => old - adam([mean, square], gradient, steps) * (pace * FINE_TUNE_RATE),
+                Update::Frozen => old,
             };
-        }
+        });
         Ok(loss.into_scalar().elem())
     }
+}
 
-    fn adam(&mut self, index: usize, gradient: Tensor4<Infer>) -> Tensor4<Infer> {
-        let samples = [gradient.clone(), square(&gradient)];
-        let [mean, variance] = [0, 1].map(|order| {
-            let (moment, decay) = (&mut self.moments[order].0[index], ADAM_MOMENTA[order]);
-            *moment = moment.clone() * decay + samples[order].clone() * (1.0 - decay);
-            moment.clone() / (1.0 - decay.powf(self.steps as f32))
-        });
-        mean / (variance.sqrt() + 1e-8)
-    }
+fn adam(mut moments: [&mut Tensor4<Infer>; 2], gradient: Tensor4<Infer>, steps: u64) -> Tensor4<Infer> {
+    let samples = [gradient.clone(), square(&gradient)];
+    let [mean, variance] = [0, 1].map(|order| {
+        let (moment, decay) = (&mut *moments[order], ADAM_MOMENTA[order]);
+        *moment = moment.clone() * decay + samples[order].clone() * (1.0 - decay);
+        moment.clone() / (1.0 - decay.powf(steps as f32))
+    });
+    mean / (variance.sqrt() + 1e-8)
+}
 
-    fn muon(&mut self, index: usize, gradient: Tensor4<Infer>) -> Tensor4<Infer> {
-        let shape @ [rows, columns, inputs, outputs] = gradient.dims();
-        let fan_in = rows * columns * inputs;
-        let momentum = &mut self.moments[0].0[index];
-        *momentum = momentum.clone() * MUON_MOMENTUM + gradient.clone();
-        let ahead = (momentum.clone() * MUON_MOMENTUM + gradient).reshape([1, 1, fan_in, outputs]);
-        if fan_in >= outputs {
-            orthogonalise(ahead).reshape(shape)
-        } else {
-            orthogonalise(ahead.transpose()).transpose().reshape(shape) * (outputs as f32 / fan_in as f32).sqrt()
-        }
+fn muon(momentum: &mut Tensor4<Infer>, gradient: Tensor4<Infer>) -> Tensor4<Infer> {
+    let shape @ [rows, columns, inputs, outputs] = gradient.dims();
+    let fan_in = rows * columns * inputs;
+    *momentum = momentum.clone() * MUON_MOMENTUM + gradient.clone();
+    let ahead = (momentum.clone() * MUON_MOMENTUM + gradient).reshape([1, 1, fan_in, outputs]);
+    if fan_in >= outputs {
+        orthogonalise(ahead).reshape(shape)
+    } else {
+        orthogonalise(ahead.transpose()).transpose().reshape(shape) * (outputs as f32 / fan_in as f32).sqrt()
     }
 }
 

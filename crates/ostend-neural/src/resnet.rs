@@ -122,7 +122,7 @@ impl ResNet {
                 Block::MaxPool => B::max_pool(x),
                 Block::Residual { first, middle, last, shortcut } => {
                     let skip = shortcut.iter().fold(x.clone(), |x, conv| conv.apply(p, x));
-                    let x = middle.iter().fold(first.relu(p, x), |x, conv| conv.wide_relu(p, x));
+                    let x = middle.iter().fold(first.relu(p, x), |x, conv| conv.relu(p, x));
                     last.add_relu(p, x, skip)
                 }
             });

@@ -1,8 +1,6 @@
 //! Post-norm transformer layers, with parameters named as DETR's are.
 
 use burn_tensor::Tensor;
-use burn_tensor::module::attention;
-use burn_tensor::ops::AttentionModuleOptions;
 
 use crate::backend::{Compute, Tensor4, matrix};
 use crate::layers::{Conv, LayerNorm, Role};
@@ -77,8 +75,7 @@ impl Attention {
         is_causal: bool,
     ) -> Tensor4<B> {
         let queries = self.split(self.query.apply(p, placed(&x, positions)));
-        let options = AttentionModuleOptions { is_causal, ..Default::default() };
-        let mixed = attention(queries, keys, values, None, None, options).swap_dims(1, 2).reshape(x.dims());
+        let mixed = B::attend([queries, keys, values], is_causal).swap_dims(1, 2).reshape(x.dims());
         self.norm.apply(p, self.output.add(p, mixed, x))
     }
 

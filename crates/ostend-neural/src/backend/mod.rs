@@ -10,6 +10,7 @@ use std::sync::LazyLock;
 
 use burn_autodiff::Autodiff;
 use burn_tensor::backend::Backend;
+use burn_tensor::ops::AttentionModuleOptions;
 use burn_tensor::{Int, Tensor, TensorData, activation};
 
 use crate::error::{Result, require};
@@ -48,9 +49,15 @@ pub(crate) trait Compute: Backend {
         input: Tensor4<Self>,
         kernel: Tensor4<Self>,
         bias: Tensor4<Self>,
+        skip: Option<Tensor4<Self>>,
         window: Window,
     ) -> Tensor4<Self> {
-        Self::convolve(input, kernel, bias, None, window)
+        Self::convolve(input, kernel, bias, skip, window)
+    }
+
+    /// Attention over queries, keys and values, each `[sequence, head, token, channel]`.
+    fn attend(factors: [Tensor4<Self>; 3], is_causal: bool) -> Tensor4<Self> {
+        plain_attention(factors, is_causal)
     }
 
     /// ResNet's 3 x 3 maximum with stride 2. Only frozen layers may come before it.
@@ -84,6 +91,11 @@ pub fn require_device() -> Result<()> {
 pub(crate) fn plain_max_pool<B: Backend>(input: Tensor4<B>) -> Tensor4<B> {
     let planes = input.permute([0, 3, 1, 2]);
     burn_tensor::module::max_pool2d(planes, [3; 2], [2; 2], [1; 2], [1; 2], false).permute([0, 2, 3, 1])
+}
+
+pub(crate) fn plain_attention<B: Backend>([queries, keys, values]: [Tensor4<B>; 3], is_causal: bool) -> Tensor4<B> {
+    let options = AttentionModuleOptions { is_causal, ..Default::default() };
+    burn_tensor::module::attention(queries, keys, values, None, None, options)
 }
 
 /// What follows a convolution: the skip connection, then the ReLU.

@@ -36,6 +36,8 @@ pub fn assert_convolves(ours: Convolve<'_>) {
         (1, 1, [2, 1, 7, 5], 3, false, false),
         (1, 2, [2, 5, 6, 33], 40, true, false),
         (3, 1, [3, 15, 14, 35], 70, true, true),
+        (3, 1, [2, 7, 10, 64], 32, true, true),
+        (3, 1, [1, 1, 1, 32], 64, false, false),
         (3, 2, [2, 9, 8, 3], 32, true, false),
         (7, 2, [1, 3, 11, 3], 8, false, true),
     ] {

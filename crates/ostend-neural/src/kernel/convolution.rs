@@ -207,3 +207,16 @@ pub(super) fn pack(matrix: &[f32], width: usize) -> Vec<Lanes> {
     }
     panels
 }
+
+/// The transpose of a row-major matrix that is `width` wide.
+pub(super) fn transpose(matrix: &[f32], width: usize) -> Vec<f32> {
+    // A cache line of each row at a time: whole columns would evict one another.
+    const LINE: usize = 16;
+    let (height, mut output) = (matrix.len() / width, vec![0.0; matrix.len()]);
+    for (block, rows) in matrix.chunks(LINE * width).enumerate() {
+        for (column, line) in output.chunks_mut(height).enumerate() {
+            line[block * LINE..].iter_mut().zip(rows.chunks(width)).for_each(|(value, row)| *value = row[column]);
+        }
+    }
+    output
+}

@@ -1,7 +1,8 @@
-//! Convolution on the CPU, joined to `burn`'s automatic differentiation.
+//! Convolution and attention on the CPU, joined to `burn`'s automatic differentiation.
 //!
 //! `burn`'s own convolution changes layout and copies every patch on each call, which takes most of its time.
 
+mod attention;
 mod convolution;
 mod tile;
 mod winograd;
@@ -12,13 +13,35 @@ use burn_autodiff::grads::Gradients;
 use burn_autodiff::ops::{Backward, Ops, OpsKind};
 use burn_flex::FlexTensor;
 use burn_tensor::{Tensor, TensorData, TensorPrimitive};
+use rayon::prelude::{IndexedParallelIterator, ParallelIterator, ParallelSlice, ParallelSliceMut};
 
 use self::convolution::{Geometry, accumulate};
-use self::winograd::Winograd;
-use crate::backend::{Compute, Infer, Tensor4, Train, Window, finish, tensor};
+use self::winograd::{Transform, Winograd};
+use crate::backend::{Compute, Infer, Tensor4, Train, Window, finish, plain_attention, tensor};
+
+/// Pairs of a query and a key, in one head, below which a task costs more than it saves.
+const HEAD_WORK: usize = 1 << 13;
+/// Values that one task passes over.
+const PASS: usize = 1 << 17;
 
 fn contiguous(tensor: Tensor4<Infer>) -> FlexTensor {
     tensor.into_primitive().tensor().to_contiguous()
+}
+
+fn by_squares<const SIDE: usize, const SPAN: usize>(
+    squares: Winograd<SIDE, SPAN>,
+    factors: [Tensor4<Infer>; 3],
+    skip: Option<Tensor4<Infer>>,
+    relu: bool,
+) -> Tensor4<Infer>
+where
+    Winograd<SIDE, SPAN>: Transform<SIDE, SPAN>,
+{
+    let ([images, height, width, _], outputs) = (factors[0].dims(), factors[1].dims()[3]);
+    let ([input, kernel, bias], skip) = (factors.map(contiguous), skip.map(contiguous));
+    let skip = skip.as_ref().map(FlexTensor::storage);
+    let output = squares.forward(input.storage(), kernel.storage(), bias.storage(), skip, relu);
+    tensor(output, [images, height, width, outputs])
 }
 
 impl Compute for Infer {
@@ -42,15 +65,13 @@ impl Compute for Infer {
         input: Tensor4<Self>,
         kernel: Tensor4<Self>,
         bias: Tensor4<Self>,
+        skip: Option<Tensor4<Self>>,
         window: Window,
     ) -> Tensor4<Self> {
-        let transform = || Winograd::new(contiguous(kernel.clone()).storage(), kernel.dims());
-        let Some(winograd) = (window.stride == 1).then(transform).flatten() else {
-            return Self::convolve(input, kernel, bias, None, window);
-        };
-        let shape @ [images, height, width, _] = input.dims();
-        let output = winograd.forward(contiguous(input).storage(), shape, contiguous(bias).storage(), window.relu);
-        tensor(output, [images, height, width, kernel.dims()[3]])
+        match Winograd::<2, 4>::new(input.dims(), kernel.dims(), window.stride) {
+            Some(squares) => by_squares(squares, [input, kernel, bias], skip, window.relu),
+            None => Self::convolve(input, kernel, bias, skip, window),
+        }
     }
 
     fn max_pool(input: Tensor4<Self>) -> Tensor4<Self> {
@@ -60,15 +81,17 @@ impl Compute for Infer {
         let input: &[f32] = input.storage();
         let around = |centre: usize, limit: usize| (2 * centre).saturating_sub(1)..(2 * centre + 2).min(limit);
         let mut output = vec![f32::NEG_INFINITY; shape.iter().product()];
-        for (cell, maxima) in output.chunks_mut(channels).enumerate() {
-            let (image, row, column) = (cell / shape[2] / shape[1], cell / shape[2] % shape[1], cell % shape[2]);
-            for y in around(row, height) {
-                for x in around(column, width) {
-                    let pixel = &input[((image * height + y) * width + x) * channels..];
-                    maxima.iter_mut().zip(pixel).for_each(|(most, &value)| *most = most.max(value));
+        output.par_chunks_mut(shape[2] * channels).enumerate().for_each(|(row, cells)| {
+            let (image, row) = (row / shape[1], row % shape[1]);
+            for (column, maxima) in cells.chunks_mut(channels).enumerate() {
+                for y in around(row, height) {
+                    for x in around(column, width) {
+                        let pixel = &input[((image * height + y) * width + x) * channels..];
+                        maxima.iter_mut().zip(pixel).for_each(|(most, &value)| *most = most.max(value));
+                    }
                 }
             }
-        }
+        });
         tensor(output, shape)
     }
 }
@@ -88,23 +111,55 @@ impl Compute for Train {
                 window.relu,
             );
         }
-        let nodes = [&input, &kernel, &bias].map(|tensor| tensor.clone().into_primitive().tensor().node);
-        let (input, kernel) = (input.inner(), kernel.inner());
-        let input = Tensor::from_primitive(TensorPrimitive::Float(contiguous(input)));
-        let output = contiguous(Infer::convolve(input.clone(), kernel.clone(), bias.inner(), None, window));
-        let traced = match Convolution.prepare::<NoCheckpointing>(nodes).compute_bound().stateful() {
-            OpsKind::Tracked(step) => {
-                let rectified = window.relu.then(|| output.clone());
-                step.finish(Saved { input, kernel, rectified, stride: window.stride }, output)
-            }
-            OpsKind::UnTracked(step) => step.finish(output),
-        };
-        Tensor::from_primitive(TensorPrimitive::Float(traced))
+        traced([input, kernel, bias], window, None)
+    }
+
+    /// Training can bear the rounding of the larger squares.
+    fn convolve_wide(
+        input: Tensor4<Self>,
+        kernel: Tensor4<Self>,
+        bias: Tensor4<Self>,
+        skip: Option<Tensor4<Self>>,
+        window: Window,
+    ) -> Tensor4<Self> {
+        let squares = Winograd::new(input.dims(), kernel.dims(), window.stride);
+        match skip {
+            Some(skip) => traced([input, kernel, bias, skip], window, squares),
+            None => traced([input, kernel, bias], window, squares),
+        }
+    }
+
+    fn attend(factors: [Tensor4<Self>; 3], is_causal: bool) -> Tensor4<Self> {
+        let long = factors[0].dims()[2] * factors[1].dims()[2] >= HEAD_WORK;
+        if long { attention::attend(factors, is_causal) } else { plain_attention(factors, is_causal) }
     }
 
     fn max_pool(input: Tensor4<Self>) -> Tensor4<Self> {
         Tensor::from_inner(Infer::max_pool(input.inner()))
     }
+}
+
+/// Convolves an input, a kernel, a bias and perhaps a skip connection, and records that for the backward pass.
+fn traced<const N: usize>(
+    parents: [Tensor4<Train>; N],
+    window: Window,
+    squares: Option<Winograd<4, 6>>,
+) -> Tensor4<Train> {
+    let nodes = parents.clone().map(|tensor| tensor.into_primitive().tensor().node);
+    let parents = parents.map(|tensor| Tensor::from_primitive(TensorPrimitive::Float(contiguous(tensor.inner()))));
+    let ([input, kernel, bias], skip) = ([0, 1, 2].map(|at| parents[at].clone()), parents.get(3).cloned());
+    let output = contiguous(match squares {
+        Some(squares) => by_squares(squares, [input.clone(), kernel.clone(), bias], skip, window.relu),
+        None => Infer::convolve(input.clone(), kernel.clone(), bias, skip, window),
+    });
+    let traced = match Convolution.prepare::<NoCheckpointing>(nodes).compute_bound().stateful() {
+        OpsKind::Tracked(step) => {
+            let rectified = window.relu.then(|| output.clone());
+            step.finish(Saved { input, kernel, rectified, stride: window.stride, squares }, output)
+        }
+        OpsKind::UnTracked(step) => step.finish(output),
+    };
+    Tensor::from_primitive(TensorPrimitive::Float(traced))
 }
 
 #[derive(Debug)]
@@ -118,36 +173,47 @@ struct Saved {
     /// The output, if a ReLU made it.
     rectified: Option<FlexTensor>,
     stride: usize,
+    squares: Option<Winograd<4, 6>>,
 }
 
-impl Backward<Infer, 3> for Convolution {
+impl<const N: usize> Backward<Infer, N> for Convolution {
     type State = Saved;
 
-    fn backward(self, ops: Ops<Saved, 3>, gradients: &mut Gradients, _: &mut Checkpointer) {
-        let Saved { input, kernel, rectified, stride } = ops.state;
-        let (input_shape, kernel_shape) = (input.dims(), kernel.dims());
-        let geometry = Geometry::new(input_shape, kernel_shape, stride);
+    fn backward(self, ops: Ops<Saved, N>, gradients: &mut Gradients, _: &mut Checkpointer) {
+        let Saved { input, kernel, rectified, stride, squares } = ops.state;
+        let shapes = [input.dims(), kernel.dims(), [1, 1, 1, kernel.dims()[3]]];
+        let (geometry, outputs) = (Geometry::new(shapes[0], shapes[1], stride), shapes[1][3]);
         let mut gradient = gradients.consume::<Infer>(&ops.node).to_contiguous();
         if let Some(output) = rectified {
-            for (slope, &value) in gradient.storage_mut::<f32>().iter_mut().zip(output.storage::<f32>()) {
-                *slope = if value > 0.0 { *slope } else { 0.0 };
-            }
+            let parts =
+                gradient.storage_mut::<f32>().par_chunks_mut(PASS).zip(output.storage::<f32>().par_chunks(PASS));
+            parts.for_each(|(slopes, values)| {
+                slopes
+                    .iter_mut()
+                    .zip(values)
+                    .for_each(|(slope, &value)| *slope = if value > 0.0 { *slope } else { 0.0 });
+            });
         }
-        let gradient: &[f32] = gradient.storage();
-        let mut register = |node, values: Vec<f32>, shape: [usize; 4]| {
-            gradients.register::<Infer>(node, FlexTensor::from_data(TensorData::new(values, shape)));
-        };
-        let [input_node, kernel_node, bias_node] = ops.parents;
-        if let Some(node) = input_node {
-            register(node.id, geometry.input_gradient(contiguous(kernel).storage(), gradient), input_shape);
-        }
-        if let Some(node) = kernel_node {
-            register(node.id, geometry.kernel_gradient(contiguous(input).storage(), gradient), kernel_shape);
-        }
-        if let Some(node) = bias_node {
-            let mut totals = vec![0.0; kernel_shape[3]];
-            gradient.chunks(kernel_shape[3]).for_each(|pixel| accumulate(&mut totals, pixel));
-            register(node.id, totals, [1, 1, 1, kernel_shape[3]]);
+        let (input, kernel) = (contiguous(input), contiguous(kernel));
+        let (input, kernel, slopes) = (input.storage(), kernel.storage(), gradient.storage());
+        for (parent, node) in ops.parents.into_iter().enumerate() {
+            let Some(node) = node else { continue };
+            let values = match (parent, squares) {
+                (0, Some(squares)) => squares.input_gradient(kernel, slopes),
+                (0, None) => geometry.input_gradient(kernel, slopes),
+                (1, Some(squares)) => squares.kernel_gradient(input, slopes),
+                (1, None) => geometry.kernel_gradient(input, slopes),
+                (2, _) => {
+                    let mut totals = vec![0.0; outputs];
+                    slopes.chunks(outputs).for_each(|pixel| accumulate(&mut totals, pixel));
+                    totals
+                }
+                _ => {
+                    gradients.register::<Infer>(node.id, gradient.clone());
+                    continue;
+                }
+            };
+            gradients.register::<Infer>(node.id, FlexTensor::from_data(TensorData::new(values, shapes[parent])));
         }
     }
 }
@@ -161,6 +227,7 @@ mod tests {
     #[test]
     fn convolution_and_its_gradients_match_burns() {
         assert_convolves(&Train::convolve);
+        assert_convolves(&Train::convolve_wide);
     }
 
     #[test]
@@ -177,11 +244,28 @@ mod tests {
             let (bias, window) = (random([1, 1, 1, outputs], 3), Window { stride, relu });
             let [one, three] = [1, 3].map(|threads| {
                 let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-                pool.install(|| Infer::convolve_wide(input.clone(), kernel.clone(), bias.clone(), window))
+                pool.install(|| Infer::convolve_wide(input.clone(), kernel.clone(), bias.clone(), None, window))
             });
             assert_eq!(values(one.clone()), values(three));
             assert_close(one, Infer::convolve(input, kernel, bias, None, window));
         }
+    }
+
+    #[test]
+    fn a_wide_convolution_has_the_same_gradients_on_any_threads() {
+        let shapes = [[3, 29, 30, 32], [3, 3, 32, 64], [1, 1, 1, 64], [3, 29, 30, 64]];
+        let gradients = |wide: bool, threads| {
+            rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| {
+                let leaves = [0, 1, 2, 3].map(|at| Tensor::from_inner(random(shapes[at], at as u64)).require_grad());
+                let [input, kernel, bias, skip] = leaves.clone();
+                let convolve = if wide { Train::convolve_wide } else { Train::convolve };
+                let output = convolve(input, kernel, bias, Some(skip), Window { stride: 1, relu: false });
+                let gradients = (output * Tensor::from_inner(random(shapes[3], 4))).sum().backward();
+                leaves.map(|leaf| leaf.grad(&gradients).unwrap())
+            })
+        };
+        assert_eq!(gradients(true, 1).map(values), gradients(true, 3).map(values));
+        gradients(true, 2).into_iter().zip(gradients(false, 2)).for_each(|(wide, plain)| assert_close(wide, plain));
     }
 
     #[test]
