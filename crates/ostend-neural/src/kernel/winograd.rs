@@ -252,6 +252,7 @@ impl Winograd<4, 6> {
 }
 
 /// Applies a transform along the rows of a square, then down its columns, in every channel.
+#[expect(clippy::needless_range_loop, reason = "a column of the rows, not a row")]
 #[inline]
 fn both_ways<'a, const N: usize, const M: usize>(
     get: impl Fn(usize, usize) -> &'a Channels,
